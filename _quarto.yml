@@ -1,0 +1,15 @@
+project:
+  type: website
+
+format:
+  html:
+    theme: cosmo
+    toc: true
+    html-math-method: mathml # needs no network
+
+website:
+  sidebar:
+    style: floating
+    search: true
+
+metadata-files: [nbdev.yml, sidebar.yml] # nbdev-docs writes both
