@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from textcluster import KXiSearch, OPTICSKXi, cluster_stats, ensemble_metrics, ensemble_models
+from textcluster import KXiSearch, cluster_stats, ensemble_metrics, ensemble_models
 from textcluster.distances import DISTANCES, metric_space
 from textcluster.ensemble import best_models
 from textcluster.kxi import kxi_labels
@@ -91,10 +91,10 @@ def assert_close(actual, expected):
     assert_allclose(actual, expected, rtol=1e-9, atol=1e-12)
 
 
-def assert_same_walk(model, stored):
-    assert_array_equal(model.ordering_, stored["order"])
-    assert_close(model.reachability_, stored["reach"])
-    assert_close(model.core_distances_, stored["core"])
+def assert_same_walk(ordering, stored):
+    assert_array_equal(ordering.order, stored["order"])
+    assert_close(ordering.reachability, stored["reach"])
+    assert_close(ordering.core_distances, stored["core"])
 
 
 def assert_same_models(search, labels, scores):
@@ -117,8 +117,8 @@ def test_distances(case, metric):
 def test_optics(case):
     _, metric, size, *radius = case.split("_")
     max_eps = float(radius[0].removeprefix("eps")) if radius else None
-    model = OPTICSKXi(min_samples=int(size), metric=metric, max_eps=max_eps).fit(points(case))
-    assert_same_walk(model, arrays("l2_optics.npz", case))
+    [ordering] = optics_orderings(metric_space(points(case), metric), [int(size)], max_eps)
+    assert_same_walk(ordering, arrays("l2_optics.npz", case))
 
 
 @variants
@@ -204,9 +204,7 @@ def test_ica_has_the_distances_of_rs_ica(k):
     assert_close(ours.matrix(), metric_space(stored[f"ica_{k}"], "cosine").matrix())
     for ordering in optics_orderings(ours, [15, 20, 25, 30]):
         expected = arrays("l6_vignette.npz", f"ica{k}_pts{ordering.min_samples}")
-        assert_array_equal(ordering.order, expected["order"])
-        assert_close(ordering.core_distances, expected["core"])
-        assert_close(ordering.reachability, expected["reach"])
+        assert_same_walk(ordering, expected)
 
 
 @variants

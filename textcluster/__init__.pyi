@@ -9,3 +9,14 @@ from .ensemble import ensemble_models as ensemble_models
 from .kxi import OPTICSKXi as OPTICSKXi
 from .metrics import cluster_stats as cluster_stats
 from .search import KXiSearch as KXiSearch
+from .contingency import contingency_table as contingency_table
+from .contingency import plot_contingency as plot_contingency
+from .kxi_explorer import KXiExplorer as KXiExplorer
+from .kxi_plots import plot_best_profiles as plot_best_profiles
+from .kxi_plots import plot_components as plot_components
+from .kxi_plots import plot_metrics as plot_metrics
+from .profiles import plot_reachability as plot_reachability
+from .words import cluster_words as cluster_words
+from .words import nearest_words as nearest_words
+from .words import recluster as recluster
+from .words import select_words as select_words

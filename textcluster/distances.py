@@ -66,34 +66,39 @@ def fill_distances(
         angular = kind >= _COSINE
         for j in range(n):
             out[j] = 0.0
+        first = np.uint64(start)  # An index that cannot be negative lets the loops be vectorised
         for f in range(0, len(data) - angular, 4):
-            x0, y0 = data[f, point], data[f, start : start + n]
-            x1, y1 = data[f + 1, point], data[f + 1, start : start + n]
-            x2, y2 = data[f + 2, point], data[f + 2, start : start + n]
-            x3, y3 = data[f + 3, point], data[f + 3, start : start + n]
+            g, h, i = f + 1, f + 2, f + 3
+            w, x, y, z = data[f, point], data[g, point], data[h, point], data[i, point]
             if angular:
                 for j in range(n):
-                    out[j] = out[j] + x0 * y0[j] + x1 * y1[j] + x2 * y2[j] + x3 * y3[j]
+                    q = first + np.uint64(j)
+                    a, b, c, d = w * data[f, q], x * data[g, q], y * data[h, q], z * data[i, q]
+                    out[j] = out[j] + a + b + c + d
             elif kind <= _SPEARMAN:
                 for j in range(n):
-                    a, b, c, d = x0 - y0[j], x1 - y1[j], x2 - y2[j], x3 - y3[j]
+                    q = first + np.uint64(j)
+                    a, b, c, d = w - data[f, q], x - data[g, q], y - data[h, q], z - data[i, q]
                     out[j] = out[j] + a * a + b * b + c * c + d * d
             else:
                 for j in range(n):
-                    a, b, c, d = abs(x0 - y0[j]), abs(x1 - y1[j]), abs(x2 - y2[j]), abs(x3 - y3[j])
-                    total, largest = out[j] + a + b + c + d, max(out[j], a, b, c, d)
-                    out[j] = total if kind == _MANHATTAN else largest
+                    q = first + np.uint64(j)
+                    a, b, c, d = w - data[f, q], x - data[g, q], y - data[h, q], z - data[i, q]
+                    if kind == _MANHATTAN:
+                        out[j] = out[j] + abs(a) + abs(b) + abs(c) + abs(d)
+                    else:
+                        out[j] = max(out[j], abs(a), abs(b), abs(c), abs(d))
         if kind == _EUCLIDEAN:
             for j in range(n):
                 out[j] = np.sqrt(out[j])
         elif angular:
-            x, y = data[-1, point], data[-1, start : start + n]
             unsigned = kind in (_ABSPEARSON, _ABSCORRELATION)
             no_angle = 1.0 if kind in (_COSINE, _ABSCORRELATION) else np.nan
             no_angle = 0.0 if kind == _CORRELATION else no_angle
             for j in range(n):
-                c = out[j] / np.sqrt(x * y[j])
-                out[j] = abs(1 - (abs(c) if unsigned else c)) if x * y[j] > 0 else no_angle
+                lengths = np.sqrt(data[-1, point] * data[-1, first + np.uint64(j)])
+                c = out[j] / lengths
+                out[j] = abs(1 - (abs(c) if unsigned else c)) if lengths > 0 else no_angle
     if start <= point < start + n:
         out[point - start] = 0.0
 
@@ -129,6 +134,10 @@ class Space(NamedTuple):
         """Return the space of the given points, in the given order."""
         data = self.data if self.stored else self.data.take(points, axis=1)
         return Space(self.kind, data, self.rows[points])
+
+    def unrooted(self) -> Space:
+        """Leave out the Euclidean distance's square root, which does not change who is nearest."""
+        return self._replace(kind=_SPEARMAN) if self.kind == _EUCLIDEAN else self
 
     def distances(self, start: int, stop: int, out: Floats | None = None) -> Floats:
         """Return the distances from a run of points (a row each) to all points."""

@@ -175,7 +175,6 @@ class OPTICSKXi(ClusterMixin, BaseEstimator):
         max_size_ratio: float = 1.0,  # Clusters above this share of the points become noise
         max_loop: int = 50,  # How many of the largest steps to try; raise it with `n_xi`
         min_cluster_size: int | None = None,  # By default, `min_samples`
-        max_eps: float | None = None,  # OPTICS's radius; by default just enough for every point
         compat: Compat = None,  # "r" repeats the R package's slips
     ) -> None:
         self.n_xi = n_xi
@@ -184,7 +183,6 @@ class OPTICSKXi(ClusterMixin, BaseEstimator):
         self.max_size_ratio = max_size_ratio
         self.max_loop = max_loop
         self.min_cluster_size = min_cluster_size
-        self.max_eps = max_eps
         self.compat = compat
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
@@ -193,7 +191,7 @@ class OPTICSKXi(ClusterMixin, BaseEstimator):
         size = (
             default_min_samples(len(space.rows)) if self.min_samples is None else self.min_samples
         )
-        [ordering] = optics_orderings(space, [size], self.max_eps)
+        [ordering] = optics_orderings(space, [size])
         return set_result(self, ordering, cut_like(self, ordering, [self.n_xi])[0])
 
     def __sklearn_tags__(self) -> Any:

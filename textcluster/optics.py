@@ -42,7 +42,7 @@ def _keep_smallest(tile: Floats, heaps: Floats) -> None:
 
 def _neighbour_distances(space: Space, ranks: Ints) -> Floats:
     """Return each point's distances to its neighbours of the given ranks (0 is itself)."""
-    n = len(space.rows)
+    n, quick = len(space.rows), space.unrooted()
     found = np.empty((len(ranks), n))
 
     def work(start: int, stop: int) -> None:
@@ -50,11 +50,11 @@ def _neighbour_distances(space: Space, ranks: Ints) -> Floats:
         for first in range(start, stop, len(scratch)):
             last = min(first + len(scratch), stop)
             heaps = np.full((last - first, ranks.max() + 1), np.inf)
-            _keep_smallest(space.distances(first, last, scratch[: last - first]), heaps)
+            _keep_smallest(quick.distances(first, last, scratch[: last - first]), heaps)
             found[:, first:last] = np.sort(heaps)[:, ranks].T
 
     in_threads(work, 0, n, space.cost(n * n))
-    return found
+    return found if quick is space else np.sqrt(found)
 
 # %% ../nbs/23_optics.ipynb #f97d8450
 @kernel
