@@ -42,7 +42,7 @@ def load_docstrings() -> pd.DataFrame:  # `text`, and the subpackage as `label`
     table = pd.DataFrame(rows, columns=["text", "label"]).drop_duplicates("text")
     return table[table["text"].str.split().str.len() >= 30].reset_index(drop=True)
 
-# %% ../nbs/02_samples.ipynb #c5451150
+# %% ../nbs/02_samples.ipynb #791b28d5
 _TOPICS = {
     "cooking": "oven flour butter simmer garlic recipe dough sauce pepper roast onion bake",
     "space": "orbit rocket comet galaxy launch planet lunar probe nebula crater solar telescope",
@@ -51,7 +51,7 @@ _TOPICS = {
     "music": "guitar chord melody drum tempo choir album violin rhythm concert piano lyric",
     "garden": "soil seed prune compost tulip hedge weed spade bloom mulch lawn fern",
 }
-_COMMON = "the a of and to in it is was for on with that this very new good day people time"
+_COMMON = "the as of and to in it is was for on with that this very new good day people time"
 
 
 def make_texts(
