@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 # %% auto #0
-__all__ = ['Loss', 'Siamese', 'pair_loss', 'all_pairs_loss', 'contrastive_loss', 'information_loss']
+__all__ = ['Loss', 'Siamese', 'pair_loss', 'all_pairs_loss', 'ranking_loss', 'contrastive_loss', 'information_loss']
 
 # %% ../nbs/10_siamese.ipynb #d98e573b
 class Siamese(nn.Module):
@@ -53,6 +53,13 @@ def all_pairs_loss(
     together = cosines.diagonal()
     apart = (cosines.square().sum() - together.square().sum()) / max(1, n * (n - 1))
     return positive * (1 - together).square().mean() + (1 - positive) * apart
+
+# %% ../nbs/10_siamese.ipynb #88bc0dec
+def ranking_loss(a: Tensor, b: Tensor, same: Tensor, temperature: float = 0.2) -> Tensor:
+    """Return the cross-entropy of telling which of two pairs is the positive one."""
+    cosines, n = F.normalize(a) @ F.normalize(b).T, len(a)
+    losses = F.softplus((cosines - cosines.diagonal()[:, None]) / temperature)
+    return (losses.sum() - losses.trace()) / max(1, n * (n - 1))
 
 # %% ../nbs/10_siamese.ipynb #0ca3dd1d
 def contrastive_loss(a: Tensor, b: Tensor, same: Tensor, temperature: float = 0.2) -> Tensor:
