@@ -83,7 +83,7 @@ def _parse(text: str, delimiter: str) -> tuple[list[list[str]], dict[str, Any]]:
         rows = list(csv.reader(io.StringIO(text, ""), **dialect))
     return rows, dialect
 
-# %% ../nbs/51_delimited.ipynb #bcb1c1ec
+# %% ../nbs/51_delimited.ipynb #0842d42c
 def defuse(cell: object) -> object:
     """Return `cell` in a form that no spreadsheet takes for a formula."""
     return f"'{cell}" if isinstance(cell, str) and regex.match(r"\s*[-=+@]", cell) else cell
@@ -139,4 +139,4 @@ def read_delimited(data: bytes, hints: Hints, suffix: str = ".csv") -> Table:
         )
         write_rows(path, joined, encoding, **dialect)
 
-    return Table(names, columns, suffix, write)
+    return Table(names, columns, suffix, write, encoding)

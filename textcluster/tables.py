@@ -21,7 +21,7 @@ from .inputs import as_text, as_texts
 __all__ = ['USUAL_NAMES', 'Table', 'Hints', 'plain', 'count_words', 'find_header', 'split_header', 'listing', 'read_texts',
            'new_columns']
 
-# %% ../nbs/50_tables.ipynb #a81ccead
+# %% ../nbs/50_tables.ipynb #8c501fa4
 @dataclass(frozen=True)
 class Table:
     """A file of rows, whatever its format."""
@@ -30,6 +30,7 @@ class Table:
     columns: list[Sequence[object]]  # The cells below each name
     suffix: str  # Of the file that `write` makes
     write: Callable[[Path, pd.DataFrame], None]  # Write the table with these columns added
+    note: str = ""  # What was guessed about the file, for the user to check
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Hints:
     encoding: str | None = None
     delimiter: str | None = None
 
-# %% ../nbs/50_tables.ipynb #f42104d6
+# %% ../nbs/50_tables.ipynb #7f5f7696
 USUAL_NAMES = regex.compile(
     "(text|body|message|comment|description|content|review|feedback|response|answer|question"
     "|sentence|document|abstract|tweet|post|verbatim|utterance)s?"
@@ -87,6 +88,10 @@ def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str] = ()) ->
         after = filled.index([], 1) + 1
         if after < len(rows) and 0 < count_words(rows[after]) < min(3, count_words(rows[0])):
             return after
+    if most == 1:  # Some programs put notes on top, after a "#"
+        return next(
+            (n for n, row in enumerate(filled) if row and str(rows[n][row[0]])[:2] != "# "), 0
+        )
     return next(
         number
         for number, row in enumerate(filled)

@@ -111,7 +111,7 @@ def _sheet_part(archive: ZipFile, name: str) -> str:
     [link] = (value for key, value in entry.items() if key.endswith("}id"))
     return _related(archive, book, "worksheet")[link]
 
-# %% ../nbs/52_workbooks.ipynb #5b034dfa
+# %% ../nbs/52_workbooks.ipynb #344fda26
 def _write(data: bytes, name: str, start: int, width: int, path: Path, added: pd.DataFrame) -> None:
     source = ZipFile(io.BytesIO(data))
     part = _sheet_part(source, name)
@@ -152,4 +152,6 @@ def read_workbook(data: bytes, hints: Hints, suffix: str = ".xlsx") -> Table:
     # A formula that has never been calculated has no value, but its column is taken
     formulas = regex.findall(rb'<c r="([A-Z]+)\d+"[^>/]*><f\b', sheet)
     width = max([len(names), *(column_index_from_string(c.decode()) for c in set(formulas))])
-    return Table(names, columns, suffix, partial(_write, data, name, start, width))
+    return Table(
+        names, columns, suffix, partial(_write, data, name, start, width), f"sheet {name!r}"
+    )
