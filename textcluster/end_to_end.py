@@ -27,7 +27,7 @@ from .word_files import read_word_vectors, to_width
 # %% auto #0
 __all__ = ['Recipe', 'choose_recipe', 'build_network', 'learn_inputs', 'train_network', 'fit_network', 'apply_network']
 
-# %% ../nbs/16_end_to_end.ipynb #2616b0da
+# %% ../nbs/16_end_to_end.ipynb #60e019a9
 @dataclass(frozen=True)
 class Recipe:
     """How to build and train a network."""
@@ -41,11 +41,11 @@ class Recipe:
     rule: str = "document"  # The pair rule, unless the user names one
     loss: str = "all_pairs"  # Or "pair", or "ranking"
     positive: float = 0.2  # The positive pairs' share of a batch, or of the loss over all pairs
-    batch_size: int = 256  # In pairs
+    batch_size: int = 128  # In pairs
     learning_rate: float = 0.01
     decay: bool = True  # Whether the learning rate falls in a straight line to 0
     l2: float = 0.0
-    steps: int = 400
+    steps: int = 300
 
 # %% ../nbs/16_end_to_end.ipynb #311bdc77
 def choose_recipe(encoder: str, preset: str | None, n_clusters: int, corpus: Corpus) -> Recipe:
@@ -96,7 +96,7 @@ def learn_inputs(corpus: Corpus, rule: str, width: int, seed: int = 0) -> Vector
     size = np.sqrt(np.average(np.square(words).mean(axis=1), weights=uses))
     return np.asarray(words * (0.4 / size), np.float32)
 
-# %% ../nbs/16_end_to_end.ipynb #3f332f18
+# %% ../nbs/16_end_to_end.ipynb #b5d02f1a
 def train_network(
     network: Siamese,
     sampler: PairSampler,
@@ -113,6 +113,13 @@ def train_network(
         "ranking": ranking_loss,
     }
     positive = recipe.positive if recipe.loss == "pair" else 1.0
+
+    def weigh_next_batch(steps_done: int) -> None:
+        for norm in (network.before, network.after):
+            if isinstance(norm, torch.nn.BatchNorm1d):
+                norm.momentum = max(0.1, 1 / (steps_done + 1))
+
+    weigh_next_batch(0)
     return train(
         network,
         pair_batches(cast(SequenceEncoder, network.encoder), sampler, recipe.batch_size, positive),
@@ -121,7 +128,7 @@ def train_network(
         recipe.steps,
         seed=seed,
         decay=recipe.decay,
-        callbacks=callbacks,
+        callbacks=[weigh_next_batch, *callbacks],
         progress="Training the network" if verbose else None,
     )
 
