@@ -27,10 +27,10 @@ modules: .venv/installed-dev  # Write textcluster/ from the notebooks
 	$(BIN)/pip install --quiet "$(TORCH)"
 	touch $@
 
-.venv/installed: .venv/torch settings.ini pyproject.toml
+.venv/installed: .venv/torch settings.ini
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/installed-dev: .venv/torch settings.ini pyproject.toml
+.venv/installed-dev: .venv/torch settings.ini
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@ .venv/installed

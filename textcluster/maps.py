@@ -34,7 +34,8 @@ def pull(gap: Points) -> Points:
 def push(gap: Points) -> Points:
     """Return the force on a dot from a stranger, softened where the two nearly touch."""
     square = gap.real**2 + gap.imag**2
-    return gap * (2 / ((0.05 + square) * (1 + square)))
+    force: Points = gap * (2 / ((0.05 + square) * (1 + square)))
+    return force
 
 # %% ../nbs/54_maps.ipynb #4ff863eb
 def _settle(vectors: NDArray[np.float32], points: Points, n_neighbours: int) -> Points:
@@ -62,9 +63,10 @@ def layout(
     centres = np.array([vectors[labels == each].mean(0) for each in ids])
     centres /= np.linalg.norm(centres, axis=1, keepdims=True).clip(1e-9)
     noise = np.random.default_rng(0).normal(size=(len(labels), 2)) @ [1, 1j]
-    homes = _settle(centres, noise[: len(ids)], 3)
+    homes = _settle(centres, noise[: len(ids)].astype(np.complex64), 3)
     homes *= np.sqrt(len(ids)) * 1.5 / np.abs(homes - homes.mean()).mean().clip(1)
-    points = _settle(vectors, (homes - homes.mean())[cluster] + 0.5 * noise, 12)
+    start = (homes - homes.mean())[cluster] + 0.5 * noise
+    points = _settle(vectors, start.astype(np.complex64), 12)
     points -= points.mean()
     points *= np.exp(-0.5j * np.angle((points**2).sum()))  # Lay the long axis across the page
     return np.column_stack([points.real, points.imag]).astype(float)
