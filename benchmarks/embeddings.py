@@ -1,0 +1,24 @@
+"""Embeddings for the benchmarks: computed once, and kept with the CPU time that they took."""
+
+import hashlib
+import time
+from pathlib import Path
+
+import numpy as np
+import pooch
+
+from textcluster.pretrained import embed, load_pretrained
+from textcluster.vectors import Vectors
+
+
+def cached_embeddings(texts: list[str], name: str, ours: bool) -> tuple[Vectors, float]:
+    """Return the vectors and their CPU seconds: by our `embed`, or as the peers get them."""
+    key = hashlib.sha256(repr((texts, name, ours)).encode()).hexdigest()[:16]
+    file = Path(pooch.os_cache("textcluster"), "embeddings", f"{key}.npz")
+    if not file.exists():
+        model, start = load_pretrained(name), time.process_time()
+        vectors = embed(model, texts) if ours else model.encode(texts, show_progress_bar=False)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        np.savez(file, vectors=vectors, seconds=time.process_time() - start)
+    with np.load(file) as kept:
+        return kept["vectors"], float(kept["seconds"])
