@@ -1,4 +1,5 @@
 # The public interface. Programs written against these names keep working in every release.
+from .clusterer import TextClusterer as TextClusterer
 from .datasets import DataUnavailableError as DataUnavailableError
 from .datasets import load_corpus as load_corpus
 from .datasets import load_psych_embeddings as load_psych_embeddings

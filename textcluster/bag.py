@@ -39,7 +39,9 @@ def learn_words(
     sampler = PairSampler(thinned, rule)
     places, size = len(sampler.places), min(512, len(sampler.places))
     steps = int(np.clip(11 * places / size, 60, 400)) if places > 1 else 0  # About 11 passes
-    bag = Bag(start, draws=int(np.clip(thinned.lengths.mean(), 8, 32))).to(device)
+    bag = Bag(start, draws=int(np.clip(len(thinned.tokens) / max(1, len(corpus)), 8, 32))).to(
+        device
+    )
     history = train(
         bag,
         pair_batches(bag, sampler, size),

@@ -34,9 +34,18 @@ class Head(NamedTuple):
     weights: Vectors  # A row for each cluster
     bias: Vectors
 
-    def probabilities(self, vectors: Vectors) -> NDArray[np.float64]:
+    @classmethod
+    def single(cls, width: int) -> Head:
+        """Return the head that puts every vector in one cluster."""
+        return cls(np.zeros((1, width), np.float32), np.zeros(1, np.float32))
+
+    def logits(self, vectors: Vectors) -> NDArray[np.float64]:
         """Return a row for each vector, with a column for each cluster."""
-        return np.asarray(softmax(vectors @ self.weights.T.astype(np.float64) + self.bias, axis=1))
+        return np.asarray(vectors @ self.weights.T.astype(np.float64) + self.bias)
+
+    def probabilities(self, vectors: Vectors) -> NDArray[np.float64]:
+        """Return the softmax of the logits."""
+        return np.asarray(softmax(self.logits(vectors), axis=1))
 
 # %% ../nbs/19_head.ipynb #fe2219eb
 def train_head(

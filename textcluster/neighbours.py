@@ -15,7 +15,7 @@ from .corpus import Indices
 from .vectors import Vectors, unit
 
 # %% auto #0
-__all__ = ['neighbour_graph', 'smooth', 'main_axes', 'one_hot', 'traffic', 'agreement']
+__all__ = ['neighbour_graph', 'spread', 'smooth', 'main_axes', 'one_hot', 'traffic', 'agreement']
 
 # %% ../nbs/17_neighbours.ipynb #5c6d662e
 def neighbour_graph(
@@ -33,6 +33,11 @@ def neighbour_graph(
     entries = np.ones(n * count, np.float32), nearest.ravel(), np.arange(n + 1) * count
     links = csr_array(entries, shape=(n, n))
     return links + links.T
+
+
+def spread(n: int, size: int) -> Indices:
+    """Return up to `size` positions below `n`, evenly spaced: a sample, if the order is random."""
+    return np.arange(min(n, size)) * n // min(n, size)
 
 # %% ../nbs/17_neighbours.ipynb #718ac674
 def smooth(vectors: Vectors, graph: csr_array, rounds: int) -> Vectors:

@@ -79,6 +79,8 @@ def embed(
     verbose: bool = False,
 ) -> Vectors:
     """Return a unit vector for each text, read whole."""
+    if not texts:
+        return embed(model, [""])[:0]
     chunks, owners, lengths = cut_into_chunks(model, texts)
     order = np.argsort(lengths, kind="stable")
     batch = np.arange(len(order)) if exact else np.cumsum(lengths[order]) // 2048
