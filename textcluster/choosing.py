@@ -28,13 +28,13 @@ def bag_is_enough(n_texts: float, mean_words: float) -> bool:
 # %% ../nbs/43_choosing.ipynb #29d186b2
 @cache
 def _identifier() -> LanguageIdentifier:
-    return LanguageIdentifier.from_pickled_model(MODEL_FILE, norm_probs=True)
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
 def is_english(texts: Sequence[str]) -> bool:
     """Return whether nine in ten of the texts whose language is plain are in English."""
     guesses = [_identifier().classify(text[:300].lower()) for text in texts]
-    plain = [language == "en" for language, chance in guesses if chance > 0.999]
+    plain = [language == "en" for language, chance in guesses if chance > 0.5]
     return float(np.mean(plain or [text.isascii() for text in texts])) >= 0.9
 
 
