@@ -21,3 +21,5 @@ from .words import cluster_words as cluster_words
 from .words import nearest_words as nearest_words
 from .words import recluster as recluster
 from .words import select_words as select_words
+
+__version__: str

@@ -8,12 +8,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
+from sklearn.utils import estimator_html_repr
 from sklearn.utils.validation import check_is_fitted
 
 from .assignment import Assigned, assign, by_row, probabilities_by_part
@@ -23,6 +24,9 @@ from .state import Fitted, distinct_texts
 from .storage import load_model, save_model
 from .training import choose_device
 from .vectors import Vectors
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 # %% auto #0
 __all__ = ['Texts', 'TextClusterer']
@@ -127,6 +131,38 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         again = revisit(self._fitted, texts, embeddings, settings.device)
         self.state_ = recut(self.state_, n_clusters, *again, settings)
         return self
+
+    def report(
+        self,
+        path: str | Path = "report.html",
+        texts: Texts | None = None,  # Those of the fit, which a loaded model no longer has
+        *,
+        embeddings: ArrayLike | None = None,
+        title: str = "",
+    ) -> Path:
+        """Write a page about the clusters that works offline, and return its path."""
+        from textcluster.report import with_texts, write_report
+
+        state = with_texts(self._fitted, texts, embeddings, self._settings().device)
+        return write_report(state, path, title)
+
+    def plot(
+        self,
+        view: str = "map",  # Or "sizes", or "choice" for the vote on the number of clusters
+        ax: Axes | None = None,
+    ) -> Axes:
+        """Draw one of the report's views with Matplotlib."""
+        from textcluster.plots import plot_view
+
+        return plot_view(self._fitted, view, ax)
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        return {"text/plain": repr(self), "text/html": self._repr_html_()}
+
+    def _repr_html_(self) -> str:
+        from textcluster.report import clusters_html
+
+        return clusters_html(self.state_) if hasattr(self, "state_") else estimator_html_repr(self)
 
     def save(self, folder: str | Path) -> None:
         """Write the model to a folder. If that fails, any model already there stays whole."""
