@@ -1,0 +1,32 @@
+"""The experiments of the text-clustering paper, at a tiny budget."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+
+def read(path):
+    results = map(json.loads, path.read_text().splitlines())
+    return {(r["method"], r["task"]): r for r in results if r["seed"] == 0}
+
+
+def test_every_committed_run_can_be_made_and_resumed(tmp_path):
+    out = tmp_path / "zhou.jsonl"
+    command = [sys.executable, "-m", "benchmarks.zhou", "--tiny", "--seeds", "1", "--out", out]
+    subprocess.run(command, cwd=ROOT, check=True)
+    fresh, committed = read(out), read(ROOT / "benchmarks/results/zhou.jsonl")
+    assert {run: set(fresh[run]) for run in fresh} == {
+        run: set(committed[run]) for run in committed
+    }
+    assert fresh["default", "20 classes"]["accuracy"] > 0.9
+
+    lines = out.read_text().splitlines(keepends=True)
+    out.write_text("".join(lines[1:]))  # As if the command had been stopped one run early
+    resumed = subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True)
+    assert len(resumed.stdout.splitlines()) == 1
+    assert {run: r["accuracy"] for run, r in read(out).items()} == {
+        run: r["accuracy"] for run, r in fresh.items()
+    }
