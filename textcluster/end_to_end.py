@@ -40,9 +40,9 @@ class Recipe:
     standardise: bool = True  # Whether to batch-normalise the vectors and the logits
     rule: str = "document"  # The pair rule, unless the user names one
     loss: str = "all_pairs"  # Or "pair", or "ranking"
-    positive: float = 0.2  # The positive pairs' share of a batch, or of the loss over all pairs
+    positive: float = 0.5  # The positive pairs' share of a batch, or of the loss over all pairs
     batch_size: int = 128  # In pairs
-    learning_rate: float = 0.01
+    learning_rate: float = 0.02
     decay: bool = True  # Whether the learning rate falls in a straight line to 0
     l2: float = 0.0
     steps: int = 300
