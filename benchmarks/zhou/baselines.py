@@ -73,4 +73,5 @@ def run_default(task: Task, seed: int, tiny: bool) -> Result:
     """Fit `TextClusterer`, which is told the number of clusters and nothing else."""
     model = textcluster.TextClusterer(n_clusters=task.n_clusters, random_state=seed)
     _, seconds = timed(lambda: model.fit(task.train))
-    return {**score(task, model.predict(list(task.test["text"]))), "seconds": round(seconds, 1)}
+    labels, recipe = model.predict(list(task.test["text"])), {"steps": len(model.history_)}
+    return {**score(task, labels), "seconds": round(seconds, 1), "recipe": recipe}

@@ -33,6 +33,7 @@ ABLATION: dict[str, dict[str, Any]] = {
     "higher, falling rate": {"learning_rate": Recipe.learning_rate, "decay": True},
     "all pairs of a batch": {"loss": "all_pairs"},
     "standardised": {"standardise": True},
+    "equal weights": {"positive": Recipe.positive},
 }
 
 
