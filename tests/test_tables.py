@@ -87,6 +87,13 @@ def test_csv_keeps_its_form_and_its_own_cluster_column(tmp_path):
     ("name", "content", "expected"),
     [
         ("a.csv", "text\nYes, please\n\nNo, thanks\n", ["Yes, please", "", "No, thanks"]),
+        ("a.csv", "Why\nYes, please\nNo, thanks\n", ["Yes, please", "No, thanks"]),
+        (
+            "a.csv",
+            "May\n\nWhy so\nThe fee is too high\nMy card never came\n",
+            ["The fee is too high", "My card never came"],
+        ),
+        ("a.csv", "Why so\n\nFees\n\nMy card never came\n", ["", "Fees", "", "My card never came"]),
         ("a.tsv", 'id\ttext\n1\t"Big" fee\n2\tA 5" card\n', ['"Big" fee', 'A 5" card']),
         (
             "a.txt",
@@ -99,7 +106,7 @@ def test_csv_keeps_its_form_and_its_own_cluster_column(tmp_path):
 def test_typed_files(tmp_path, name, content, expected):
     (path := tmp_path / name).write_bytes(content.encode())
     assert texts_of(path) == expected
-    assert texts_of(rewrite(path)) == expected
+    assert texts_of(rewrite(path), columns=read_texts(read_table(path, Hints()))[1]) == expected
 
 
 @pytest.mark.parametrize(
@@ -119,6 +126,7 @@ def test_standard_input(monkeypatch, data):
         ("a.csv", b"id,country\n1,DE\n2,FR\n", "'id', 'country'"),
         ("a.csv", b"text,text\nlost card,high fee\n", "--column"),
         ("a.jsonl", b'{"text": "a"}\n{"text": \n', "Line 2"),
+        ("a.jsonl", b'{"text": ["a", "b"]}\n', "'text' as text.*holds list"),
         ("a.parquet", b"id,text\n", "Parquet"),
         ("a.xlsx", b"id,text\n", "not an XLSX"),
         ("a.pdf", b"%PDF", "Cannot read .pdf"),

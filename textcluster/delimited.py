@@ -54,12 +54,16 @@ def find_delimiter(text: str, wanted: Sequence[str] = ()) -> str:
     scores = delimiter_scores(text)
     best = max(scores, key=scores.__getitem__, default=_NONE)
     reader = csv.reader(io.StringIO(text[:50_000], ""), delimiter=best)
-    rows = [[plain(cell) for cell in row] for row in islice(filter(any, reader), 30)]
-    for row in rows[:6]:
-        if any(USUAL_NAMES.fullmatch(name) or name in map(plain, wanted) for name in row):
+    cells = list(islice(filter(any, reader), 30))
+    for row in cells[:6]:
+        if any(
+            USUAL_NAMES.fullmatch(name) or name in map(plain, wanted) for name in map(plain, row)
+        ):
             return best if len(row) > 1 else _NONE
-    alone = [len(row) == 1 for row in rows]
-    return _NONE if not rows or (alone[0] and 2 * sum(alone) > len(rows)) else best
+    split = [row for row in cells if len(row) > 1]
+    prose = sum(row[1].startswith(" ") for row in split) > 0.7 * len(split)  # As in "Yes, please"
+    lone_name = not cells or (len(cells[0]) == 1 and (prose or 2 * len(split) < len(cells)))
+    return _NONE if lone_name else best
 
 # %% ../nbs/51_delimited.ipynb #d6d8a5c7
 def _parse(text: str, delimiter: str) -> tuple[list[list[str]], dict[str, Any]]:

@@ -32,7 +32,10 @@ __all__ = ['shorten', 'clusters_html', 'report_html', 'write_report', 'with_text
 def shorten(text: str, width: int) -> str:
     """Return `text` on one line of at most `width` characters."""
     line = " ".join(text[: 4 * width].split())
-    return line if len(line) <= width and len(text) <= 4 * width else f"{line[: width - 1]}…"
+    if len(line) <= width and len(text) <= 4 * width:
+        return line
+    whole_words = line[:width].rpartition(" ")[0]
+    return f"{whole_words if len(whole_words) > width - 20 > 0 else line[: width - 1]}…"
 
 
 _PAGES = Environment(
@@ -97,7 +100,6 @@ def report_html(state: Fitted, title: str = "") -> str:
         cut=any(text.endswith("…") for text in data["text"]),
         names=dict(zip(state.clusters["cluster"], state.clusters["name"], strict=True)),
         n_distinct=len(training.texts),
-        confident=float((state.confidence[state.labels >= 0] >= 0.5).mean()),
         worst=worst.itertuples(),
         plotly=get_plotlyjs(),
         version=__version__,

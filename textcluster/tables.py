@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
-from statistics import multimode
+from statistics import median, multimode
 
 import pandas as pd
 import regex
@@ -84,9 +84,10 @@ def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str] = ()) ->
             return number
         if not wanted and apart and number < 6 and any(map(USUAL_NAMES.fullmatch, names)):
             return number
-    if most == 1 and [] in filled[1:5]:  # One column: a title, a gap, and then a short name?
-        after = filled.index([], 1) + 1
-        if after < len(rows) and 0 < count_words(rows[after]) < min(3, count_words(rows[0])):
+    if most == 1 and [] in filled[1:5]:  # One column: a title, the only gap, and a short name?
+        after = 1 + max(number for number, row in enumerate(filled) if not row)
+        words = [count_words(row) for row in rows[after : after + 30]]
+        if after < 6 and words and 0 < 2 * words[0] <= median(words):
             return after
     if most == 1:  # Some programs put notes on top, after a "#"
         return next(
@@ -168,7 +169,11 @@ def read_texts(
     if not table.columns or not len(table.columns[0]):
         raise ValueError("There is no text to cluster: the table has 0 rows of data.")
     chosen = [_named_column(table, name) for name in wanted] or [_obvious_column(table)]
-    rows = zip(*(as_texts(table.columns[i]) for i in chosen), strict=True)
+    try:
+        rows = zip(*(as_texts(table.columns[i]) for i in chosen), strict=True)
+    except TypeError as error:  # JSON and Parquet cells can hold lists and records
+        names = listing([table.names[i] for i in chosen])
+        raise ValueError(f"Cannot read {names} as text; name another --column. {error}") from error
     texts = ["\n\n".join(filter(None, map(str.strip, row))) for row in rows]
     return list(map(_tidy, texts)), [table.names[i] for i in chosen]
 

@@ -3,6 +3,8 @@
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const clusters = new Map(data.clusters.map((cluster) => [cluster.id, cluster]));
+const heads = data.clusters.map((cluster) => cluster.name.split(", ")[0]);
+const shared = new Set(heads.filter((head, i) => heads.indexOf(head) < i));
 const fold = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 const folded = data.text.map(fold);
 const everything = data.text.map((_, i) => i);
@@ -56,16 +58,23 @@ function nameClusters() {
   const annotations = [];
   for (const { id, name, place } of [...data.clusters].sort((a, b) => b.size - a.size)) {
     if (!present.has(id)) continue;
-    const text = present.size <= 8 ? name : name.split(", ")[0];
+    const parts = name.split(", ");
+    const length = present.size <= 8 ? parts.length : present.size <= 25 || shared.has(parts[0]) ? 2 : 1;
     const x = ((place[0] - left) / (right - left)) * map.clientWidth;
     const y = ((place[1] - bottom) / (top - bottom)) * map.clientHeight;
-    const half = pen.measureText(text).width / 2 + 5;
-    if (boxes.some((b) => Math.abs(b.x - x) < b.half + half && Math.abs(b.y - y) < 21)) continue;
-    boxes.push({ x, y, half });
+    const box = [length, 1]
+      .map((n) => {
+        const text = parts.slice(0, n).join(", ");
+        const half = pen.measureText(text).width / 2 + 5;
+        return { text, half, x: Math.max(half, Math.min(x, map.clientWidth - half)), y };
+      })
+      .find((a) => boxes.every((b) => Math.abs(b.x - a.x) >= b.half + a.half || Math.abs(b.y - y) >= 18));
+    if (!box || x < 0 || x > map.clientWidth || y < 0 || y > map.clientHeight) continue;
+    boxes.push(box);
     annotations.push({
-      x: place[0], y: place[1], showarrow: false, yshift: 8,
-      text: element("p", text).innerHTML, // Escaped, because Plotly reads some tags
-      font: { weight: 600 }, bgcolor: "rgba(255,255,255,0.78)",
+      x: place[0], y: place[1], showarrow: false, xshift: box.x - x, yshift: 10,
+      text: element("p", box.text).innerHTML, // Escaped, because Plotly reads some tags
+      font: { weight: 600 },
     });
   }
   return Plotly.relayout(map, { annotations });
@@ -137,10 +146,10 @@ if (data.ranking) {
   const axis = (text) => ({ title: { text }, gridcolor: "#eef0f3", zeroline: false, fixedrange: true });
   const traces = [
     { x, y, mode: "markers", marker: { size: 8, color: "#9aa4b1" }, hovertemplate },
-    { x: [x[0]], y: [y[0]], mode: "markers+text", text: ["winner"], textposition: "top center",
+    { x: [x[0]], y: [y[0]], mode: "markers+text", text: [`best: ${x[0]}`], textposition: "top center",
       cliponaxis: false, marker: { size: 13, color: "#0173b2" }, hovertemplate },
   ];
-  const xaxis = { ...axis("Number of clusters"), dtick: Math.max(...x) < 12 ? 1 : undefined };
+  const xaxis = { ...axis("Number of clusters"), type: "log", tickvals: [1, 2, 3, 5, 10, 20, 30, 50, 100, 200] };
   const margin = { l: 60, r: 20, t: 24, b: 44 };
   Plotly.newPlot("choice", traces, { xaxis, yaxis: axis("Points in the vote"), margin, font, showlegend: false }, config);
 }
