@@ -105,6 +105,16 @@ def test_a_mistake_is_one_line_and_leaves_nothing(capsys, command, message):
     assert (output.out, files()) == ("", before)
 
 
+def test_predict_does_not_mistake_a_first_row_for_a_header(capsys):
+    POSTS.to_csv("posts.csv", index=False, header=False)
+    assert run(f"{FIT} --no-header") == 0
+    assert run("predict result/model posts.csv") == 1
+    assert "--no-header" in capsys.readouterr().err
+    assert run("predict result/model posts.csv --no-header") == 0
+    assert len(pd.read_csv("posts_clustered.csv", header=None).dropna()) == 90
+    assert Path("posts_clustered.csv").read_bytes() == Path("result/clustered.csv").read_bytes()
+
+
 def test_earlier_results(monkeypatch):
     assert run(FIT) == 0
     Path("result/notes.txt").write_text("mine")

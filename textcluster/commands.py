@@ -31,7 +31,7 @@ _log = logging.getLogger("textcluster")
 def _texts_of(table: Table, wanted: Sequence[str]) -> tuple[list[str], list[str]]:
     texts, columns = read_texts(table, wanted)
     note = f" ({table.note})" if table.note else ""
-    _log.info(f"Read {len(texts):,} rows{note}. Texts: {' + '.join(map(repr, columns))}.")
+    _log.info(f"Rows: {len(texts):,}{note}. Texts: {' + '.join(map(repr, columns))}.")
     if n_empty := texts.count(""):
         _log.info(f"Rows with no text, which are kept and get cluster -1: {n_empty:,}.")
     return texts, columns
@@ -99,8 +99,14 @@ def fit_table(
 def _remembered(folder: Path, table: Table) -> list[str]:
     file = folder / "columns.json"
     columns: list[str] = json.loads(file.read_bytes()) if file.is_file() else []
-    lone = len(columns) == 1 and plain(columns[0]) not in map(plain, table.names)
-    return [] if lone else columns
+    if set(map(plain, columns)) <= set(map(plain, table.names)):
+        return columns
+    if all(map(str.isdecimal, columns)):
+        raise ValueError(
+            "The model was fitted on a file with no header. If this one has none, pass "
+            "--no-header; if it has one, name the texts with --column."
+        )
+    return columns if len(columns) > 1 else []
 
 
 def predict_table(
