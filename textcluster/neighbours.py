@@ -25,11 +25,15 @@ def neighbour_graph(
     """Link each text to its 15 nearest, or to fewer in a small corpus."""
     n, points = len(vectors), torch.from_numpy(vectors)
     count = max(1, int(min(15, np.sqrt(n) / 2, n / n_clusters / 2)))
-    nearest = np.empty((n, count), np.int64)
+    nearest, width = np.empty((n, count), np.int64), max(count, -(-n // 32))
+    cosines = torch.full((256, 32 * width), -2.0)
     for start in range(0, n, 256):
-        cosines = points[start : start + 256] @ points.T
-        cosines.diagonal(start).fill_(-2)  # A text is not its own neighbour
-        nearest[start : start + 256] = cosines.topk(count).indices
+        block = cosines[: min(256, n - start)]
+        torch.mm(points[start : start + 256], points.T, out=block[:, :n])
+        block.diagonal(start).fill_(-2)  # A text is not its own neighbour
+        columns = block.view(-1, 32, width).amax(dim=1).topk(count).indices
+        short = (columns[:, None] + width * torch.arange(32)[:, None]).flatten(1)
+        nearest[start : start + 256] = short.gather(1, block.gather(1, short).topk(count).indices)
     entries = np.ones(n * count, np.float32), nearest.ravel(), np.arange(n + 1) * count
     links = csr_array(entries, shape=(n, n))
     return links + links.T
