@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -21,6 +22,20 @@ from .vectors import Vectors
 __all__ = ['Bag', 'SequenceEncoder', 'BiLSTM', 'seeded', 'CNN']
 
 # %% ../nbs/08_encoders.ipynb #df000eea
+class _MeanOfRows(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, table: Tensor, tokens: Tensor) -> Tensor:
+        ctx.shape, ctx.tokens = table.shape, tokens
+        return F.embedding_bag(tokens, table.detach(), mode="sum") / tokens.shape[1]
+
+    @staticmethod
+    def backward(ctx: Any, slopes: Tensor) -> tuple[Tensor, None]:
+        (tokens, places), draws = ctx.tokens.flatten().sort(stable=True), ctx.tokens.shape[1]
+        rows, uses = tokens.unique_consecutive(return_counts=True)
+        sums = F.embedding_bag(places // draws, slopes / draws, uses.cumsum(0) - uses, mode="sum")
+        return torch.sparse_coo_tensor(rows[None], sums, ctx.shape, check_invariants=False), None
+
+
 class Bag(nn.Module):
     """The mean of a piece's word vectors."""
 
@@ -40,10 +55,7 @@ class Bag(nn.Module):
         return (torch.from_numpy(tokens_at(corpus, pieces, offsets)),)
 
     def forward(self, tokens: Tensor) -> Tensor:
-        used = torch.zeros(len(self.words), dtype=torch.bool, device=tokens.device)
-        used[tokens] = True
-        rows = F.embedding(used.nonzero()[:, 0], self.words, sparse=True)
-        return F.embedding_bag((used.cumsum(0) - 1)[tokens], rows, mode="mean")
+        return cast(Tensor, _MeanOfRows.apply(self.words, tokens))  # type: ignore[no-untyped-call]
 
 # %% ../nbs/08_encoders.ipynb #5fd1cb98
 class SequenceEncoder(nn.Module):

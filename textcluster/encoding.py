@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +17,9 @@ from .corpus import Corpus, read_corpus
 from .end_to_end import Recipe, apply_network
 from .names import stop_words
 from .neighbours import main_axes
-from .pretrained import embed, load_pretrained
+from .pretrained import cut_into_chunks, embed, load_pretrained
 from .siamese import Siamese
+from .tokens import tokenize
 from .vectors import Vectors, unit
 
 # %% auto #0
@@ -33,10 +34,14 @@ class Reading(NamedTuple):
     outputs: Vectors | None = None  # A network's own probabilities
 
 
+def _is_word(token: str) -> bool:
+    return len(token) > 1 or not token.isascii()
+
+
 def telling_words(corpus: Corpus) -> NDArray[np.bool_]:
     """Return, for each word of the vocabulary, whether it can point to a subject."""
     uses = np.bincount(corpus.tokens, minlength=len(corpus.vocabulary)).tolist()
-    words = {w: n for w, n in zip(corpus.vocabulary, uses, strict=True) if len(w) > 1 or w > "z"}
+    words = {w: n for w, n in zip(corpus.vocabulary, uses, strict=True) if _is_word(w)}
     telling = words.keys() - stop_words(words)
     return np.array([word in telling or word.isdigit() for word in corpus.vocabulary], bool)
 
@@ -68,8 +73,10 @@ class BagEncoding:
         exact: bool = False,  # Whether a pretrained model must use full precision
     ) -> Reading:
         """Return the reading of `texts`."""
+        model = None
         if embeddings is None and self.pretrained:
-            embeddings = embed(load_pretrained(self.pretrained, device), texts, exact=exact)
+            model = load_pretrained(self.pretrained, device)
+            embeddings = embed(model, texts, exact=exact)
         fitted, given = len(self.other_centre), 0 if embeddings is None else embeddings.shape[1]
         if given != fitted:
             raise ValueError(
@@ -80,7 +87,17 @@ class BagEncoding:
             )
         corpus = read_corpus(texts, self.vocabulary)
         vectors = self.combine(bag_vectors(corpus, self.words), embeddings)
-        return Reading(vectors, corpus.counts @ self.telling > 0)
+        return self.reconsider(Reading(vectors, corpus.counts @ self.telling > 0), texts, model)
+
+    def reconsider(self, reading: Reading, texts: Sequence[str], model: Any) -> Reading:
+        """Count as known a word that the bag lacks, if the embeddings may well know it."""
+        for i in np.flatnonzero(~reading.telling) if len(self.other_centre) else []:
+            words = list(set(tokenize(texts[i])) - self.vocabulary.keys() - stop_words({}))
+            if model and words:  # It spells a word that it knows in one or two pieces
+                pieces = cut_into_chunks(model, words)[2] - 2
+                words = [word for word, n in zip(words, pieces, strict=False) if n <= 2]
+            reading.telling[i] = any(map(_is_word, words))
+        return reading
 
 
 def freeze_bag(

@@ -87,15 +87,19 @@ def train_bag(texts: Distinct, settings: Settings) -> tuple[Encoding, Reading, p
     name = str(Path(name).resolve()) if name and Path(name).is_dir() else name
     rule, embeddings = settings.pairs.replace("auto", "halves"), texts.embeddings
     corpus = _corpus(texts, settings, sentences=rule != "halves")
-    if name and embeddings is None:
-        model = load_pretrained(name, settings.device)
+    model = load_pretrained(name, settings.device) if name and embeddings is None else None
+    if model:
         embeddings = embed(model, texts.plain, verbose=settings.verbose)
     words, history = learn_words(
         corpus, rule, seed=settings.seed, device=settings.device, verbose=settings.verbose
     )
     corpus = read_corpus(texts.plain, corpus.vocabulary) if rule == "stream" else corpus
     encoding, reading = freeze_bag(corpus, words, embeddings, settings.bag_weight)
-    return replace(encoding, pretrained=name), reading, history
+    return (
+        replace(encoding, pretrained=name),
+        encoding.reconsider(reading, texts.plain, model),
+        history,
+    )
 
 
 def train_end_to_end(
@@ -140,7 +144,8 @@ def _chosen(texts: Distinct, settings: Settings) -> tuple[str, str]:
     name = settings.encoder
     name = "bilstm" if name == "auto" and (settings.preset or settings.word_vectors) else name
     if texts.embeddings is None:
-        return choose_encoder(texts.plain) if name == "auto" else (name, f"Using {name}, as asked.")
+        asked = f"Using {'the bag of words' if name == 'bag' else name}, as asked."
+        return choose_encoder(texts.plain) if name == "auto" else (name, asked)
     if name in NETWORKS:
         raise ValueError(f"The {name} encoder cannot use embeddings.")
     return name, "Using the given embeddings beside the bag of words."

@@ -9,16 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
-from .consensus import consensus, many_runs
+from .consensus import consensus, kmeans_runs, smoothed_views, tidied
 from .corpus import Indices
 from .head import Head, train_head
 from .how_many import Verdict, find_k
 from .neighbours import neighbour_graph, spread
+from .uneven import is_uneven, merge_down
 from .vectors import Vectors
 
 # %% auto #0
-__all__ = ['MAX_SAMPLE', 'Grouping', 'find_groups']
+__all__ = ['MAX_SAMPLE', 'Grouping', 'first_clusters', 'find_groups']
 
 # %% ../nbs/39_grouping.ipynb #1d4fc2ec
 MAX_SAMPLE = 20_000  # Or five texts for each cluster, if that is more
@@ -31,6 +33,22 @@ class Grouping(NamedTuple):
     sample: Indices  # The rows that it was trained on
     runs: list[Indices]  # Other clusterings of those rows, by which to judge stability
     verdict: Verdict | None  # If k was searched for
+
+
+def first_clusters(
+    vectors: Vectors, graph: csr_array, k: int, seed: int = 0
+) -> tuple[Indices, list[Indices]]:
+    """Return the consensus of the even runs or of the merged ones, and the runs behind it."""
+    views = smoothed_views(vectors, graph, max(32, 2 * k))
+    jobs = [(view, k) for view in views.values()] * 6
+    if len(vectors) > 10 * k:  # Enough texts to cut more finely
+        jobs += [(views[10], 2 * k + 4)] * 4
+    runs = [tidied(run, graph) for run in kmeans_runs(jobs, seed)]
+    runs, merged = runs[:24], [merge_down(views[10], run, k) for run in runs[24:]]
+    labels = tidied(consensus(runs, k, seed), graph)
+    if merged and is_uneven(views[10], labels, other := tidied(consensus(merged, k, seed), graph)):
+        return other, merged
+    return labels, runs
 
 
 def find_groups(
@@ -50,6 +68,5 @@ def find_groups(
         graph = graph if len(points) >= 30 * k else neighbour_graph(points, k)
     if k == 1:
         return Grouping(Head.single(points.shape[1]), sample, [0 * sample], verdict)
-    runs = many_runs(points, graph, k, seed, [verdict.labels] if verdict else [])
-    start = np.unique(consensus(runs, graph, k, seed), return_inverse=True)[1]
+    start, runs = first_clusters(points, graph, k, seed)
     return Grouping(train_head(points, graph, start, seed), sample, runs, verdict)

@@ -11,17 +11,18 @@ import numpy as np
 import torch
 from numpy.random import Generator
 from numpy.typing import NDArray
+from scipy.optimize import minimize_scalar
 from scipy.sparse import csr_array
-from scipy.special import softmax
+from scipy.special import log_softmax, softmax
 from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
-from torch import nn
+from torch import Tensor, nn
 
 from .corpus import Indices
 from .encoders import seeded
-from .neighbours import one_hot
+from .neighbours import one_hot, spread
 from .siamese import Siamese, information_loss
-from .training import Batch, train
+from .training import Batch, RowAdagrad, train
 from .vectors import Vectors, unit
 
 # %% auto #0
@@ -48,6 +49,16 @@ class Head(NamedTuple):
         return np.asarray(softmax(self.logits(vectors), axis=1))
 
 # %% ../nbs/19_head.ipynb #fe2219eb
+def _softened(head: Head, texts: Vectors, neighbours: Vectors) -> Head:
+    logits, answers = head.logits(texts), head.logits(neighbours).argmax(axis=1)
+
+    def surprise(scale: float) -> float:
+        return float(-log_softmax(scale * logits, axis=1)[np.arange(len(texts)), answers].mean())
+
+    scale = float(minimize_scalar(surprise, bounds=(0.1, 1), options={"xatol": 0.01}).x)
+    return Head(scale * head.weights, scale * head.bias)
+
+
 def train_head(
     vectors: Vectors,
     graph: csr_array,  # Its links are the positive pairs
@@ -63,15 +74,18 @@ def train_head(
         ends = torch.from_numpy(links[:, rng.integers(links.shape[1], size=size)].ravel())
         return Batch((points.index_select(0, ends),), torch.ones(size))
 
+    def loss(a: Tensor, b: Tensor, same: Tensor) -> Tensor:
+        return information_loss(a, b, same) - (a + b).mean(dim=0) @ log_shares / 2
+
+    log_shares = torch.tensor(np.bincount(labels) / len(labels)).log().float()
     with seeded(seed):
         network = Siamese(nn.Identity(), vectors.shape[1], len(centres))
     weights, bias = network.linear.weight, network.linear.bias
     weights.data, bias.data = torch.from_numpy(10 * centres), torch.zeros(len(centres))
-    optimiser = torch.optim.Adam([{"params": [weights]}, {"params": [bias], "lr": 0.05}], lr=0.2)
-    train(network, draw, information_loss, optimiser, steps=80, seed=seed)
+    train(network, draw, loss, RowAdagrad([weights, bias], lr=0.25), 80, seed=seed)
     head = Head(weights.data.numpy(), bias.data.numpy())
-    if len(np.unique(head.probabilities(vectors).argmax(axis=1))) == len(centres):
-        return head
+    if len(np.unique(head.logits(vectors).argmax(axis=1))) == len(centres):
+        return _softened(head, *vectors[links[:, spread(links.shape[1], 4000)]])
     with threadpool_limits(1):  # With very few texts to a cluster, fall back on nearest centres
         centres = KMeans(len(centres), init=centres, tol=0).fit(vectors).cluster_centers_
     return Head(20 * centres, -10 * (centres**2).sum(axis=1))

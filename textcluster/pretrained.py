@@ -67,7 +67,7 @@ def cut_into_chunks(model: Any, texts: Sequence[str]) -> tuple[list[str], Indice
 # %% ../nbs/42_pretrained.ipynb #6b7a531e
 def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported())
 
 

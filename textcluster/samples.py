@@ -24,6 +24,12 @@ _SUBPACKAGES = (
 )
 
 
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    for child in getattr(node, "body", []):
+        yield child
+        yield from _statements(child)
+
+
 def _docstrings(subpackage: str) -> Iterator[str]:
     package, name = subpackage.split(".")
     spec = find_spec(package)
@@ -31,7 +37,7 @@ def _docstrings(subpackage: str) -> Iterator[str]:
     folder = Path(spec.origin).parent / name
     for file in sorted(folder.rglob("*.py")):
         if "tests" not in file.relative_to(folder).parts:
-            for node in ast.walk(ast.parse(file.read_bytes())):
+            for node in _statements(ast.parse(file.read_bytes())):
                 if isinstance(node, ast.FunctionDef | ast.ClassDef):
                     yield re.split(r"\n\s*Examples\n\s*-+", ast.get_docstring(node) or "")[0]
 

@@ -47,7 +47,8 @@ def distinct_texts(texts: Iterable[object], embeddings: ArrayLike | None = None)
         if bad := [row for row in np.flatnonzero(~np.isfinite(given).all(axis=1)) if plain[row]]:
             raise ValueError(f"The embedding at position {bad[0]} holds NaN or infinity.")
         tags = [vector.tobytes() for vector in given]
-    keys, shown = list(zip(plain, tags, strict=True)), {}
+    keys = list(zip(plain, tags, strict=True))
+    shown: dict[tuple[str, bytes], int] = {}  # The row whose spelling stands for its copies
     for row, key in enumerate(keys):
         if key[0] and (key not in shown or written[row] < written[shown[key]]):
             shown[key] = row

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -54,7 +54,7 @@ def train(
     network: nn.Module,  # Trained in place, on the device that it is on
     draw: Callable[[Generator], Batch],
     loss: Loss,
-    optimiser: torch.optim.Optimizer,
+    optimiser: torch.optim.Optimizer | RowAdagrad,
     steps: int,
     *,
     seed: int = 0,
@@ -94,18 +94,27 @@ def choose_device(name: str = "auto") -> torch.device:
     return torch.device(name if name != "auto" else "cuda" if cards else "cpu")
 
 # %% ../nbs/12_training.ipynb #66969144
-class RowAdagrad(torch.optim.Optimizer):
-    """Adagrad for sparse gradients, with one step size for each row of a table."""
+class RowAdagrad:
+    """Adagrad with one step size for each row. A sparse gradient must name a row only once."""
 
     def __init__(self, tables: Iterable[Tensor], lr: float) -> None:
-        super().__init__(tables, {"lr": lr})
+        self.sums = {table: table.new_zeros(len(table)) for table in tables}
+        self.param_groups = [{"lr": lr}]
 
-    def step(self, closure: Any = None) -> Any:
-        for group in self.param_groups:
-            for table in group["params"]:
-                sums = self.state[table].setdefault("sums", table.new_zeros(len(table)))
-                gradient = table.grad.coalesce()
-                rows, slopes = gradient.indices()[0], gradient.values()
-                sums[rows] += slopes.norm(dim=1).square() / slopes.shape[1]
-                rates = -group["lr"] * (sums[rows] + 1e-20).rsqrt()
-                table.data.index_add_(0, rows, slopes.mul_(rates[:, None]))
+    def zero_grad(self) -> None:
+        """Forget the last gradients."""
+        for table in self.sums:
+            table.grad = None
+
+    def step(self) -> None:
+        """Move each row that has a gradient."""
+        for table, sums in self.sums.items():
+            if (gradient := table.grad) is None:
+                continue
+            if gradient.is_sparse:
+                rows, slopes = gradient._indices()[0], gradient._values()
+            else:
+                rows, slopes = torch.arange(len(table)), gradient.view(len(table), -1)
+            sums[rows] += slopes.norm(dim=1).square() / slopes.shape[1]
+            rates = -self.param_groups[0]["lr"] * (sums[rows] + 1e-20).rsqrt()
+            table.data.view(len(table), -1).index_add_(0, rows, slopes.mul_(rates[:, None]))
