@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pooch
+from threadpoolctl import threadpool_limits
 
 from textcluster.pretrained import embed, load_pretrained
 from textcluster.vectors import Vectors
@@ -17,7 +18,8 @@ def cached_embeddings(texts: list[str], name: str, ours: bool) -> tuple[Vectors,
     file = Path(pooch.os_cache("textcluster"), "embeddings", f"{key}.npz")
     if not file.exists():
         model, start = load_pretrained(name), time.process_time()
-        vectors = embed(model, texts) if ours else model.encode(texts, show_progress_bar=False)
+        with threadpool_limits(1):
+            vectors = embed(model, texts) if ours else model.encode(texts, show_progress_bar=False)
         file.parent.mkdir(parents=True, exist_ok=True)
         np.savez(file, vectors=vectors, seconds=time.process_time() - start)
     with np.load(file) as kept:
