@@ -61,24 +61,23 @@ def plan(longer: int = 1) -> Iterator[Run]:
     changes: dict[str, Any] = {"preset": "paper", "steps": PAPER_STEPS["20 classes"]}
     for method, change in ABLATION.items():
         changes |= change
-        yield network("ablation", method, "20 classes", 3, **changes)
+        yield network("ablation", method, "20 classes", 1, **changes)
         if method == "higher, falling rate":
-            yield network("claims", f"{method}, merged", "20 classes", 3, softmax=2, **changes)
-    yield network("ablation", "cnn", "20 classes", 3, encoder="cnn")
-    yield network("ablation", "ranking loss", "20 classes", 3, loss="ranking")
+            yield network("claims", f"{method}, merged", "20 classes", 1, softmax=2, **changes)
+    yield network("ablation", "cnn", "20 classes", 1, encoder="cnn")
+    yield network("ablation", "ranking loss", "20 classes", 1, loss="ranking")
 
     for task, steps in PAPER_STEPS.items():
         watch = {"watch": WATCH.get(task), "looks": 30 if task == "imdb" else 10}
         yield network("paper", "paper", task, 1, preset="paper", steps=longer * steps, **watch)
 
     for task in ("20 classes", "4 groups"):
-        yield network("claims", "bilstm, merged", task, 3, softmax=2)
+        yield network("claims", "bilstm, merged", task, 1, softmax=2)
     for noise in (0.25, 0.5, 0.75, 0.9, 1.0):
         yield network("claims", f"noise {noise}", "20 classes", 1, noise=noise)
 
     for task, methods in BASELINES.items():
         for method in methods:
-            seeds = 1 if method in ("PV + k-means", "LDA") else 3  # These two take minutes
-            yield Run("baselines", method, task, seeds, partial(run_baseline, method=method))
+            yield Run("baselines", method, task, 1, partial(run_baseline, method=method))
     for task in LABELLED:
         yield Run("default", "default", task, 3, run_default)
