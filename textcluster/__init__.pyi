@@ -1,5 +1,6 @@
 # The public interface. Programs written against these names keep working in every release.
 from .clusterer import TextClusterer as TextClusterer
+from .explorer import ClusterExplorer as ClusterExplorer
 from .datasets import DataUnavailableError as DataUnavailableError
 from .datasets import load_corpus as load_corpus
 from .datasets import load_psych_embeddings as load_psych_embeddings

@@ -109,6 +109,14 @@ def _add_model(command: argparse.ArgumentParser, name: str) -> None:
     add("--device", default="auto", metavar="NAME", help="auto (the default), cpu or cuda")
 
 
+def _add_trends(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("trends in the report").add_argument
+    add("--time", metavar="NAME", help="a column of dates")
+    add("--by", metavar="NAME", help="a column of groups, such as regions")
+    add("--period", default="auto", choices=["auto", "day", "week", "month", "quarter", "year"])
+    add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y, if the dates are ambiguous")
+
+
 def _add_output(command: argparse.ArgumentParser, folder: str | None) -> None:
     add = command.add_argument_group("output").add_argument
     where = f"default: {folder}" if folder else "default: FILE's name with _clustered added"
@@ -136,9 +144,13 @@ def make_parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
         if name == "predict":
             command.add_argument("model", type=Path, metavar="MODEL", help="such as result/model")
+            meaning = "add a column that says how badly each text fits every cluster"
+            command.add_argument("--novelty", action="store_true", help=meaning)
         if name != "demo":
             _add_reading(command)
         _add_model(command, name)
+        if name == "fit":
+            _add_trends(command)
         _add_output(command, folder)
     return parser
 
@@ -157,9 +169,10 @@ def _run(args: argparse.Namespace) -> dict[str, Any]:
     source = Path("stdin" if args.file == "-" else args.file).absolute()
     if args.command == "predict":
         out = args.out or Path(f"{source.stem}_clustered{table.suffix}")
-        return predict_table(args.model, table, args.column, out, **common)
+        return predict_table(args.model, table, args.column, out, novelty=args.novelty, **common)
     model = {"n_clusters": args.clusters, "encoder": args.encoder, "pairs": args.pairs}
     model |= {"random_state": args.seed, "verbose": bars}
+    common |= {name: getattr(args, name) for name in ("time", "by", "period", "date_format")}
     title = "" if args.file == "-" else source.name
     return fit_table(table, args.column, args.out, title=title, **model, **common)[0]
 

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -18,11 +18,18 @@ from sklearn.utils import estimator_html_repr
 from sklearn.utils.validation import check_is_fitted
 
 from .assignment import Assigned, assign, by_row, probabilities_by_part
+from .continuing import fit_continued
 from .corpus import Indices
-from .fitting import Settings, fit_model, recut, revisit
+from .edits import Namer, merge, rename, split, with_texts
+from .fitting import Settings, recut, revisit
+from .hierarchy import cluster_tree, plot_tree
+from .inside import explain
+from .known import Seeds, fit_known, read_seeds
+from .novelty import novelty as novelty_of
 from .state import Fitted, distinct_texts
 from .storage import load_model, save_model
 from .training import choose_device
+from .trends import plot_trends, trend_table
 from .vectors import Vectors
 
 if TYPE_CHECKING:
@@ -45,6 +52,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         n_clusters: int | str = "auto",  # A number from 1 to 10,000, or "auto" to search for it
         *,
         encoder: str | Path = "auto",  # "bag", "bilstm", "cnn", or a sentence-transformers model
+        seeds: Seeds | None = None,  # Names for some clusters, each with phrases or example texts
         pairs: str = "auto",  # Or "halves", "document", "paragraph", "stream", "subsequence"
         preset: str | None = None,  # "paper" trains the network exactly as Zhou and others did
         word_vectors: str | Path | None = None,  # For a network: "glove.840B.300d", or a file
@@ -55,6 +63,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
     ) -> None:
         self.n_clusters = n_clusters
         self.encoder = encoder
+        self.seeds = seeds
         self.pairs = pairs
         self.preset = preset
         self.word_vectors = word_vectors
@@ -69,10 +78,18 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         y: object = None,  # Ignored
         *,
         embeddings: ArrayLike | None = None,  # Your own, a row for each text
+        known: Iterable[object] | None = None,  # A name for some rows; None or -1 for the others
+        start_from: TextClusterer | None = None,  # A fitted model whose ids and names to keep
     ) -> Self:
         """Find the clusters."""
+        if not isinstance(start_from, TextClusterer | None):
+            raise TypeError(
+                "start_from must be a fitted model, such as TextClusterer.load(folder)."
+            )
         settings = self._settings()
-        self.state_ = fit_model(distinct_texts(texts, embeddings), self.n_clusters, settings)
+        task = distinct_texts(texts, embeddings), self.n_clusters, settings, self.seeds, known
+        old = None if start_from is None else start_from._fitted
+        self.state_ = fit_continued(old, *task) if old else fit_known(*task)
         return self
 
     def fit_transform(self, texts: Texts, y: object = None, **fit_params: Any) -> Vectors:
@@ -98,13 +115,35 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         found, rows = self._assign(texts, embeddings)
         return by_row(found.vectors, rows, 0)
 
-    def assign(self, texts: Texts, *, embeddings: ArrayLike | None = None) -> pd.DataFrame:
+    def assign(
+        self,
+        texts: Texts,
+        *,
+        embeddings: ArrayLike | None = None,
+        novelty: bool = False,  # Whether to add a column with the result of `novelty`
+    ) -> pd.DataFrame:
         """Return the `cluster`, `cluster_name` and `confidence` of each text."""
-        found, rows = self._assign(texts, embeddings)
+        distinct = distinct_texts(texts, embeddings)
+        found, rows = assign(self._fitted.rule, distinct, self._device), distinct.rows
         labels = pd.Series(by_row(found.labels, rows, -1), getattr(texts, "axes", [None])[0])
         names = labels.map({-1: "", **self.describe().set_index("cluster")["name"]})
         confidence = by_row(found.probabilities.max(axis=1), rows, 0)
-        return pd.DataFrame({"cluster": labels, "cluster_name": names, "confidence": confidence})
+        table = pd.DataFrame({"cluster": labels, "cluster_name": names, "confidence": confidence})
+        if novelty:
+            table["novelty"] = by_row(novelty_of(self.state_, distinct, found.vectors), rows, 1)
+        return table
+
+    def novelty(self, texts: Texts, *, embeddings: ArrayLike | None = None) -> NDArray[np.float64]:
+        """Return how badly each text fits every cluster, from 0 to 1; 1 for a row with no text."""
+        return np.array(self.assign(texts, embeddings=embeddings, novelty=True)["novelty"])
+
+    def explain(
+        self,
+        text: str,
+        level: str = "sentence",  # Or "paragraph", or "document"
+    ) -> pd.DataFrame:  # `text`, `cluster`, `cluster_name`, `confidence` and `words`
+        """Return the cluster of each part of one text, and the words that decided it."""
+        return explain(self._fitted, text, level, self._device)
 
     def distributions(
         self,
@@ -112,12 +151,56 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         level: str = "sentence",  # Or "paragraph", or "document"
     ) -> pd.DataFrame:  # Indexed by the text's position and the part; a column for each cluster
         """Return the probabilities of each sentence, paragraph or whole text."""
-        return probabilities_by_part(self._fitted.rule, texts, level, self._settings().device)
+        return probabilities_by_part(self._fitted.rule, texts, level, self._device)
 
     def describe(self) -> pd.DataFrame:
         """Return each cluster's id, size, name, keywords, examples and stability."""
         table = self._fitted.clusters
         return table.assign(**{name: table[name].map(list) for name in ("keywords", "examples")})
+
+    def hierarchy(self) -> pd.DataFrame:
+        """Return the tree of the clusters: a named row for each join, the closest first."""
+        return cluster_tree(self._fitted)
+
+    def trends(
+        self,
+        time: Iterable[object] | None = None,  # A date for each row of the fit
+        *,
+        by: Iterable[object] | None = None,  # A group for each row
+        period: str = "auto",  # Or "day", "week", "month", "quarter", "year"
+        date_format: str | None = None,  # Such as "%d/%m/%Y", if the dates are ambiguous
+        labels: ArrayLike | None = None,  # From `predict`, to count other rows than the fit's
+    ) -> pd.DataFrame:  # `time` or `group` or both; then `cluster`, `name`, `count` and `share`
+        """Return each cluster's count and share by period, by group, or by both."""
+        names = self._fitted.clusters.set_index("cluster")["name"]
+        labels = self.labels_ if labels is None else labels
+        return trend_table(labels, names, time, by, period, date_format)
+
+    def merge(self, clusters: Iterable[int]) -> Self:
+        """Make two or more clusters into one, which takes the lowest of their ids."""
+        self.state_ = merge(self._fitted, [clusters], self._device)
+        return self
+
+    def split(
+        self,
+        cluster: int,
+        n_clusters: int | str = 2,  # Or "auto"
+        texts: Texts | None = None,  # Those of the fit, which a loaded model no longer has
+        *,
+        embeddings: ArrayLike | None = None,
+    ) -> Self:
+        """Cut a cluster into parts. The largest keeps its id, and the others get new ones."""
+        state = with_texts(self._fitted, texts, embeddings, self._device)
+        self.state_ = split(state, cluster, n_clusters, self._settings().seed, self._device)
+        return self
+
+    def rename(
+        self,
+        names: Mapping[int, str] | Namer,  # By id, or a function of (keywords, examples)
+    ) -> Self:
+        """Give clusters new names."""
+        self.state_ = rename(self._fitted, names)
+        return self
 
     def recut(
         self,
@@ -139,22 +222,39 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         *,
         embeddings: ArrayLike | None = None,
         title: str = "",
+        time: Iterable[object] | None = None,  # These four add charts, as for `trends`
+        by: Iterable[object] | None = None,
+        period: str = "auto",
+        date_format: str | None = None,
     ) -> Path:
         """Write a page about the clusters that works offline, and return its path."""
-        from textcluster.report import with_texts, write_report
+        from textcluster.report import write_report
 
-        state = with_texts(self._fitted, texts, embeddings, self._settings().device)
-        return write_report(state, path, title)
+        state = with_texts(self._fitted, texts, embeddings, self._device)
+        tables = [] if time is None else [self.trends(time, period=period, date_format=date_format)]
+        tables += [] if by is None else [self.trends(by=by)]
+        return write_report(state, path, title, tables)
 
     def plot(
         self,
-        view: str = "map",  # Or "sizes", or "choice" for the vote on the number of clusters
+        view: str = "map",  # Or "sizes", "hierarchy", "trends", or "choice" for the vote on k
         ax: Axes | None = None,
+        **options: Any,  # For "trends": the arguments of `trends`
     ) -> Axes:
-        """Draw one of the report's views with Matplotlib."""
-        from textcluster.plots import plot_view
+        """Draw a view of the clusters with Matplotlib."""
+        from textcluster.plots import plot_choice, plot_map, plot_sizes
 
-        return plot_view(self._fitted, view, ax)
+        if view == "trends":
+            return plot_trends(self.trends(**options), ax)
+        views = {
+            "map": plot_map,
+            "sizes": plot_sizes,
+            "hierarchy": plot_tree,
+            "choice": plot_choice,
+        }
+        if view not in views:
+            raise ValueError(f"view must be one of {', '.join(views)}, trends, not {view!r}.")
+        return views[view](self._fitted, ax, **options)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         return {"text/plain": repr(self), "text/html": self._repr_html_()}
@@ -169,8 +269,9 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         plain = {
             name: os.fspath(value) if isinstance(value, Path) else np.asarray(value).item()
             for name, value in self.get_params().items()
-            if name != "device"
+            if name not in ("device", "seeds")
         }
+        plain["seeds"] = read_seeds(self.seeds) or None
         save_model(self._fitted, plain, folder)
 
     @classmethod
@@ -183,7 +284,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
 
     @property
     def labels_(self) -> Indices:
-        """The cluster of each row of the fit: 0 is the largest, and -1 a row with no text."""
+        """The cluster of each row of the fit: 0 is the largest at first; -1 a row with no text."""
         return self._fitted.labels
 
     @property
@@ -221,6 +322,10 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         check_is_fitted(self, "state_")
         return self.state_
 
+    @property
+    def _device(self) -> str:
+        return str(choose_device(self.device))
+
     def _settings(self) -> Settings:
         seed = self.random_state
         return Settings(
@@ -229,14 +334,14 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
             self.preset,
             self.word_vectors,
             self.bag_weight,
-            str(choose_device(self.device)),
+            self._device,
             int(np.random.default_rng().integers(2**32)) if seed is None else seed,
             self.verbose,
         )
 
     def _assign(self, texts: Texts, embeddings: ArrayLike | None) -> tuple[Assigned, Indices]:
         rule, distinct = self._fitted.rule, distinct_texts(texts, embeddings)
-        return assign(rule, distinct, str(choose_device(self.device))), distinct.rows
+        return assign(rule, distinct, self._device), distinct.rows
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

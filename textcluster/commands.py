@@ -15,7 +15,8 @@ import pandas as pd
 
 from .files import staged
 from .samples import load_docstrings
-from .tables import Hints, Table, new_columns, plain, read_texts
+from .tables import Hints, Table, new_columns, plain, read_column, read_texts
+from .trends import read_dates
 
 if TYPE_CHECKING:
     from textcluster.clusterer import TextClusterer
@@ -38,7 +39,9 @@ def _texts_of(table: Table, wanted: Sequence[str]) -> tuple[list[str], list[str]
 
 
 def _write_table(table: Table, path: Path, assigned: pd.DataFrame) -> None:
-    table.write(path, new_columns(table, assigned.round({"confidence": 3}).to_dict("list")))
+    table.write(
+        path, new_columns(table, assigned.round({"confidence": 3, "novelty": 3}).to_dict("list"))
+    )
 
 
 def _summary(
@@ -73,10 +76,18 @@ def fit_table(
     *,
     force: bool = False,  # Whether to replace an earlier result
     title: str = "",  # For the report
+    time: str | None = None,  # The columns for the report's trends
+    by: str | None = None,
+    period: str = "auto",
+    date_format: str | None = None,
     **settings: Any,  # For `TextClusterer`
 ) -> tuple[Summary, TextClusterer]:
     """Cluster the texts of a table, and write the results."""
     texts, columns = _texts_of(table, wanted)
+    if time is None and (date_format or period != "auto"):
+        raise ValueError("--period and --date-format need --time, the column of dates.")
+    dates = None if time is None else read_dates(read_column(table, time), date_format)
+    groups = None if by is None else read_column(table, by)
     names = [f"clustered{table.suffix}", "report.html", "model"]
     _check_replaceable(out / "model")
     with staged(out, names, force) as stage:
@@ -90,7 +101,7 @@ def fit_table(
         assigned["confidence"] = model.confidence_
         _log.info("Writing the table, the report and the model.")
         _write_table(table, stage / names[0], assigned)
-        model.report(stage / "report.html", title=title)
+        model.report(stage / "report.html", title=title, time=dates, by=groups, period=period)
         model.save(stage / "model")
         (stage / "model" / "columns.json").write_text(json.dumps(columns), "utf-8")
     return _summary(model, assigned["cluster"], columns, [out / name for name in names]), model
@@ -117,6 +128,7 @@ def predict_table(
     *,
     force: bool = False,
     device: str = "auto",
+    novelty: bool = False,  # Whether to add that column
 ) -> Summary:
     """Assign the texts of a table to the clusters of a saved model, and write the table."""
     if out.suffix.lower() != table.suffix:
@@ -127,7 +139,7 @@ def predict_table(
         from textcluster.clusterer import TextClusterer
 
         model = TextClusterer.load(folder, device=device)
-        assigned = model.assign(texts)
+        assigned = model.assign(texts, novelty=novelty)
         _write_table(table, stage / out.name, assigned)
     return _summary(model, assigned["cluster"], columns, [out])
 

@@ -16,7 +16,7 @@ from .state import Fitted
 from .style import cluster_colours
 
 # %% auto #0
-__all__ = ['map_points', 'name_places', 'plot_map', 'plot_sizes', 'plot_choice', 'plot_view', 'worst_fits']
+__all__ = ['map_points', 'name_places', 'plot_map', 'plot_sizes', 'plot_choice', 'worst_fits']
 
 # %% ../nbs/55_plots.ipynb #28757978
 def map_points(state: Fitted, size: int = 4000) -> pd.DataFrame:
@@ -88,14 +88,6 @@ def plot_choice(state: Fitted, ax: Axes | None = None) -> Axes:
     ax.minorticks_off()
     ax.legend()
     return ax
-
-# %% ../nbs/55_plots.ipynb #ac770d6b
-def plot_view(state: Fitted, view: str, ax: Axes | None = None) -> Axes:
-    """Draw the "map", the "sizes" or the "choice"."""
-    views = {"map": plot_map, "sizes": plot_sizes, "choice": plot_choice}
-    if view not in views:
-        raise ValueError(f"view must be 'map', 'sizes' or 'choice', not {view!r}.")
-    return views[view](state, ax)
 
 # %% ../nbs/55_plots.ipynb #e7272d9a
 def worst_fits(state: Fitted, n: int = 20) -> pd.DataFrame:

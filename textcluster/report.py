@@ -5,28 +5,24 @@
 # %% ../nbs/63_report.ipynb #323be447
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.colors import to_hex
-from numpy.typing import ArrayLike
 from plotly.offline import get_plotlyjs
 
 from . import __version__
-from .assignment import assign
 from .files import staged
-from .fitting import revisit
 from .plots import map_points, name_places, worst_fits
 from .state import Fitted
 from .style import cluster_colours
-from .summary import as_training
 
 # %% auto #0
-__all__ = ['shorten', 'clusters_html', 'report_html', 'write_report', 'with_texts']
+__all__ = ['shorten', 'clusters_html', 'report_html', 'write_report']
 
 # %% ../nbs/63_report.ipynb #ff5e2b21
 def shorten(text: str, width: int) -> str:
@@ -63,7 +59,27 @@ def clusters_html(state: Fitted) -> str:
     return _PAGES.get_template("clusters.html").render(_summary(state))
 
 # %% ../nbs/63_report.ipynb #e07c329e
-def report_html(state: Fitted, title: str = "") -> str:
+def _grid(table: pd.DataFrame) -> dict[str, Any]:
+    key = table.columns[0]
+    every = table.pivot_table("count", "cluster", key, "sum", sort=False)
+    counts = every.iloc[:, -60:] if key == "time" else every.iloc[:, :60]
+    heads, shares = counts.columns, (counts / counts.sum()).fillna(0)
+    if key == "time":
+        monthly = (heads.day == 1).all()
+        yearly = monthly and (heads.month == 1).all() and len(heads) > 1
+        heads = heads.strftime("%Y" if yearly else "%Y-%m" if monthly else "%Y-%m-%d")
+    return {
+        "key": key,
+        "heads": list(heads),
+        "totals": counts.sum().tolist(),
+        "rows": {i: list(zip(counts.loc[i], shares.loc[i], strict=True)) for i in counts.index},
+        "top": max(shares.max(axis=None), 1e-9),
+        "n_hidden": every.shape[1] - counts.shape[1],
+        "n_counted": int(every.sum(axis=None)),
+    }
+
+
+def report_html(state: Fitted, title: str = "", trends: Sequence[pd.DataFrame] = ()) -> str:
     """Return the report as one self-contained page."""
     worst, points = worst_fits(state), map_points(state)
     training = state.training
@@ -101,27 +117,19 @@ def report_html(state: Fitted, title: str = "") -> str:
         names=dict(zip(state.clusters["cluster"], state.clusters["name"], strict=True)),
         n_distinct=len(training.texts),
         worst=worst.itertuples(),
+        grids=list(map(_grid, trends)),
         plotly=get_plotlyjs(),
         version=__version__,
     )
 
 
-def write_report(state: Fitted, path: str | Path, title: str = "") -> Path:
+def write_report(
+    state: Fitted, path: str | Path, title: str = "", trends: Sequence[pd.DataFrame] = ()
+) -> Path:
     """Write the report to `path`, whole or not at all, and return the path."""
     path = Path(path)
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder. Name a file, such as {path / 'report.html'}.")
     with staged(path.parent, [path.name], force=True) as stage:
-        (stage / path.name).write_text(report_html(state, title), "utf-8", "replace")
+        (stage / path.name).write_text(report_html(state, title, trends), "utf-8", "replace")
     return path
-
-# %% ../nbs/63_report.ipynb #7641e335
-def with_texts(
-    state: Fitted, texts: Iterable[object] | None, embeddings: ArrayLike | None, device: str
-) -> Fitted:
-    """Return the model with its texts in it: its own if `texts` is None."""
-    distinct, reading = revisit(state, texts, embeddings, device)
-    if texts is None:
-        return state
-    found = assign(state.rule, distinct, device, reading)
-    return replace(state, training=as_training(distinct, reading, found))

@@ -18,8 +18,8 @@ import regex
 from .inputs import as_text, as_texts
 
 # %% auto #0
-__all__ = ['USUAL_NAMES', 'Table', 'Hints', 'plain', 'count_words', 'find_header', 'split_header', 'listing', 'read_texts',
-           'new_columns']
+__all__ = ['USUAL_NAMES', 'Table', 'Hints', 'plain', 'count_words', 'find_header', 'split_header', 'listing', 'read_column',
+           'read_texts', 'new_columns']
 
 # %% ../nbs/50_tables.ipynb #8c501fa4
 @dataclass(frozen=True)
@@ -154,6 +154,14 @@ def _named_column(table: Table, name: str) -> int:
         numbers = " or ".join(str(i + 1) for i in found)
         raise ValueError(f"Several columns are called {name!r}. Pass --column {numbers}.")
     return found[0]
+
+
+def read_column(table: Table, name: str) -> list[str]:
+    """Return the cells of one column as text, by its name or its number from 1."""
+    try:
+        return as_texts(table.columns[_named_column(table, name)])
+    except TypeError as error:  # JSON and Parquet cells can hold lists and records
+        raise ValueError(f"Cannot read the column {name!r}. {error}") from error
 
 
 def _tidy(text: str) -> str:  # What differs between computers must not change the clusters
