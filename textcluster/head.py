@@ -72,12 +72,12 @@ def train_head(
 
     def draw(rng: Generator) -> Batch:
         ends = torch.from_numpy(links[:, rng.integers(links.shape[1], size=size)].ravel())
-        return Batch((points.index_select(0, ends),), torch.ones(size))
+        return Batch((points.index_select(0, ends),), torch.from_numpy(labels)[ends[:size]])
 
-    def loss(a: Tensor, b: Tensor, same: Tensor) -> Tensor:
-        return information_loss(a, b, same) - (a + b).mean(dim=0) @ log_shares / 2
+    def loss(a: Tensor, b: Tensor, start: Tensor) -> Tensor:
+        anchor = nn.functional.nll_loss(a.clamp(min=1e-12).log(), start)
+        return information_loss(a, b, start) + 0.3 * anchor
 
-    log_shares = torch.tensor(np.bincount(labels) / len(labels)).log().float()
     with seeded(seed):
         network = Siamese(nn.Identity(), vectors.shape[1], len(centres))
     weights, bias = network.linear.weight, network.linear.bias
