@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from .consensus import explained, kmeans_runs
+from .consensus import consensus, explained, kmeans_runs, smoothed_views
 from .corpus import Indices
 from .distances import metric_space
 from .ensemble import ensemble_metrics
 from .kxi import kxi_labels
-from .neighbours import main_axes, smooth, spread, traffic
+from .neighbours import spread, traffic
 from .optics import optics_orderings
 from .vectors import Vectors, unit
 from .voters import complete, modularity, silhouette, variance_ratio
@@ -26,6 +26,11 @@ from .voters import complete, modularity, silhouette, variance_ratio
 __all__ = ['VOTERS', 'candidates', 'has_groups', 'Verdict', 'find_k']
 
 # %% ../nbs/37_how_many.ipynb #9ceb6e89
+def _to_all(view: Vectors, sample: Indices, labels: Indices) -> Indices:
+    nearest = (view @ complete(view[sample], labels).T).argmax(axis=1)
+    return np.unique(nearest, return_inverse=True)[1]
+
+
 def candidates(
     views: dict[int, Vectors],  # The vectors after some numbers of rounds of smoothing
     sample: Indices,
@@ -34,15 +39,13 @@ def candidates(
     n = len(sample)
     sizes = sorted({int(np.clip(n // 40, 2, 6)), int(np.clip(n // 15, 2, 16))})
     counts = np.unique(np.geomspace(1, np.clip(n // 4, 2, 220), 36).round().astype(int)).tolist()
-    for rounds, view in views.items():
+    for rounds, view in views.items() if n > 3 else []:
         for ordering in optics_orderings(metric_space(view[sample]).tabulated(), sizes):
             cuts = kxi_labels(ordering, counts, max_loop=max(50, 3 * counts[-1]))
             for first in np.sort(np.unique(cuts.max(axis=1), return_index=True)[1]):
                 if cuts[first].max() > 0:
-                    nearest = (view @ complete(view[sample], cuts[first]).T).argmax(axis=1)
                     settings = {"rounds": rounds, "min_samples": ordering.min_samples}
-                    labels = np.unique(nearest, return_inverse=True)[1]
-                    yield settings | {"n_xi": counts[first]}, labels
+                    yield settings | {"n_xi": counts[first]}, _to_all(view, sample, cuts[first])
 
 # %% ../nbs/37_how_many.ipynb #a010f569
 def has_groups(vectors: Vectors, n_clusters: int, seed: int = 0) -> bool:
@@ -62,7 +65,14 @@ def has_groups(vectors: Vectors, n_clusters: int, seed: int = 0) -> bool:
     return bool(shares[:3].max() > 1.05 * shares[3:].mean() + 2 * shares[3:].std())
 
 # %% ../nbs/37_how_many.ipynb #5470588d
-VOTERS = ["silhouette", "smooth_silhouette", "modularity", "variance_ratio"]
+VOTERS = {
+    "silhouette": 1,
+    "smooth_silhouette": 2,
+    "smooth_variance_ratio": 2,
+    "variance_ratio": 1,
+    "modularity": 1,
+}
+_COLUMNS = ["n_clusters", "points", "rounds", "min_samples", "n_xi", "polished", *VOTERS]
 
 
 class Verdict(NamedTuple):
@@ -73,31 +83,46 @@ class Verdict(NamedTuple):
     reason: str
 
 
+def _measure(
+    labels: Indices, views: dict[int, Vectors], graph: csr_array, sample: Indices
+) -> dict[str, float]:
+    k, some = int(labels.max()) + 1, labels[sample]
+    scores = {"n_clusters": k, "modularity": modularity(traffic(graph, labels))}
+    for prefix, points in [("", views[0][sample]), ("smooth_", views[3][sample])]:
+        share = explained(points - points.mean(axis=0), some)
+        scores[prefix + "variance_ratio"] = variance_ratio(share, len(some), k)
+        scores[prefix + "silhouette"] = silhouette(points, some)
+    return scores
+
+
+def _ranked(rows: list[dict[str, float]]) -> pd.DataFrame:
+    table = pd.DataFrame(rows, columns=_COLUMNS)
+    points = ensemble_metrics(table, metrics=VOTERS, n_models=None).sum(axis=1)
+    return table.assign(points=points).loc[points.index]
+
+
 def find_k(vectors: Vectors, graph: csr_array, seed: int = 0) -> Verdict:
     """Rank k-Xi models of the vectors, and return the best."""
-    views, view = {}, vectors
-    for rounds, more in [(3, 3), (10, 7)]:
-        view = smooth(view, graph, more)
-        views[rounds] = view = unit(view @ main_axes(view, 64))
-    sample, rows, cuts = spread(len(vectors), 3000), [], []
-    raw, smoothed = vectors[sample], views[3][sample]
-    for settings, labels in candidates(views, sample) if len(vectors) > 3 else []:
-        k, some = int(labels.max()) + 1, labels[sample]
-        ratio = variance_ratio(explained(smoothed - smoothed.mean(axis=0), some), len(some), k)
-        scores = silhouette(raw, some), silhouette(smoothed, some)
-        rows.append([k, *settings.values(), *scores, modularity(traffic(graph, labels)), ratio])
+    views, sample = smoothed_views(vectors, graph, 64), spread(len(vectors), 3000)
+    one, rows, cuts = np.zeros(len(vectors), np.int64), [], []
+
+    def enter(settings: dict[str, float], labels: Indices) -> None:
+        rows.append(settings | _measure(labels, views, graph, sample))
         cuts.append(labels)
-    table = pd.DataFrame(rows, columns=["n_clusters", "rounds", "min_samples", "n_xi", *VOTERS])
-    one = np.zeros(len(vectors), np.int64)
+
+    for settings, labels in candidates({r: views[r] for r in (3, 10, 30)}, sample):
+        enter({**settings, "polished": False}, labels)
     if not rows:
-        table.insert(1, "points", 0.0)
-        return Verdict(one, table, "There is one cluster: the search found no two dense groups.")
-    points = ensemble_metrics(table, metrics=VOTERS, n_models=None).sum(axis=1)
-    table.insert(1, "points", points)
-    ranking, best = table.loc[points.index].reset_index(drop=True), cuts[points.index[0]]
-    k = int(best.max()) + 1
+        reason = "There is one cluster: the search found no two dense groups."
+        return Verdict(one, pd.DataFrame(columns=_COLUMNS), reason)
+    for model, k in _ranked(rows)["n_clusters"].drop_duplicates().head(6).items():
+        runs = kmeans_runs([(views[3][sample], k), (views[10][sample], k)] * 3, seed)
+        agreed = consensus([cuts[model][sample], *runs], k, seed)
+        enter(rows[model] | {"polished": True}, _to_all(views[10], sample, agreed))
+    ranking = _ranked(rows)
+    best, k = cuts[ranking.index[0]], ranking["n_clusters"].iloc[0]
+    reason = f"Of {len(rows)} k-Xi models, five measures of separation voted for {k} clusters."
     if k == 1 or not has_groups(vectors, k, seed):
+        best = one
         reason = f"There is one cluster: the best cut, into {k}, fits no better than one of noise."
-        return Verdict(one, ranking, reason)
-    reason = f"Of {len(table)} k-Xi models, four measures of separation voted for {k} clusters."
-    return Verdict(best, ranking, reason)
+    return Verdict(best, ranking.reset_index(drop=True), reason)
