@@ -63,6 +63,11 @@ def embeddings_for(corpus: str, method: str) -> tuple[Vectors | None, float]:
     return vectors[distinct.get_indexer(texts)], seconds
 
 
+def peak_megabytes() -> int:
+    """Return the most memory that this process has held."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1024
+
+
 def run(
     corpus: str, method: str, seed: int, embeddings: Vectors | None
 ) -> tuple[dict[str, Any], Indices]:
@@ -71,14 +76,14 @@ def run(
     job = Job(table["text"].tolist(), embeddings, table["label"].nunique(), seed)
     start = time.process_time()
     labels, outliers = METHODS[method].run(job)
-    seconds, status = time.process_time() - start, Path("/proc/self/status").read_text()
+    seconds = time.process_time() - start
     return {
         **evaluate(table["label"], labels)[["accuracy", "nmi", "ari"]].round(4),
         "classes": job.k,
         "clusters": len(set(labels)),
         "outliers": round(outliers, 3),
         "seconds": round(seconds, 1),
-        "megabytes": int(status.split("VmHWM:")[1].split()[0]) // 1024,
+        "megabytes": peak_megabytes(),
     }, labels
 
 

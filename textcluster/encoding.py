@@ -91,7 +91,7 @@ class BagEncoding:
 
     def reconsider(self, reading: Reading, texts: Sequence[str], model: Any) -> Reading:
         """Count as known a word that the bag lacks, if the embeddings may well know it."""
-        for i in np.flatnonzero(~reading.telling) if len(self.other_centre) else []:
+        for i in np.flatnonzero(~reading.telling).tolist() if len(self.other_centre) else []:
             words = list(set(tokenize(texts[i])) - self.vocabulary.keys() - stop_words({}))
             if model and words:  # It spells a word that it knows in one or two pieces
                 pieces = cut_into_chunks(model, words)[2] - 2

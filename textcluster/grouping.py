@@ -15,9 +15,9 @@ from .consensus import consensus, kmeans_runs, smoothed_views, tidied
 from .corpus import Indices
 from .head import Head, train_head
 from .how_many import Verdict, find_k
-from .neighbours import neighbour_graph, spread
+from .neighbours import main_axes, neighbour_graph, spread
 from .uneven import is_uneven, merge_down
-from .vectors import Vectors
+from .vectors import Vectors, unit
 
 # %% auto #0
 __all__ = ['MAX_SAMPLE', 'Grouping', 'first_clusters', 'find_groups']
@@ -40,11 +40,12 @@ def first_clusters(
 ) -> tuple[Indices, list[Indices]]:
     """Return the consensus of the even runs or of the merged ones, and the runs behind it."""
     views = smoothed_views(vectors, graph, max(32, 2 * k))
-    jobs = [(view, k) for view in views.values()] * 6
+    axes = [(view, main_axes(view, 2 * k + 2)) for view in views.values()]
+    jobs = [(unit(view @ each[:, :width]), k) for view, each in axes for width in (max(k, 3), None)]
+    runs, merged = kmeans_runs(jobs * 3, seed), []
     if len(vectors) > 10 * k:  # Enough texts to cut more finely
-        jobs += [(views[10], 2 * k + 4)] * 4
-    runs = [tidied(run, graph) for run in kmeans_runs(jobs, seed)]
-    runs, merged = runs[:24], [merge_down(views[10], run, k) for run in runs[24:]]
+        fine = kmeans_runs([(views[10], 2 * k + 4)] * 4, seed)
+        merged = [merge_down(views[10], tidied(run, graph), k) for run in fine]
     labels = tidied(consensus(runs, k, seed), graph)
     if merged and is_uneven(views[10], labels, other := tidied(consensus(merged, k, seed), graph)):
         return other, merged

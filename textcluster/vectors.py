@@ -46,7 +46,7 @@ def start_vectors(
         matrix.data *= idf[matrix.indices]
         matrix = normalize(matrix, copy=False)
         _, strengths, axes = randomized_svd(
-            matrix, rank, n_oversamples=0, n_iter=2, random_state=seed
+            matrix, rank, n_oversamples=0, n_iter=1, random_state=seed
         )
         vectors[:, :rank] = axes.T * idf[:, None] * (strengths > 1e-4)
         vectors /= np.sqrt(np.mean(vectors**2))
