@@ -222,7 +222,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         *,
         embeddings: ArrayLike | None = None,
         title: str = "",
-        time: Iterable[object] | None = None,  # These four add charts, as for `trends`
+        time: Iterable[object] | None = None,  # These four add sections, as for `trends`
         by: Iterable[object] | None = None,
         period: str = "auto",
         date_format: str | None = None,

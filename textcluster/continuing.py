@@ -37,17 +37,17 @@ __all__ = ['NEW', 'recognise', 'fit_continued']
 def recognise(
     old: Fitted, texts: Distinct, device: str = "cpu"
 ) -> tuple[Indices, NDArray[np.float64]]:
-    """Return each text's old cluster, and its familiarity: below 1 for a strange text."""
+    """Return each text's old cluster, and its familiarity: about 1 for a usual text."""
     encoding = old.rule.encoding
     if not isinstance(encoding, BagEncoding) or not len(encoding.other_centre):
         texts = texts._replace(embeddings=None)  # They are for the new encoder alone
     found = assign(old.rule, texts, device)
-    yardstick = max(np.quantile(closeness(old, old.sample.vectors, skip=1), 0.05), 1e-6)
+    yardstick = max(float(np.median(closeness(old, old.sample.vectors, skip=1))), 1e-6)
     familiarity = closeness(old, found.vectors) * known_share(encoding, texts.plain)
     return found.labels, familiarity / yardstick
 
 # %% ../nbs/61_continuing.ipynb #3abd12a5
-NEW = 0.9  # Below 1, because unseen texts are always a little less familiar than those of the fit
+NEW = 0.7  # In trials on posts, questions and docstrings, few old subjects fell below this
 
 
 def fit_continued(

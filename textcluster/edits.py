@@ -148,7 +148,8 @@ def split(
     parts["stability"] = pd.Series(stable).reindex(parts["cluster"], fill_value=0).to_numpy()
     old, new = fitted.sample, take_sample(fitted.training)
     keep, add = old.labels != cluster, np.isin(new.labels, ids)
-    sample = Sample(*(np.concatenate([a[keep], b[add]]) for a, b in zip(old, new, strict=True)))
+    vectors = np.concatenate([old.vectors[keep], new.vectors[add]])
+    sample = Sample(vectors, np.concatenate([old.labels[keep], new.labels[add]]))
     return _noted(replace(fitted, sample=sample), pd.concat([rest, parts]))
 
 # %% ../nbs/57_edits.ipynb #4e97b913

@@ -71,6 +71,9 @@ class ClusterExplorer(widgets.VBox):
         for name, action in actions.items():
             self.buttons[name].on_click(lambda _, action=action: self._act(action))
         self.grain.observe(lambda _: self._act(self._slide), "value")
+        self.search.observe(
+            lambda _: setattr(self.clusters, "value", ()), "value"
+        )  # Search them all
         for each in (self.search, self.clusters, self.page):
             each.observe(self._browse, "value")
         self.trial.observe(self._try, "value")

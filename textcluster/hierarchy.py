@@ -64,7 +64,9 @@ def plot_tree(fitted: Fitted, ax: Axes | None = None) -> Axes:
         box = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": "0.7"}
         ax.text(*places[join.node], str(join.node), size=7, ha="center", va="center", bbox=box)
     ax.set_yticks(range(len(order)), [f"{names[i]}  {i}" for i in order], parse_math=False)
-    ax.set(xlabel="distance (1 - cosine)", xlim=(0, None), ylim=(len(order) - 0.5, -0.5))
+    low, high = tree["distance"].agg(["min", "max"]) if len(tree) else (0, 1)
+    ax.set_xlim(max(0, low - 0.2 * (high - low) - 0.02), high + 0.05 * (high - low) + 0.01)
+    ax.set(xlabel="distance (1 - cosine)", ylim=(len(order) - 0.5, -0.5))
     return ax
 
 # %% ../nbs/58_hierarchy.ipynb #7c19c50e
