@@ -203,3 +203,9 @@ def test_trends_and_novelty_on_the_command_line(tmp_path, monkeypatch, capsys):
     assert main(["predict", "result", "posts.csv", "--novelty", "--out", "new.csv"]) == 0
     expected = TextClusterer.load("result/model").novelty(POSTS["text"])
     assert np.allclose(pd.read_csv("new.csv")["novelty"], expected, atol=1e-3)
+
+
+def test_texts_that_read_alike_cannot_be_split():
+    model = TextClusterer(2, encoder="bag").fit(["lost card", "card lost", "high fee"])
+    with pytest.raises(ValueError, match="only 1 group"):
+        model.split(0)

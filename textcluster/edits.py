@@ -131,8 +131,8 @@ def split(
     rank = number_by_size(outputs, inside.searchsorted(before.rows[row_inside]), outputs.max() + 1)
     if wanted == 1:
         raise ValueError("A split makes two or more clusters, not 1.")
-    if (n := rank.max() + 1) < (wanted or 2):
-        raise ValueError(f"The encoder tells only {n} group{'s' * (n > 1)} apart in {cluster}.")
+    if (n := int(rank.max()) + 1) < (wanted or 2):
+        raise ValueError(f"Cannot split cluster {cluster}: its texts fall into only {n} group(s).")
     order = np.argsort(rank)[-n:]
     head = Head(grouping.head.weights[order], grouping.head.bias[order])
     ids = [cluster, *range(next_id(fitted.rule), next_id(fitted.rule) + n - 1)]

@@ -63,7 +63,10 @@ PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 def _periods(dates: pd.Series, period: str) -> pd.Categorical:
     if period not in ("auto", *PERIODS):
         raise ValueError(f"period must be one of auto, {', '.join(PERIODS)}, not {period!r}.")
-    for name in PERIODS if period == "auto" else [period]:
+    names, known = list(PERIODS), dates.dropna().dt
+    if (known.day == 1).all():  # The dates themselves are only months, or only years
+        names = ["year"] if (known.month == 1).all() else ["month", "quarter", "year"]
+    for name in names if period == "auto" else [period]:
         steps = pd.period_range(dates.min(), dates.max(), freq=PERIODS[name])
         if len(steps) <= 40:
             break
