@@ -52,17 +52,18 @@ def has_groups(vectors: Vectors, n_clusters: int, seed: int = 0) -> bool:
     """Return whether `n_clusters` clusters fit the vectors better than they fit a mere cloud."""
     real = vectors[spread(len(vectors), max(1000, 10 * n_clusters))]
     real = real - real.mean(axis=0)
-    reaches, rng = (
-        np.linalg.svd(real, compute_uv=False)[: len(real) - 1],
-        np.random.default_rng(seed),
-    )
-    clouds = [unit(real)] * 3
+    real, rng = unit(real), np.random.default_rng(seed)
+    reaches = np.linalg.svd(real, compute_uv=False)[: len(real) - 1]
+    clouds = [real] * 3
     for _ in range(9):
         noise = rng.standard_normal((len(real), len(reaches)), np.float32)
-        clouds.append(unit(np.linalg.qr(noise - noise.mean(axis=0))[0] * reaches))
+        noise = np.linalg.qr(noise - noise.mean(axis=0))[0]
+        cloud = unit(noise * reaches)  # Scaling the rows has shortened the long axes: undo that
+        clouds.append(unit(cloud * reaches / np.linalg.norm(cloud, axis=0).clip(1e-9)))
     runs = kmeans_runs([(cloud, n_clusters) for cloud in clouds], seed)
     shares = np.array(list(map(explained, clouds, runs)))
-    return bool(shares[:3].max() > 1.05 * shares[3:].mean() + 2 * shares[3:].std())
+    bar = shares[3:].mean() + 2 * shares[3:].std()
+    return bool(shares[:3].max() > bar + 0.05 * bar * (1 - bar))
 
 # %% ../nbs/37_how_many.ipynb #5470588d
 VOTERS = {
