@@ -12,4 +12,6 @@ website:
     style: floating
     search: true
 
+filters: [readme.lua]
+
 metadata-files: [nbdev.yml, sidebar.yml] # nbdev-docs writes both
