@@ -111,6 +111,7 @@ def freeze_bag(
     telling = telling_words(corpus)
     encoding = BagEncoding(corpus.vocabulary, telling, words, bag.mean(axis=0), none, none)
     if embeddings is not None:
+        bag_weight *= min(1, len(corpus.tokens) / 100_000) ** 0.25
         other = unit(embeddings)
         centre = other.mean(axis=0)
         both = np.hstack([bag_weight * centred(bag, encoding.centre), centred(other, centre)])
