@@ -1,16 +1,28 @@
-# Every target first sets up what it needs in .venv. Python 3.11 or later is all that you need.
+# Every target first sets up what it needs in .venv. Python 3.11 or later is all that you need,
+# and Quarto for the site and the README.
 PYTHON ?= python3
 # The release that the tests run on. `make TORCH=torch ...` takes the newest.
 TORCH ?= torch==2.13.0
+# The notebook that `outputs` runs, and the arguments of pytest.
+NB ?= nbs
+TESTS ?= --numprocesses auto --maxprocesses 4 --dist worksteal
 BIN := .venv/bin
 
-.PHONY: demo test lint modules
+.PHONY: demo lab test test-oldest lint modules outputs docs readme quarto
 
 demo: .venv/installed  # Cluster 2,000 real texts, with no download, and write a report
 	$(BIN)/textcluster demo --force
 
+lab: .venv/installed-lab  # Open the course in JupyterLab
+	$(BIN)/jupyter lab nbs
+
 test: .venv/installed-dev  # The tests and every notebook's checks, one thread to a process
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q $(TESTS)
+
+test-oldest: .venv/installed-oldest  # The same, on the lower bound of every dependency
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv/oldest
+	$(BIN)/uv pip install --quiet --python .venv/oldest --resolution lowest-direct --upgrade -e ".[dev]"
+	OMP_NUM_THREADS=1 .venv/oldest/bin/pytest -q $(TESTS)
 
 lint: .venv/installed-dev  # The generated modules are laid out by nbdev, but must be free of faults
 	$(BIN)/ruff check
@@ -22,6 +34,26 @@ modules: .venv/installed-dev  # Write textcluster/ from the notebooks
 	$(BIN)/nbdev-clean
 	$(BIN)/nbdev-export
 
+outputs: .venv/installed-dev  # Run notebooks, slow cells too, and store what they show
+	$(BIN)/nbdev-test $(NB) --save --flags slow --n-workers 0
+	$(BIN)/nbdev-clean
+
+docs: quarto .venv/installed-dev .venv/installed-docs  # Build _docs/ from the stored outputs
+	rm -rf _proc
+	PYTHONPATH=. $(BIN)/nbdev-docs --n-workers 1
+	$(BIN)/lychee --offline --include-fragments --no-progress '_docs/**/*.html' README.md
+
+readme: quarto  # Run the front page on the latest benchmark results, and write README.md from it
+	$(MAKE) outputs NB=nbs/index.ipynb
+	rm -rf _proc index_files
+	PYTHONPATH=. $(BIN)/nbdev-proc-nbs
+	PYTHONPATH=. $(BIN)/nbdev-readme
+
+quarto:
+	@command -v quarto > /dev/null || { \
+	  echo "This needs Quarto. Get it from https://quarto.org/docs/get-started/, or with"; \
+	  echo "  conda create -n quarto -c conda-forge quarto && conda activate quarto"; exit 1; }
+
 .venv/torch:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet "$(TORCH)"
@@ -31,6 +63,6 @@ modules: .venv/installed-dev  # Write textcluster/ from the notebooks
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/installed-dev: .venv/torch settings.ini
-	$(BIN)/pip install --quiet --editable ".[dev]"
+.venv/installed-%: .venv/torch settings.ini  # With the extra of that name
+	$(BIN)/pip install --quiet --editable ".[$*]"
 	touch $@ .venv/installed

@@ -4,14 +4,46 @@ project:
 format:
   html:
     theme: cosmo
+    css: site.css
     toc: true
     html-math-method: mathml # needs no network
-
-website:
-  sidebar:
-    style: floating
-    search: true
+    highlight-style: a11y
 
 filters: [readme.lua]
 
-metadata-files: [nbdev.yml, sidebar.yml] # nbdev-docs writes both
+website:
+  page-navigation: true
+  sidebar:
+    style: floating
+    search: true
+    collapse-level: 1
+    contents:
+      - text: Start
+        href: index.ipynb
+      - section: Guides
+        contents:
+          - guides/spreadsheet.ipynb
+          - guides/choosing_k.ipynb
+          - guides/steering.ipynb
+          - auto: guides/large_corpora*.ipynb
+          - guides/from_bertopic.ipynb
+          - guides/from_opticskxi.ipynb
+          - guides/tutorial.ipynb
+      - section: "Course 1: learning from pairs"
+        contents: "[01][0-9]_*.ipynb"
+      - section: "Course 2: finding the groups"
+        contents: "[23][0-9]_*.ipynb"
+      - section: "Course 3: the product"
+        contents: "[4-9][0-9]_*.ipynb"
+      - section: Papers
+        contents: papers/*.ipynb
+      - section: Reference
+        contents:
+          - reference.ipynb
+          - guides/command_line.ipynb
+          - guides/compatibility.ipynb
+          - auto: guides/benchmarks*.ipynb
+          - guides/kxi_speed.ipynb
+          - guides/contributing.ipynb
+
+metadata-files: [nbdev.yml] # nbdev-docs writes it

@@ -1,0 +1,82 @@
+"""Every release's calls and flags still work. Run this file to record those of a new release."""
+
+import argparse
+import inspect
+import json
+from pathlib import Path
+
+import pytest
+
+import textcluster
+from textcluster.cli import make_parser
+
+RECORDS = Path(__file__).parent / "fixtures" / "interface"
+
+
+def parameters(function):
+    """Return the names that a call may give by position, by keyword, and must give."""
+    own = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    named = [p for p in own if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
+    return {
+        "positions": [p.name for p in named if p.kind is not p.KEYWORD_ONLY],
+        "keywords": [p.name for p in named if p.kind is p.KEYWORD_ONLY],
+        "required": [p.name for p in named if p.default is p.empty],
+    }
+
+
+def interface():
+    found, nothing = {}, parameters(lambda: None)
+    for name in textcluster.__all__:
+        thing = getattr(textcluster, name)
+        if not inspect.isclass(thing):
+            found[name] = parameters(thing)
+            continue
+        found[name] = parameters(thing.__init__)
+        for member in [*vars(thing), *inspect.get_annotations(thing)]:
+            if not member.startswith(("_", "set_", "state_")):
+                each = getattr(thing, member, None)
+                found[f"{name}.{member}"] = parameters(each) if callable(each) else nothing
+    [commands] = [a for a in make_parser()._actions if isinstance(a, argparse._SubParsersAction)]
+    for name, command in commands.choices.items():
+        found[f"textcluster {name}"] = {
+            "positions": [a.dest for a in command._actions if not a.option_strings],
+            "keywords": [flag for a in command._actions for flag in a.option_strings],
+            "required": [a.dest for a in command._actions if a.required],
+        }
+    return found
+
+
+def accepts(new, old):
+    """Return whether every call that fits the old parameters fits the new ones."""
+    return (
+        new["positions"][: len(old["positions"])] == old["positions"]
+        and set(old["keywords"]) <= {*new["positions"], *new["keywords"]}
+        and set(new["required"]) <= set(old["required"])
+    )
+
+
+@pytest.mark.parametrize("record", sorted(RECORDS.glob("*.json")), ids=lambda path: path.stem)
+def test_released_calls_still_work(record):
+    now, then = interface(), json.loads(record.read_text())
+    assert [name for name in then if name not in now or not accepts(now[name], then[name])] == []
+
+
+def test_this_release_is_recorded():
+    assert (RECORDS / f"{textcluster.__version__}.json").is_file()
+
+
+def test_a_break_is_noticed():
+    old = parameters(lambda a, b=1, *, c=2: None)
+    assert accepts(parameters(lambda a=0, b=1, c=2, *, d=3: None), old)
+    for broken in [
+        lambda a, b=1: None,
+        lambda a, *, b=1, c=2: None,
+        lambda a, d=0, b=1, *, c=2: None,
+        lambda a, b, *, c=2: None,
+    ]:
+        assert not accepts(parameters(broken), old)
+
+
+if __name__ == "__main__":
+    lines = [f"{json.dumps(name)}: {json.dumps(entry)}" for name, entry in interface().items()]
+    (RECORDS / f"{textcluster.__version__}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
