@@ -5,7 +5,7 @@
 # %% ../nbs/46_assignment.ipynb #f74895eb
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,12 +16,13 @@ from scipy.special import softmax
 from .corpus import Indices
 from .encoding import BagEncoding, Reading
 from .inputs import as_texts
+from .piles import TextSource
 from .state import Distinct, Rule, distinct_texts
 from .tokens import split_paragraphs, split_sentences
 from .vectors import Vectors
 
 # %% auto #0
-__all__ = ['scores', 'Assigned', 'assign', 'by_row', 'probabilities_by_part']
+__all__ = ['scores', 'Assigned', 'assign', 'by_row', 'in_batches', 'probabilities_by_part']
 
 # %% ../nbs/46_assignment.ipynb #a13923f8
 def scores(rule: Rule, reading: Reading) -> tuple[Indices, NDArray[np.float64]]:
@@ -78,6 +79,13 @@ def assign(
 def by_row(values: NDArray[Any], rows: Indices, empty: float) -> NDArray[Any]:
     """Return each row's entry of `values`, and `empty` for a row with no text."""
     return np.concatenate([values, np.full((1, *values.shape[1:]), empty, values.dtype)])[rows]
+
+# %% ../nbs/46_assignment.ipynb #34483c3c
+def in_batches(rule: Rule, source: TextSource, verbose: bool = False) -> Iterator[list[str]]:
+    """Yield the rows of `source`, in batches that suit `rule`."""
+    size = min(20_000, 2_000_000 // (len(rule.ids) + len(rule.edits)))
+    for batch in source.batches("Labelling" if verbose else None):
+        yield from (batch[start : start + size] for start in range(0, len(batch), size))
 
 # %% ../nbs/46_assignment.ipynb #af946a50
 def probabilities_by_part(

@@ -5,7 +5,7 @@
 # %% ../nbs/14_bag.ipynb #01ce8fd4
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -16,12 +16,19 @@ from .encoders import Bag
 from .pairs import PairSampler
 from .siamese import contrastive_loss
 from .training import Callback, RowAdagrad, pair_batches, train
-from .vectors import Vectors, start_vectors, thin_out, unit, word_weights
+from .vectors import Vectors, start_vectors, thin_out, unit, word_shares, word_weights
 
 # %% auto #0
-__all__ = ['learn_words', 'centred', 'bag_vectors']
+__all__ = ['thinner', 'learn_words', 'centred', 'bag_vectors']
 
 # %% ../nbs/14_bag.ipynb #5d4e72ff
+def thinner(corpus: Corpus, seed: int = 0) -> Callable[[Corpus, int], Corpus]:
+    """Return a function that thins out `corpus`, or any numbered part of one like it."""
+    # A small corpus has no tokens to spare, so a word is never thinned to fewer than 200 uses.
+    threshold, shares = max(1e-4, 200 / max(1, len(corpus.tokens))), word_shares(corpus)
+    return lambda part, number: thin_out(part, threshold, seed + number, shares)
+
+
 def learn_words(
     corpus: Corpus,
     rule: str = "halves",  # The pair rule
@@ -31,17 +38,17 @@ def learn_words(
     device: torch.device | str = "cpu",
     callbacks: Sequence[Callback] = (),
     verbose: bool = False,
+    larger: Corpus | None = None,  # To draw the pairs from, thinned already
 ) -> tuple[Vectors, pd.DataFrame]:  # A row for each word, and the history of the training
     """Return word vectors trained on pairs. With too little text for pairs, return their start."""
     start = start_vectors(corpus, width, seed)
-    # A small corpus has no tokens to spare, so a word is never thinned to fewer than 200 uses.
-    thinned = thin_out(corpus, max(1e-4, 200 / max(1, len(corpus.tokens))), seed)
+    thinned = larger or thinner(corpus, seed)(corpus, 0)
     sampler = PairSampler(thinned, rule)
     places, size = len(sampler.places), min(512, len(sampler.places))
-    steps = int(np.clip(11 * places / size, 60, 400)) if places > 1 else 0  # About 11 passes
-    bag = Bag(start, draws=int(np.clip(len(thinned.tokens) / max(1, len(corpus)), 8, 32))).to(
-        device
-    )
+    most = max(400, places // 512) if larger else 400
+    steps = int(np.clip(11 * places / size, 60, most)) if places > 1 else 0
+    draws = int(np.clip(len(thinned.tokens) / max(1, len(thinned)), 8, 32))
+    bag = Bag(start, draws).to(device)
     history = train(
         bag,
         pair_batches(bag, sampler, size),

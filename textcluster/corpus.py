@@ -8,9 +8,11 @@ from __future__ import annotations
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, repeat
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +24,8 @@ from .tokens import split_paragraphs, split_sentences, tokenize
 Indices = NDArray[np.int64]
 
 # %% auto #0
-__all__ = ['Indices', 'Corpus', 'build_corpus', 'read_corpus', 'Pieces', 'pieces_between', 'tokens_at']
+__all__ = ['Indices', 'Corpus', 'build_corpus', 'read_corpus', 'store_corpus', 'open_corpus', 'Pieces', 'pieces_between',
+           'tokens_at']
 
 # %% ../nbs/04_corpus.ipynb #7e6722f7
 @dataclass(frozen=True)
@@ -114,6 +117,33 @@ def read_corpus(
 ) -> Corpus:
     """Read `texts` with a given vocabulary, and skip the words that it lacks."""
     return _without_unknown(vocabulary, *_read(texts, vocabulary, sentences))
+
+# %% ../nbs/04_corpus.ipynb #8e074218
+_STARTS = ("text_starts", "paragraph_starts", "sentence_starts")
+
+
+def store_corpus(parts: Iterable[Corpus], folder: Path) -> None:
+    """Make `folder`, and write the parts into it as one corpus, holding one at a time."""
+    folder.mkdir()
+    with ExitStack() as stack:
+        tokens, *starts = (
+            stack.enter_context(open(folder / n, "wb")) for n in ("tokens", *_STARTS)
+        )
+        total = 0
+        for file in starts:
+            file.write(np.int64(0).tobytes())
+        for part in parts:
+            tokens.write(part.tokens.tobytes())
+            for name, file in zip(_STARTS, starts, strict=True):
+                file.write((getattr(part, name)[1:] + total).tobytes())
+            total += len(part.tokens)
+
+
+def open_corpus(folder: Path, vocabulary: dict[str, int]) -> Corpus:
+    """Return the corpus that was stored in `folder`, without reading it."""
+    starts = [np.asarray(np.memmap(folder / name, np.int64, "r")) for name in _STARTS]
+    tokens = np.memmap(folder / "tokens", np.int32, "r") if starts[0][-1] else []
+    return Corpus(vocabulary, np.asarray(tokens, np.int32), *starts)
 
 # %% ../nbs/04_corpus.ipynb #422b48f9
 class Pieces(NamedTuple):

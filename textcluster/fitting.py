@@ -7,10 +7,12 @@ from __future__ import annotations
 
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -19,20 +21,25 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_scalar
 
 from .assignment import assign, by_row
-from .bag import learn_words
-from .choosing import choose_encoder
+from .bag import learn_words, thinner
+from .checkpoints import remember
+from .choosing import bag_is_enough, choose_encoder
 from .corpus import Corpus, build_corpus, read_corpus
 from .encoding import Encoding, NetworkEncoding, Reading, freeze_bag, telling_words
 from .end_to_end import choose_recipe, fit_network
 from .grouping import Grouping, find_groups
-from .inputs import check_n_clusters
+from .inputs import MAX_ROWS, check_n_clusters
 from .pairs import RULES, PairSampler
+from .piles import TextSource, gather
 from .pretrained import embed, load_pretrained
 from .state import Distinct, Fitted, Rule, distinct_texts
-from .summary import as_training, cluster_table, number_by_size, take_sample
+from .summary import as_training, cluster_table, label_all, number_by_size, take_sample
+from .teams import Team
+from .tokens import tokenize
+from .training import long_run
 
 # %% auto #0
-__all__ = ['NETWORKS', 'Settings', 'train_bag', 'train_end_to_end', 'fit_model', 'revisit', 'recut']
+__all__ = ['NETWORKS', 'Settings', 'train_bag', 'train_end_to_end', 'fit_model', 'fit_source', 'revisit', 'recut']
 
 # %% ../nbs/48_fitting.ipynb #34845224
 NETWORKS = ("bilstm", "cnn")
@@ -50,6 +57,8 @@ class Settings:
     device: str = "cpu"
     seed: int = 0
     verbose: bool = False
+    checkpoints: Path | None = None
+    team: Team | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.encoder, str) or not self.encoder:
@@ -65,6 +74,10 @@ class Settings:
             raise ValueError("preset and word_vectors are for the encoders 'bilstm' and 'cnn'.")
         check_scalar(self.bag_weight, "bag_weight", Real, min_val=0, max_val=100)
         check_scalar(self.seed, "random_state", Integral, min_val=0, max_val=2**32 - 1)
+
+    def long_run(self, name: str) -> AbstractContextManager[None]:
+        """Return the block in which an encoder trains."""
+        return long_run(self.checkpoints and self.checkpoints / name, self.team)
 
     def say(self, message: str) -> None:
         """Tell the user what is going on, if they asked."""
@@ -88,11 +101,20 @@ def train_bag(texts: Distinct, settings: Settings) -> tuple[Encoding, Reading, p
     rule, embeddings = settings.pairs.replace("auto", "halves"), texts.embeddings
     corpus = _corpus(texts, settings, sentences=rule != "halves")
     model = load_pretrained(name, settings.device) if name and embeddings is None else None
+    seed, verbose, larger = settings.seed, settings.verbose, None
     if model:
-        embeddings = embed(model, texts.plain, verbose=settings.verbose)
-    words, history = learn_words(
-        corpus, rule, seed=settings.seed, device=settings.device, verbose=settings.verbose
-    )
+        embeddings = remember(
+            settings.checkpoints,
+            "embeddings",
+            lambda: {"all": embed(model, texts.plain, verbose=verbose)},
+        )["all"]
+    if texts.whole and texts.whole.n_texts > len(texts.rows):
+        thin = thinner(corpus, seed)
+        larger = texts.whole.corpus(corpus.vocabulary, rule != "halves", thin, verbose)
+    with settings.long_run("bag"):
+        words, history = learn_words(
+            corpus, rule, seed=seed, device=settings.device, verbose=verbose, larger=larger
+        )
     corpus = read_corpus(texts.plain, corpus.vocabulary) if rule == "stream" else corpus
     encoding, reading = freeze_bag(corpus, words, embeddings, settings.bag_weight)
     return (
@@ -108,16 +130,17 @@ def train_end_to_end(
     """Return the paper's network, its reading of the texts, and its history."""
     corpus = _corpus(texts, settings, sentences=True)
     recipe = choose_recipe(settings.encoder, settings.preset, n_clusters, corpus)
-    network, history = fit_network(
-        corpus,
-        n_clusters,
-        recipe,
-        settings.pairs.replace("auto", recipe.rule),
-        word_vectors=settings.word_vectors,
-        seed=settings.seed,
-        device=settings.device,
-        verbose=settings.verbose,
-    )
+    with settings.long_run("network"):
+        network, history = fit_network(
+            corpus,
+            n_clusters,
+            recipe,
+            settings.pairs.replace("auto", recipe.rule),
+            word_vectors=settings.word_vectors,
+            seed=settings.seed,
+            device=settings.device,
+            verbose=settings.verbose,
+        )
     encoding = NetworkEncoding(corpus.vocabulary, telling_words(corpus), recipe, network)
     return encoding, encoding.read(texts.plain, None, settings.device), history
 
@@ -143,6 +166,10 @@ def _chosen(texts: Distinct, settings: Settings) -> tuple[str, str]:
     """Return the encoder to use, and why."""
     name = settings.encoder
     name = "bilstm" if name == "auto" and (settings.preset or settings.word_vectors) else name
+    if name == "auto" and texts.whole:
+        n, words = texts.whole.n_texts, np.mean([len(tokenize(t)) for t in texts.plain[:500]])
+        if bag_is_enough(n, float(words)):
+            return "bag", f"Using the bag of words alone: {n:,} texts are enough to learn from."
     if texts.embeddings is None:
         asked = f"Using {'the bag of words' if name == 'bag' else name}, as asked."
         return choose_encoder(texts.plain) if name == "auto" else (name, asked)
@@ -163,12 +190,18 @@ def fit_model(texts: Distinct, n_clusters: int | str, settings: Settings) -> Fit
     check_n_clusters(n_clusters, len(texts.plain), len(texts.rows))
     k = None if n_clusters == "auto" else int(n_clusters)
     name, reason = _chosen(texts, settings)
+    if texts.whole and texts.whole.n_texts > len(texts.rows):
+        reason += (
+            f" The groups and their names come from a sample of {len(texts.rows):,} of the "
+            f"{texts.whole.n_texts:,} texts."
+        )
     settings.say(reason)
     settings, network = replace(settings, encoder=name), name in NETWORKS
     verdict = None
     if not (network and k):  # A network must know k before it trains, so the bag finds it
-        bag = Settings("bag", device=settings.device, seed=settings.seed) if network else settings
-        encoding, reading, history = train_bag(texts, bag)
+        plain = replace(settings, encoder="bag", pairs="auto", preset=None, word_vectors=None)
+        job = (texts._replace(whole=None), plain) if network else (texts, settings)
+        encoding, reading, history = train_bag(*job)
         settings.say("Finding the groups.")
         grouping = find_groups(reading.vectors, k, settings.seed)
         rule, verdict = (
@@ -188,6 +221,19 @@ def fit_model(texts: Distinct, n_clusters: int | str, settings: Settings) -> Fit
         ranking=verdict.ranking if verdict else None,
     )
     return _warn_if_fewer(fitted, k)
+
+# %% ../nbs/48_fitting.ipynb #1992e224
+def fit_source(source: TextSource, fit: Callable[[Distinct], Fitted], settings: Settings) -> Fitted:
+    """Return the model that `fit` makes of the sample of `source`, with the labels of all rows."""
+    rows, empty, _, _ = source.survey
+    check_n_clusters("auto", rows - empty, rows)
+    if rows > MAX_ROWS:
+        raise ValueError(f"There are over {MAX_ROWS:,} rows. Fit a part, and predict the rest.")
+    with TemporaryDirectory(prefix="textcluster-") as scratch:
+        folder = settings.checkpoints or Path(scratch)
+        whole = gather(source, folder, settings.pairs == "stream", settings.verbose)
+        fitted = fit(distinct_texts(whole.sample)._replace(whole=whole))
+    return label_all(fitted, settings.device, settings.checkpoints, settings.verbose)
 
 # %% ../nbs/48_fitting.ipynb #6a61b828
 def revisit(

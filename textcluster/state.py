@@ -5,7 +5,6 @@
 # %% ../nbs/45_state.ipynb #e0b7c87f
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,6 +19,8 @@ from .corpus import Indices
 from .encoding import Encoding, Reading
 from .head import Head
 from .inputs import as_texts
+from .piles import Whole
+from .tokens import plain_form
 from .vectors import Vectors
 
 # %% auto #0
@@ -32,13 +33,14 @@ class Distinct(NamedTuple):
     texts: list[str]  # As written
     plain: list[str]  # As encoders read them
     embeddings: Vectors | None
-    rows: Indices  # For each row, the position of its text; -1 if it has none
+    rows: Indices  # For each row, the position of its text; -1 if it has none here
+    whole: Whole | None = None  # All the texts, if these are only their sample
 
 
 def distinct_texts(texts: Iterable[object], embeddings: ArrayLike | None = None) -> Distinct:
     """Return each text once, in an order that depends on content alone."""
     written, given = as_texts(texts), None
-    plain = [unicodedata.normalize("NFC", text.replace("\r\n", "\n").strip()) for text in written]
+    plain = list(map(plain_form, written))
     tags = [b""] * len(plain)
     if embeddings is not None:
         given = check_array(embeddings, dtype=np.float32, ensure_all_finite=False)

@@ -17,19 +17,18 @@ import numpy as np
 import pandas as pd
 import safetensors.numpy
 import torch
-from numpy.typing import NDArray
 
+from .checkpoints import Arrays
 from .encoding import BagEncoding, Encoding, NetworkEncoding
 from .end_to_end import Recipe, build_network
 from .head import Head
 from .state import Edit, Fitted, Rule, Sample
 
 # %% auto #0
-__all__ = ['FORMAT', 'Arrays', 'save_model', 'load_model']
+__all__ = ['FORMAT', 'save_model', 'load_model']
 
 # %% ../nbs/49_storage.ipynb #d3d46ee2
 FORMAT = 1
-Arrays = dict[str, NDArray[Any]]
 _BAG_ARRAYS = ("words", "centre", "other_centre", "axes")
 
 
@@ -95,7 +94,9 @@ def _unpack(facts: dict[str, Any], arrays: Arrays) -> Fitted:
 
 # %% ../nbs/49_storage.ipynb #0e1f39ff
 def _checksum(facts: dict[str, Any], weights: bytes) -> str:
-    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode() + weights).hexdigest()
+    checksum = hashlib.sha256(json.dumps(facts, sort_keys=True).encode())
+    checksum.update(weights)
+    return checksum.hexdigest()
 
 
 def save_model(fitted: Fitted, settings: dict[str, Any], folder: str | Path) -> None:

@@ -5,23 +5,28 @@
 # %% ../nbs/47_summary.ipynb #f4040595
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
 
-from .assignment import Assigned
+from .assignment import Assigned, assign, by_row, in_batches
+from .checkpoints import Arrays, remember
 from .consensus import stability
 from .corpus import Indices
 from .encoding import Reading
 from .grouping import Grouping
 from .names import describe_clusters
 from .neighbours import one_hot, spread
-from .state import Distinct, Sample, Training
+from .state import Distinct, Fitted, Sample, Training, distinct_texts
 from .vectors import unit
 
 # %% auto #0
-__all__ = ['number_by_size', 'as_training', 'cluster_table', 'take_sample']
+__all__ = ['number_by_size', 'as_training', 'cluster_table', 'take_sample', 'label_all', 'renumbered', 'edited']
 
 # %% ../nbs/47_summary.ipynb #8958caaf
 def number_by_size(
@@ -62,3 +67,65 @@ def take_sample(training: Training, size: int = 4000) -> Sample:
     place = pd.Series(training.labels).groupby(training.labels).cumcount()
     kept = np.union1d(spread(len(place), size), np.flatnonzero(place < 10))
     return Sample(training.vectors[kept], training.labels[kept])
+
+# %% ../nbs/47_summary.ipynb #a8614cf0
+def label_all(
+    fitted: Fitted, device: str, checkpoints: Path | None = None, verbose: bool = False
+) -> Fitted:
+    """Return the model of a sample, with the labels and the sizes of its whole source."""
+    training, rule = fitted.training, fitted.rule
+    assert training and training.source.whole
+    source, start = training.source.whole.source, 0
+    position = {text: i for i, text in enumerate(training.source.plain)}
+    mark = crc32(training.confidence.tobytes() + training.labels.tobytes())
+
+    def label(batch: list[str]) -> Arrays:
+        texts = distinct_texts(batch)
+        found, places = assign(rule, texts, device), [position.get(t, -1) for t in texts.plain]
+        return {
+            "labels": by_row(found.labels, texts.rows, -1),
+            "confidence": by_row(found.probabilities.max(axis=1), texts.rows, 0),
+            "rows": by_row(np.array(places, np.int64), texts.rows, -1),
+        }
+
+    n = source.survey.rows
+    labels, confidence, rows = np.empty(n, np.int64), np.empty(n), np.empty(n, np.int64)
+    for batch in in_batches(rule, source, verbose):
+        done = remember(checkpoints, f"labels-{mark:08x}-{start}", partial(label, batch))
+        here = slice(start, start := start + len(batch))
+        labels[here], confidence[here], rows[here] = done.values()
+    sizes = pd.Series(labels).value_counts().reindex(fitted.clusters["cluster"], fill_value=0)
+    return replace(
+        fitted,
+        labels=labels,
+        confidence=confidence,
+        clusters=fitted.clusters.assign(size=sizes.to_numpy()),
+        training=training._replace(source=training.source._replace(rows=rows)),
+    )
+
+# %% ../nbs/47_summary.ipynb #b8bb942d
+def renumbered(fitted: Fitted) -> Fitted:
+    """Return a model that has had no edits, with its clusters numbered by their sizes."""
+    assert fitted.training and not fitted.rule.edits
+    table = fitted.clusters.sort_values("size", ascending=False, kind="stable", ignore_index=True)
+    new = table["cluster"].to_numpy().argsort()
+
+    def moved(own: Fitted | Training) -> Indices:  # If all clusters tie, the lowest id wins
+        return np.where(own.confidence == 1 / len(new), 0, by_row(new, own.labels, -1))
+
+    return replace(
+        fitted,
+        rule=replace(fitted.rule, ids=by_row(new, fitted.rule.ids, -1)),
+        labels=moved(fitted),
+        clusters=table.assign(cluster=np.arange(len(table))),
+        sample=fitted.sample._replace(labels=new[fitted.sample.labels]),
+        training=fitted.training._replace(labels=moved(fitted.training)),
+    )
+
+
+def edited(fitted: Fitted, edit: Callable[[Fitted], Fitted], device: str) -> Fitted:
+    """Return `edit(fitted)`, with every row labelled again if the model holds only a sample."""
+    if not (fitted.training and fitted.training.source.whole):
+        return edit(fitted)
+    sampled = np.where(fitted.training.rows < 0, -1, fitted.labels)
+    return label_all(edit(replace(fitted, labels=sampled)), device)

@@ -11,7 +11,7 @@ import regex
 import sentencex
 
 # %% auto #0
-__all__ = ['UNSPACED', 'tokenize', 'split_paragraphs', 'split_sentences']
+__all__ = ['UNSPACED', 'tokenize', 'split_paragraphs', 'split_sentences', 'plain_form']
 
 # %% ../nbs/03_tokens.ipynb #a333aa11
 class _Characters(dict[int, str | None]):
@@ -57,3 +57,8 @@ def split_sentences(text: str) -> list[str]:
     """Return the sentences of `text`."""
     parts = sentencex.segment("en", text.encode(errors="replace").decode())
     return [part.strip() for part in parts if part.strip()]
+
+# %% ../nbs/03_tokens.ipynb #f13a788a
+def plain_form(text: str) -> str:
+    """Return the form that all copies of `text` share."""
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").strip())

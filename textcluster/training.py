@@ -5,8 +5,15 @@
 # %% ../nbs/12_training.ipynb #f2c70b4a
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+import io
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import count, repeat
+from pathlib import Path
+from typing import Any, NamedTuple
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
@@ -15,13 +22,15 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from tqdm.auto import tqdm
 
+from .checkpoints import atomic
 from .corpus import Pieces
 from .encoders import Bag, SequenceEncoder
 from .pairs import PairSampler
 from .siamese import Loss
+from .teams import Team
 
 # %% auto #0
-__all__ = ['Callback', 'Batch', 'pair_batches', 'train', 'choose_device', 'RowAdagrad']
+__all__ = ['Callback', 'Batch', 'pair_batches', 'long_run', 'train', 'choose_device', 'RowAdagrad']
 
 # %% ../nbs/12_training.ipynb #e3c5ed0a
 class Batch(NamedTuple):
@@ -47,6 +56,63 @@ def pair_batches(
     return draw
 
 # %% ../nbs/12_training.ipynb #6ed4b5a5
+_LONG_RUN = ContextVar[tuple[Iterator[Path | None], Team, float]]("long run")
+
+
+@contextmanager
+def long_run(
+    prefix: Path | None,  # Each call of `train` keeps a file whose path starts with this
+    team: Team | None = None,
+    seconds: float = 20,  # Between checkpoints
+) -> Iterator[None]:
+    """Make the training inside this block resumable, or shared with other processes, or both."""
+    files = (Path(f"{prefix}-{number}.pt") for number in count()) if prefix else repeat(None)
+    token = _LONG_RUN.set((files, team or Team(), seconds))
+    try:
+        yield
+    finally:
+        _LONG_RUN.reset(token)
+
+
+class _Run:
+    """The state of one call of `train`."""
+
+    def __init__(self, network: nn.Module, optimiser: torch.optim.Optimizer | RowAdagrad) -> None:
+        files, self.team, self.seconds = _LONG_RUN.get((repeat(None), Team(), 0))
+        self.file, self.saved_at = next(files), time.monotonic()
+        self.network, self.optimiser = network, optimiser
+        self.history: dict[int, dict[str, float]] = {}
+
+    def _state(self) -> bytes:
+        state = self.network.state_dict(), self.optimiser.state_dict(), self.history
+        torch.save(state, buffer := io.BytesIO())
+        return buffer.getvalue()
+
+    def save(self, now: bool = False) -> None:
+        if self.file and (now or time.monotonic() - self.saved_at >= self.seconds):
+            with atomic(self.file) as draft:
+                draft.write_bytes(self._state())
+            self.saved_at = time.monotonic()
+
+    def catch_up(self, from_file: bool) -> None:
+        """Take on the state of the checkpoint, or else of the leader."""
+        state = self.file.read_bytes() if from_file and self.file and self.file.exists() else None
+        if self.team.size > 1:
+            state = self.team.from_leader(state or self._state())
+        if state:
+            weights, moments, self.history = torch.load(io.BytesIO(state), "cpu", weights_only=True)
+            self.network.load_state_dict(weights)
+            self.optimiser.load_state_dict(moments)
+
+    def share(self, steps: int, draw: Callable[[Generator], Batch], seed: int) -> int:
+        """Return each member's steps, once it is clear that all have the same job."""
+        if self.team.size > 1 and steps:
+            trial = crc32(draw(np.random.default_rng(seed)).inputs[0].numpy().tobytes())
+            if not self.team.agree((steps, seed, trial)):
+                raise ValueError("All processes need the same texts, settings and random_state.")
+        return max(-(-steps // self.team.size), min(steps, 300))
+
+# %% ../nbs/12_training.ipynb #a1322127
 Callback = Callable[[int], dict[str, float] | None]
 
 
@@ -64,9 +130,14 @@ def train(
     progress: str | None = None,  # The title of a progress bar, if one is wanted
 ) -> pd.DataFrame:  # The history: a row for each step, with `loss` and the measurements
     """Train `network` on pairs. A callback ends the run early by raising `StopIteration`."""
-    device, history = next(network.parameters()).device, {}
+    device, run = next(network.parameters()).device, _Run(network, optimiser)
+    team, steps = run.team, run.share(steps, draw, seed)
+    run.catch_up(from_file=True)
+    first_step = max(run.history, default=first_step)
+    for callback in callbacks if run.history else []:  # They may set things for the next step
+        callback(first_step)
     for step in tqdm(range(first_step, steps), progress, leave=False, disable=not progress):
-        inputs, same = draw(np.random.default_rng([seed, step]))
+        inputs, same = draw(np.random.default_rng([seed, step * team.size + team.rank]))
         for group in optimiser.param_groups:
             group["lr"] = group.setdefault("initial_lr", group["lr"]) * (1 - decay * step / steps)
         with torch.enable_grad():
@@ -74,15 +145,18 @@ def train(
             value = loss(a, b, same.to(device))
             optimiser.zero_grad()
             torch.autograd.backward(value)
+        team.average_gradients(network.parameters())
         optimiser.step()
         network.eval()
-        history[step + 1] = row = {"loss": value.item()}
+        run.history[step + 1] = row = {"loss": value.item()}
         try:
             for callback in callbacks:
                 row.update(callback(step + 1) or {})
         except StopIteration:
             break
-    return pd.DataFrame(history.values(), pd.Index(history, name="step"))
+        run.save(now=step + 1 == steps)
+    run.catch_up(from_file=False)  # Each member has kept batch statistics of its own
+    return pd.DataFrame(run.history.values(), pd.Index(run.history, name="step"))
 
 # %% ../nbs/12_training.ipynb #7ea52bbb
 def choose_device(name: str = "auto") -> torch.device:
@@ -101,6 +175,15 @@ class RowAdagrad:
         self.sums = {table: table.new_zeros(len(table)) for table in tables}
         self.param_groups = [{"lr": lr}]
 
+    def state_dict(self) -> dict[str, Any]:
+        """Return what a checkpoint must keep. The loop sets the learning rate anew."""
+        return {"sums": list(self.sums.values())}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        """Go on from a checkpoint."""
+        for sums, saved in zip(self.sums.values(), state["sums"], strict=True):
+            sums.copy_(saved)
+
     def zero_grad(self) -> None:
         """Forget the last gradients."""
         for table in self.sums:
@@ -114,7 +197,8 @@ class RowAdagrad:
             if gradient.is_sparse:
                 rows, slopes = gradient._indices()[0], gradient._values()
             else:
-                rows, slopes = torch.arange(len(table)), gradient.view(len(table), -1)
+                rows = torch.arange(len(table), device=table.device)
+                slopes = gradient.view(len(table), -1)
             sums[rows] += slopes.norm(dim=1).square() / slopes.shape[1]
             rates = -self.param_groups[0]["lr"] * (sums[rows] + 1e-20).rsqrt()
             table.data.view(len(table), -1).index_add_(0, rows, slopes.mul_(rates[:, None]))

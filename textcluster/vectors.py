@@ -18,7 +18,7 @@ from .corpus import Corpus
 Vectors = NDArray[np.float32]
 
 # %% auto #0
-__all__ = ['Vectors', 'word_weights', 'unit', 'start_vectors', 'thin_out']
+__all__ = ['Vectors', 'word_weights', 'unit', 'start_vectors', 'word_shares', 'thin_out']
 
 # %% ../nbs/07_vectors.ipynb #de680d3e
 def word_weights(corpus: Corpus) -> csr_array:
@@ -53,13 +53,19 @@ def start_vectors(
     return vectors
 
 # %% ../nbs/07_vectors.ipynb #1c15a043
+def word_shares(corpus: Corpus) -> NDArray[np.float64]:
+    """Return each word's share of the tokens."""
+    return np.bincount(corpus.tokens) / max(1, len(corpus.tokens))
+
+
 def thin_out(
     corpus: Corpus,
     threshold: float,  # The t above: rarer words are all kept
     seed: int = 0,
+    shares: NDArray[np.float64] | None = None,  # The f above, if not this corpus's own
 ) -> Corpus:
     """Return the corpus with many of the tokens of its commonest words removed."""
-    shares = np.bincount(corpus.tokens) / max(1, len(corpus.tokens))
+    shares = word_shares(corpus) if shares is None else shares
     chance = np.sqrt(threshold / np.maximum(shares, threshold), dtype=np.float32)
     kept = (
         np.random.default_rng(seed).random(len(corpus.tokens), np.float32) < chance[corpus.tokens]
