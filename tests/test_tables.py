@@ -42,7 +42,7 @@ def texts_of(path, **hints):
 
 def rewrite(path, name="=a name", **hints):
     table = read_table(path, Hints(**hints))
-    added = {"cluster": np.arange(len(table.columns[0])), "cluster_name": name}
+    added = {"cluster": np.arange(table.n_rows), "cluster_name": name}
     table.write(out := path.with_name(f"out{table.suffix}"), new_columns(table, added))
     return out
 

@@ -7,10 +7,12 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice, repeat
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, BinaryIO
 
 import chardet
 import pandas as pd
@@ -18,26 +20,84 @@ import regex
 from clevercsv.detect_pattern import pattern_score
 from clevercsv.dialect import SimpleDialect
 
-from .tables import USUAL_NAMES, Hints, Table, plain, split_header
+from .inputs import MAX_CHARACTERS
+from textcluster.tables import (
+    USUAL_NAMES,
+    Columns,
+    Hints,
+    Table,
+    added_rows,
+    batched,
+    columns_of,
+    plain,
+    split_header,
+)
 
 # %% auto #0
-__all__ = ['decode', 'delimiter_scores', 'find_delimiter', 'defuse', 'write_rows', 'read_delimited']
+__all__ = ['File', 'delimiter_scores', 'find_delimiter', 'refuse_fence', 'defuse', 'write_rows', 'read_delimited']
 
 # %% ../nbs/51_delimited.ipynb #162b85b6
-def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """Return the text of a file, and its encoding."""
-    encoding = (
-        encoding
-        or chardet.detect(
-            data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1
-        )["encoding"]
-    )
-    if encoding is None:
-        raise ValueError("This is not a text file. If it is one, name its --encoding.")
-    try:
-        return data.decode(encoding).removeprefix("\ufeff"), encoding
-    except (LookupError, UnicodeError) as error:
-        raise ValueError(f"Cannot read the file as {encoding}: {error}. Try --encoding.") from error
+_SHOWN = 2**21  # Bytes
+
+
+class File:
+    """A file that can be read again and again. A pipe cannot, so its bytes are held."""
+
+    def __init__(self, source: Path | bytes) -> None:
+        if isinstance(source, Path):
+            source = source.absolute() if source.is_file() else source.read_bytes()
+        self.source = source
+        self.stamp = self._stamp()
+
+    def _stamp(self) -> tuple[int, int] | None:
+        facts = self.source.stat() if isinstance(self.source, Path) else None
+        return facts and (facts.st_size, facts.st_mtime_ns)
+
+    def _check(self) -> None:
+        if self._stamp() != self.stamp:
+            raise ValueError(f"{self.source!s} has changed since it was first read.")
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        """Start a pass over the bytes."""
+        self._check()
+        source = self.source
+        with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
+            yield file
+        self._check()
+
+    def encoding(self, given: str | None = None) -> str:
+        """Return the encoding: the given one, or else a guess."""
+        if given:
+            return given
+        with self.open() as file:
+            shown = bytearray(file.read(_SHOWN))
+            if b"\0" not in shown:  # In UTF-16 a line does not end at a byte
+                shown += file.readline()
+                for line in (line for line in file if not line.isascii()):
+                    shown += line
+                    if len(shown) > 2 * _SHOWN:
+                        break
+        era = chardet.EncodingEra.MODERN_WEB
+        found = chardet.detect(bytes(shown), encoding_era=era, max_bytes=len(shown) + 1)["encoding"]
+        if found is None:
+            raise ValueError("This is not a text file. If it is one, name its --encoding.")
+        return "utf-8" if found == "ascii" else found
+
+    def lines(self, encoding: str) -> Iterator[str]:
+        """Yield the lines, each with its own ending."""
+        try:
+            with self.open() as file, io.TextIOWrapper(file, encoding, newline="") as text:
+                yield from filter(None, [text.readline().removeprefix("\ufeff")])
+                yield from text
+        except (LookupError, UnicodeError) as error:
+            cause = getattr(error, "reason", error)
+            message = f"Cannot read the file as {encoding}: {cause}. Try --encoding."
+            raise ValueError(message) from error
+
+    def start(self, encoding: str) -> str:
+        """Return the first batch of lines."""
+        return "".join(next(batched(self.lines(encoding), len), []))
 
 # %% ../nbs/51_delimited.ipynb #5308303f
 _NONE = "\uffff"  # The separator of a one-column file; Unicode keeps this code free
@@ -66,81 +126,118 @@ def find_delimiter(text: str, wanted: Sequence[str] = ()) -> str:
     return _NONE if lone_name else best
 
 # %% ../nbs/51_delimited.ipynb #d6d8a5c7
-def _parse(text: str, delimiter: str) -> tuple[list[list[str]], dict[str, Any]]:
-    csv.field_size_limit(2**31 - 1)
-    dialect: dict[str, Any] = {"delimiter": delimiter}
-    spaced = delimiter in ",;" and f'{delimiter} "' in text and f'{delimiter}"' not in text
-    spaced = spaced and f"{delimiter} " in text.partition("\n")[0]  # Typed by hand: a, b, "c"
-    reader = csv.reader(io.StringIO(text, ""), strict=True, skipinitialspace=spaced, **dialect)
-    rows, line = [], 0
+def refuse_fence(lines: Iterable[str]) -> None:
+    """Raise an error if one of these lines opens a Markdown code block."""
+    for line in lines:
+        if regex.fullmatch(r"\s*(`{3,}|~{3,}) ?[\w-]*\s*", line):
+            raise ValueError(
+                f"The file is wrapped in a Markdown code fence, {line.strip()[:20]!r}. Delete that "
+                "line and the closing one, with anything outside them."
+            )
+
+
+def _rows(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[list[str]]:
+    csv.field_size_limit(10 * MAX_CHARACTERS)
+    reader, line = csv.reader(lines, strict=True, **dialect), 0
     try:
         for row in reader:
-            rows.append(row)
+            yield row
             line = reader.line_num
     except csv.Error as error:
-        if delimiter not in ("\t", _NONE):
-            raise ValueError(
-                f"The row that starts on line {line + 1} has a stray quotation mark ({error}). "
-                'Put the cell in quotation marks, and double those inside it: "a ""b"" c".'
-            ) from error
-        dialect |= {"quoting": csv.QUOTE_NONE, "quotechar": None}
-        rows = list(csv.reader(io.StringIO(text, ""), **dialect))
-    return rows, dialect
-
-# %% ../nbs/51_delimited.ipynb #0842d42c
-def defuse(cell: object) -> object:
-    """Return `cell` in a form that no spreadsheet takes for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and regex.match(r"\s*[-=+@]", cell) else cell
+        raise ValueError(
+            f"The row that starts on line {line + 1} has a stray quotation mark ({error}). "
+            'Put the cell in quotation marks, and double those inside it: "a ""b"" c".'
+        ) from error
 
 
-def write_rows(path: Path, rows: Iterable[Sequence[object]], encoding: str, **dialect: Any) -> None:
-    """Write a CSV file; in UTF-8 if `encoding` lacks one of its characters."""
-    buffer = io.StringIO()
-    ending = dialect.pop("lineterminator", "\r\n")
-    writer = csv.writer(buffer, **dialect)  # Its own ending makes it quote both \r and \n
-    for row in rows:
-        writer.writerow(row)
-        buffer.seek(buffer.tell() - 2)
-        buffer.write(ending)
-        buffer.truncate()
+def _dialect(lines: Iterable[str], start: str, delimiter: str) -> dict[str, Any]:
+    spaced = delimiter in ",;" and f'{delimiter} "' in start and f'{delimiter}"' not in start
+    spaced = spaced and f"{delimiter} " in start.partition("\n")[0]  # Typed by hand: a, b, "c"
+    dialect = {"delimiter": delimiter, "skipinitialspace": spaced}
     try:
-        path.write_bytes(buffer.getvalue().encode(encoding))
-    except UnicodeEncodeError:
-        path.write_bytes(buffer.getvalue().encode("utf-8-sig", "replace"))
+        for _ in _rows(lines, dialect) if delimiter in ("\t", _NONE) else []:
+            pass
+    except ValueError:
+        return dialect | {"quoting": csv.QUOTE_NONE, "quotechar": None}
+    return dialect
 
 
-def read_delimited(data: bytes, hints: Hints, suffix: str = ".csv") -> Table:
-    """Return the table in a CSV or TSV file."""
-    text, encoding = decode(data, hints.encoding)
-    encoding = "utf-8" if encoding == "ascii" else encoding
-    note = regex.match(r"sep=(.)\r?\n", text)  # Excel's way to name the separator
-    delimiter = hints.delimiter or (note[1] if note else find_delimiter(text, hints.columns))
-    rows, dialect = _parse(text, delimiter)
-    while rows and not rows[-1]:
-        rows.pop()
-    skipped = 1 if note else 0
-    start, names, columns = split_header(rows[skipped:], hints)
-    start += skipped
-    named = len(rows[start - 1]) if hints.header else len(names)
-    for number, row in enumerate(rows[start:], start + 1):
-        if any(row[named:]):
+def _measure(rows: Iterable[list[str]], start: int, named: int, delimiter: str) -> tuple[int, int]:
+    """Return where the rows end, and their width. Past `named` cells, if not 0, all must be empty."""
+    end = width = 0
+    for number, row in enumerate(rows, 1):
+        end, width = number if row else end, max(width, len(row))
+        if 0 < named < len(row) and number > start and any(row[named:]):
             raise ValueError(
                 f"Row {number} has {len(row)} cells, but the header has {named}. Put texts that "
                 f"contain {delimiter!r} in quotation marks, or name another --delimiter."
             )
+    return end, width
+
+# %% ../nbs/51_delimited.ipynb #0842d42c
+def defuse(cell: object) -> object:
+    """Return `cell` in a form that no spreadsheet takes for a formula."""
+    risky = isinstance(cell, str) and cell.lstrip().startswith(("-", "=", "+", "@"))
+    return f"'{cell}" if risky else cell
+
+
+def write_rows(
+    path: Path,
+    rows: Callable[[], Iterable[Iterable[object]]],  # Starts a pass
+    encoding: str,
+    ending: str = "\r\n",
+    **dialect: Any,
+) -> None:
+    """Write a CSV file; in UTF-8 if `encoding` lacks one of its characters."""
+
+    def attempt(encoding: str, errors: str) -> None:
+        with path.open("w", encoding=encoding, errors=errors, newline="") as file:
+            # The writer's own ending makes it quote both \r and \n
+            target = SimpleNamespace(write=lambda line: file.write(line[:-2] + ending))
+            csv.writer(target, **dialect).writerows(rows())
+
+    try:
+        attempt(encoding, "strict")
+    except UnicodeEncodeError:
+        attempt("utf-8-sig", "replace")
+
+
+def read_delimited(file: File, hints: Hints, suffix: str = ".csv") -> Table:
+    """Return the table in a CSV or TSV file."""
+    text = file.start(encoding := file.encoding(hints.encoding))
+    note = regex.match(r"sep=(.)\r?\n", text)  # Excel's way to name the separator
+    delimiter = hints.delimiter or (note[1] if note else find_delimiter(text, hints.columns))
+    dialect = _dialect(file.lines(encoding), text, delimiter)
+    top, skipped = list(islice(_rows(file.lines(encoding), dialect), 501)), 1 if note else 0
+    refuse_fence(row[0] for row in top[:6] if row and not any(row[1:]))
+    while top and not top[-1]:
+        top.pop()
+    start, names, _ = split_header(top[skipped:], hints)
+    start += skipped
+    named = len(top[start - 1]) if hints.header else 0
+    end, width = _measure(_rows(file.lines(encoding), dialect), start, named, delimiter)
+    names += ["" if hints.header else str(i + 1) for i in range(len(names), width)]
+    saved = {key: value for key, value in dialect.items() if key != "skipinitialspace"}
     if delimiter == _NONE:
-        dialect = {"delimiter": "\t" if suffix == ".tsv" else ","}
-    dialect["lineterminator"] = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+        saved = {"delimiter": "\t" if suffix == ".tsv" else ","}
+    ending = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+
+    def rows(first: int) -> Iterator[list[str]]:
+        every = enumerate(_rows(file.lines(encoding), dialect))
+        return (row for number, row in every if first <= number < end)
+
+    def read(chosen: Sequence[int]) -> Iterator[Columns]:
+        batches = batched(rows(start), lambda row: sum(map(len, row)))
+        return (columns_of(batch, chosen) for batch in batches)
+
+    def joined(added: pd.DataFrame) -> Iterator[list[object]]:
+        heading = [*repeat([], start - 1), list(added)] if hints.header else [[]] * start
+        for row, more in zip(rows(0), chain(heading, added_rows(added)), strict=True):
+            filled = more and (row or len(names) == 1)
+            padding = [""] * (len(names) - len(row))
+            yield [*row, *padding, *map(defuse, more)] if filled else [*row]
 
     def write(path: Path, added: pd.DataFrame) -> None:
-        heading = [*repeat([], start - 1), list(added)] if hints.header else [[]] * start
-        cells = chain(heading, added.map(defuse).itertuples(index=False))
-        joined = (
-            [*row, *[""] * (len(names) - len(row)), *more]
-            if more and (row or len(names) == 1)
-            else row
-            for row, more in zip(rows, cells, strict=True)
-        )
-        write_rows(path, joined, encoding, **dialect)
+        write_rows(path, lambda: joined(added), encoding, ending, **saved)
 
-    return Table(names, columns, suffix, write, encoding)
+    return Table(names, max(0, end - start), read, suffix, write, encoding)

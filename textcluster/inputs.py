@@ -64,6 +64,7 @@ def _advice(texts: object) -> str | None:
 
 def as_texts(
     texts: Iterable[object],  # A list, Series, array, generator or the like
+    start: int = 0,  # The position of the first, for the error messages
 ) -> list[str]:  # One string for each row, by position; "" where a row has no text
     """Return `texts` as plain strings."""
     if advice := _advice(texts):
@@ -73,7 +74,7 @@ def as_texts(
     if len(texts) > MAX_ROWS:
         raise ValueError(f"There are over {MAX_ROWS:,} rows. Fit a sample, and predict the rest.")
     cells = texts.to_pylist() if hasattr(texts, "to_pylist") else texts  # Arrow wraps its cells
-    return [as_text(cell, row) for row, cell in enumerate(cells)]
+    return [as_text(cell, row) for row, cell in enumerate(cells, start)]
 
 # %% ../nbs/40_inputs.ipynb #f7078889
 def check_n_clusters(

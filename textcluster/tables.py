@@ -6,11 +6,12 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from statistics import median, multimode
+from typing import Any, TypeVar
 
 import pandas as pd
 import regex
@@ -18,19 +19,45 @@ import regex
 from .inputs import as_text, as_texts
 
 # %% auto #0
-__all__ = ['USUAL_NAMES', 'Table', 'Hints', 'plain', 'count_words', 'find_header', 'split_header', 'listing', 'read_column',
-           'read_texts', 'new_columns']
+__all__ = ['Columns', 'BATCH_ROWS', 'BATCH_CHARACTERS', 'USUAL_NAMES', 'Table', 'batched', 'Hints', 'plain', 'count_words',
+           'find_header', 'columns_of', 'split_header', 'listing', 'read_column', 'text_columns', 'text_batches',
+           'read_texts', 'new_columns', 'added_rows']
 
 # %% ../nbs/50_tables.ipynb #8c501fa4
+Columns = list[Sequence[object]]
+_Row = TypeVar("_Row")
+BATCH_ROWS, BATCH_CHARACTERS = 20_000, 8_000_000
+
+
 @dataclass(frozen=True)
 class Table:
     """A file of rows, whatever its format."""
 
     names: list[str]  # The header; names may repeat or be blank
-    columns: list[Sequence[object]]  # The cells below each name
+    n_rows: int
+    read: Callable[[Sequence[int]], Iterable[Columns]]  # Batches of the columns at these positions
     suffix: str  # Of the file that `write` makes
     write: Callable[[Path, pd.DataFrame], None]  # Write the table with these columns added
     note: str = ""  # What was guessed about the file, for the user to check
+    parts: Sequence[str] = ()  # If `write` makes a folder: the files in it
+
+    @classmethod
+    def held(cls, names: list[str], columns: Columns, *rest: Any) -> Table:
+        """Return a table whose cells are in memory."""
+        n_rows = len(columns[0]) if columns else 0
+        return cls(names, n_rows, lambda chosen: [[columns[i] for i in chosen]], *rest)
+
+
+def batched(rows: Iterable[_Row], length: Callable[[_Row], int]) -> Iterator[list[_Row]]:
+    """Yield the rows in lists that are bounded both in rows and in characters."""
+    batch, room = [], BATCH_CHARACTERS
+    for row in rows:
+        batch.append(row)
+        if (room := room - length(row)) <= 0 or len(batch) == BATCH_ROWS:
+            yield batch
+            batch, room = [], BATCH_CHARACTERS
+    if batch:
+        yield batch
 
 
 @dataclass(frozen=True)
@@ -100,18 +127,19 @@ def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str] = ()) ->
     )
 
 
+def columns_of(rows: Sequence[Sequence[object]], chosen: Iterable[int]) -> Columns:
+    """Return some columns of a grid of cells, with "" where a row is too short."""
+    return [[row[i] if i < len(row) else "" for row in rows] for i in chosen]
+
+
 def split_header(
     rows: Sequence[Sequence[object]], hints: Hints
-) -> tuple[int, list[str], list[Sequence[object]]]:  # First row of data, names and columns
+) -> tuple[int, list[str], Columns]:  # First row of data, names and columns
     """Return the parts of a grid of cells. Without a header, the columns are named 1, 2, 3..."""
     start = find_header(rows, hints.columns) + 1 if hints.header else 0
     width = max(map(len, rows), default=0)
     names = as_texts(rows[start - 1] if hints.header else range(1, width + 1))
-    body = rows[start:]
-    columns: list[Sequence[object]] = [
-        [row[i] if i < len(row) else "" for row in body] for i in range(width)
-    ]
-    return start, names + [""] * (width - len(names)), columns
+    return start, names + [""] * (width - len(names)), columns_of(rows[start:], range(width))
 
 # %% ../nbs/50_tables.ipynb #0e4ee2e1
 def listing(names: Sequence[str]) -> str:
@@ -120,15 +148,17 @@ def listing(names: Sequence[str]) -> str:
 
 
 def _obvious_column(table: Table) -> int:
-    words = [count_words(column) for column in table.columns]
-    wordy = [i for i, n in enumerate(words) if 3 * n >= max(words)]
-    usual = [i for i in wordy if USUAL_NAMES.fullmatch(plain(table.names[i]))]
-    usual = [i for i, name in enumerate(table.names) if plain(name) == "text"] or usual
-    best = usual or wordy
-    if not usual and all(
-        count_words([cell]) < 2 for cell in table.columns[best[0]]
-    ):  # Only codes or categories
-        best = list(range(len(words)))
+    best = usual = [i for i, name in enumerate(table.names) if plain(name) == "text"]
+    if not usual:
+        words = [0] * len(table.names)
+        for batch in table.read(range(len(words))):
+            words = [n + count_words(column) for n, column in zip(words, batch, strict=True)]
+        wordy = [i for i, n in enumerate(words) if 3 * n >= max(words)]
+        usual = [i for i in wordy if USUAL_NAMES.fullmatch(plain(table.names[i]))]
+        best = usual or wordy
+        cells = (cell for [column] in table.read(best[:1]) for cell in column)
+        if not usual and all(count_words([cell]) < 2 for cell in cells):  # Only codes or categories
+            best = list(range(len(words)))
     if len(best) > 1:
         raise ValueError(
             f"Which column holds the texts: {listing([table.names[i] for i in best])}? "
@@ -159,7 +189,8 @@ def _named_column(table: Table, name: str) -> int:
 def read_column(table: Table, name: str) -> list[str]:
     """Return the cells of one column as text, by its name or its number from 1."""
     try:
-        return as_texts(table.columns[_named_column(table, name)])
+        batches = table.read([_named_column(table, name)])
+        return as_texts(cell for [column] in batches for cell in column)
     except TypeError as error:  # JSON and Parquet cells can hold lists and records
         raise ValueError(f"Cannot read the column {name!r}. {error}") from error
 
@@ -169,21 +200,34 @@ def _tidy(text: str) -> str:  # What differs between computers must not change t
     return unicodedata.normalize("NFC", text)
 
 
-def read_texts(
+def text_columns(
     table: Table,
     wanted: Sequence[str] = (),  # Names, or numbers from 1; none to find the column
-) -> tuple[list[str], list[str]]:  # A text for each row, and the names of the columns used
-    """Return the texts of a table. Several columns are joined as paragraphs."""
-    if not table.columns or not len(table.columns[0]):
+) -> list[int]:
+    """Return the positions of the columns that hold the texts."""
+    if not (table.names and table.n_rows):
         raise ValueError("There is no text to cluster: the table has 0 rows of data.")
-    chosen = [_named_column(table, name) for name in wanted] or [_obvious_column(table)]
-    try:
-        rows = zip(*(as_texts(table.columns[i]) for i in chosen), strict=True)
-    except TypeError as error:  # JSON and Parquet cells can hold lists and records
-        names = listing([table.names[i] for i in chosen])
-        raise ValueError(f"Cannot read {names} as text; name another --column. {error}") from error
-    texts = ["\n\n".join(filter(None, map(str.strip, row))) for row in rows]
-    return list(map(_tidy, texts)), [table.names[i] for i in chosen]
+    return [_named_column(table, name) for name in wanted] or [_obvious_column(table)]
+
+
+def text_batches(table: Table, chosen: Sequence[int]) -> Iterator[list[str]]:
+    """Yield a text for each row, in batches. Several columns are joined as paragraphs."""
+    start = 0
+    for batch in table.read(chosen):
+        try:
+            cells = [list(map(str.strip, as_texts(column, start))) for column in batch]
+        except TypeError as error:  # JSON and Parquet cells can hold lists and records
+            names = listing([table.names[i] for i in chosen])
+            message = f"Cannot read {names} as text; name another --column. {error}"
+            raise ValueError(message) from error
+        yield [_tidy("\n\n".join(filter(None, row))) for row in zip(*cells, strict=True)]
+        start += len(batch[0])
+
+
+def read_texts(table: Table, wanted: Sequence[str] = ()) -> tuple[list[str], list[str]]:
+    """Return all the texts of a table, and the names of the columns that they came from."""
+    chosen = text_columns(table, wanted)
+    return list(chain.from_iterable(text_batches(table, chosen))), [table.names[i] for i in chosen]
 
 # %% ../nbs/50_tables.ipynb #e020f007
 def new_columns(table: Table, columns: Mapping[str, object]) -> pd.DataFrame:
@@ -191,4 +235,11 @@ def new_columns(table: Table, columns: Mapping[str, object]) -> pd.DataFrame:
     used = set(map(plain, table.names))
     endings = (f"_{number}" if number > 1 else "" for number in count(1))
     ending = next(end for end in endings if used.isdisjoint(plain(name + end) for name in columns))
-    return pd.DataFrame(columns).add_suffix(ending)
+    return pd.DataFrame(columns, copy=False).add_suffix(ending)
+
+
+def added_rows(added: pd.DataFrame) -> Iterator[tuple[object, ...]]:
+    """Yield the rows of the new columns as plain values."""
+    for start in range(0, len(added), BATCH_ROWS):
+        some = added.iloc[start : start + BATCH_ROWS]
+        yield from zip(*(some[name].tolist() for name in some), strict=True)

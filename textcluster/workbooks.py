@@ -152,6 +152,6 @@ def read_workbook(data: bytes, hints: Hints, suffix: str = ".xlsx") -> Table:
     # A formula that has never been calculated has no value, but its column is taken
     formulas = regex.findall(rb'<c r="([A-Z]+)\d+"[^>/]*><f\b', sheet)
     width = max([len(names), *(column_index_from_string(c.decode()) for c in set(formulas))])
-    return Table(
+    return Table.held(
         names, columns, suffix, partial(_write, data, name, start, width), f"sheet {name!r}"
     )
