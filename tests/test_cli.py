@@ -122,7 +122,8 @@ def test_earlier_results(monkeypatch):
     assert (run(FIT), files()) == (1, before)
     with monkeypatch.context() as patch:
         patch.setattr(TextClusterer, "report", lambda *_, **__: signal.raise_signal(signal.SIGTERM))
-        assert (run(f"{FIT} --clusters 2 --force"), files()) == (130, before)
+        assert run(f"{FIT} --clusters 2 --force") == 130
+    assert {name: data for name, data in files().items() if ".partial" not in name} == before
     assert run(f"{FIT} --clusters 2 --force") == 0
     assert TextClusterer.load("result/model").n_clusters_ == 2
     assert Path("result/notes.txt").read_text() == "mine"

@@ -17,6 +17,7 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from textcluster import delimited, files, tables
 from textcluster.files import read_table
 from textcluster.tables import Hints, new_columns, read_texts
 
@@ -74,6 +75,63 @@ def test_saved_csv(tmp_path, how, columns):
     assert texts_of(rewrite(path), columns=["Body"], encoding=encoding) == texts
 
 
+@pytest.mark.parametrize("how", SAVED)
+def test_batches_change_nothing(tmp_path, monkeypatch, how):
+    (path := tmp_path / "in.csv").write_bytes(SAVED[how])
+    encoding = read_table(path, Hints()).note
+    whole = texts_of(path), rewrite(path).read_bytes()
+    monkeypatch.setattr(tables, "BATCH_CHARACTERS", 90)
+    assert len(list(read_table(path, Hints(encoding=encoding)).read([0]))) > 1
+    assert (texts_of(path), rewrite(path).read_bytes()) == whole
+
+
+def test_what_comes_late_in_a_long_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "_SHOWN", 1000)
+    start, path = "id\ttext\n" + '1\t"Fine"\n' * 30_000, tmp_path / "in.tsv"
+    path.write_text(f"{start}2\t{TEXTS[3]}, 5 €\n", "cp1252")
+    assert texts_of(path)[-2:] == ["Fine", f"{TEXTS[3]}, 5 €"]
+    path.write_text(f'{start}2\t"Big" fee\n')
+    assert texts_of(path)[-2:] == ['"Fine"', '"Big" fee']
+    path.write_text(f"{start}2\ta\tb\n")
+    with pytest.raises(ValueError, match="Row 30002"):
+        read_table(path, Hints())
+
+
+def test_a_file_that_changes_is_refused(tmp_path):
+    (path := tmp_path / "in.csv").write_bytes(as_csv())
+    table = read_table(path, Hints())
+    path.write_bytes(as_csv(ROWS[:-1]))
+    with pytest.raises(ValueError, match="has changed"):
+        read_texts(table)
+
+
+@pytest.mark.parametrize("kind", ["csv", "jsonl", "parquet"])
+def test_shards(tmp_path, monkeypatch, kind):
+    monkeypatch.setattr(files, "BATCH_ROWS", 2)
+    frame, folder = pd.DataFrame(ROWS[1:], columns=ROWS[0]), tmp_path / "in"
+    shards = {"a": frame[:0], "b": frame[:3], "day=2/c": frame.iloc[3:, ::-1]}
+    (folder / "day=2").mkdir(parents=True)
+    (folder / "_SUCCESS").touch()
+    (folder / "README.md").write_text("Tickets")
+
+    def save(name, shard):
+        if kind == "jsonl":
+            return shard.to_json(folder / f"{name}.jsonl", orient="records", lines=True)
+        getattr(shard, f"to_{kind}")(folder / f"{name}.{kind}", index=False)
+
+    for name, shard in shards.items():
+        save(name, shard)
+    assert texts_of(folder) == texts_of(out := rewrite(folder), columns=["Body"]) == TEXTS
+    assert texts_of(out, columns=["cluster"]) == list("0123")
+    assert texts_of(out / "day=2" / f"c.{kind}", columns=["id"]) == ["003"]
+    save("e", frame[["id"]])
+    if kind == "jsonl":
+        assert texts_of(folder) == TEXTS + [""] * 4
+    else:
+        with pytest.raises(ValueError, match=f"e.{kind} has 'id'"):
+            texts_of(folder)
+
+
 def test_csv_keeps_its_form_and_its_own_cluster_column(tmp_path):
     (path := tmp_path / "in.csv").write_bytes(
         "Mai\r\ncluster;text\r\n\r\n007;=Gebühr 5 €\r\n".encode("cp1252")
@@ -100,6 +158,7 @@ def test_csv_keeps_its_form_and_its_own_cluster_column(tmp_path):
             "One, two\r\n\r\nThree, four\u2028five\r\n",
             ["One, two", "", "Three, four\u2028five"],
         ),
+        ("a.csv", 'text\n"```py\nx = 1\n```"\n', ["```py\nx = 1\n```"]),
         ("a.jsonl", '"one"\nnull\n{"text": 404}\n', ["one", "", "404"]),
     ],
 )
@@ -127,6 +186,10 @@ def test_standard_input(monkeypatch, data):
         ("a.csv", b"text,text\nlost card,high fee\n", "--column"),
         ("a.jsonl", b'{"text": "a"}\n{"text": \n', "Line 2"),
         ("a.jsonl", b'{"text": ["a", "b"]}\n', "'text' as text.*holds list"),
+        ("a.csv", b"```csv\ntext\nMy card is lost\n```\n", "code fence"),
+        ("a.csv", b"Here it is:\n\n```\nid,text\n1,Lost card\n```\n", "code fence"),
+        ("a.txt", b"\n~~~\nMy card is lost\n~~~\n", "code fence"),
+        ("a.jsonl", b'```json\n{"text": "a"}\n```\n', "code fence"),
         ("a.parquet", b"id,text\n", "Parquet"),
         ("a.xlsx", b"id,text\n", "not an XLSX"),
         ("a.pdf", b"%PDF", "Cannot read .pdf"),

@@ -6,6 +6,7 @@ from .datasets import load_corpus as load_corpus
 from .datasets import load_psych_embeddings as load_psych_embeddings
 from .evaluation import evaluate as evaluate
 from .samples import load_docstrings as load_docstrings
+from .files import open_texts as open_texts
 from .ensemble import ensemble_metrics as ensemble_metrics
 from .ensemble import ensemble_models as ensemble_models
 from .kxi import OPTICSKXi as OPTICSKXi

@@ -10,12 +10,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 import torch
+from torch.nn import functional as F
 
 from .corpus import Corpus
 from .encoders import Bag
 from .pairs import PairSampler
 from .siamese import contrastive_loss
-from .training import Callback, RowAdagrad, pair_batches, train
+from .training import Callback, RowAdagrad, is_card, pair_batches, train
 from .vectors import Vectors, start_vectors, thin_out, unit, word_shares, word_weights
 
 # %% auto #0
@@ -67,6 +68,12 @@ def centred(vectors: Vectors, centre: Vectors) -> Vectors:
     return unit((vectors - centre) * vectors.any(axis=1, keepdims=True))
 
 
-def bag_vectors(corpus: Corpus, words: Vectors) -> Vectors:
+def bag_vectors(corpus: Corpus, words: Vectors, device: str = "cpu") -> Vectors:
     """Return the direction of each text's weighted sum of word vectors."""
-    return unit(word_weights(corpus) @ words)
+    weights = word_weights(corpus)
+    if not (is_card(device) and weights.nnz):
+        return unit(weights @ words)
+    parts = weights.indices.astype(int), words, weights.indptr[:-1].astype(int), weights.data
+    tokens, table, starts, scales = (torch.tensor(part, device=device) for part in parts)
+    sums = F.embedding_bag(tokens, table, starts, mode="sum", per_sample_weights=scales)
+    return unit(sums.cpu().numpy())

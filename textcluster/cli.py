@@ -6,9 +6,11 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import io
 import json
 import logging
+import os
 import signal
 import sys
 import threading
@@ -45,6 +47,12 @@ def _seed(value: str) -> int:
     return int(value)
 
 
+def _sample_size(value: str) -> int:
+    if not (value.isdecimal() and int(value) >= 100):
+        raise argparse.ArgumentTypeError(f"expected a whole number from 100, got {value!r}")
+    return int(value)
+
+
 def _delimiter(value: str) -> str:
     value = "\t" if value in ("tab", r"\t") else value
     if len(value) != 1 or value in '"\r\n':
@@ -62,8 +70,8 @@ def _add_reading(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "file",
         metavar="FILE",
-        help="CSV, TSV, XLSX, Parquet, JSON Lines, a text per line, a folder of text files, "
-        "or - for standard input",
+        help="CSV, TSV, XLSX, Parquet, JSON Lines, a text per line, a folder of text files "
+        "or of shards, or - for standard input",
     )
     add = command.add_argument_group("reading (found from the file unless given)").add_argument
     add(
@@ -117,11 +125,19 @@ def _add_trends(command: argparse.ArgumentParser) -> None:
     add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y, if the dates are ambiguous")
 
 
+def _add_scale(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("large files").add_argument
+    meaning = "the most texts to hold in memory (default: 200000); the rest are read in batches"
+    add("--sample-size", type=_sample_size, default=200_000, metavar="N", help=meaning)
+    add("--distributed", action="store_true", help="share the training among torchrun's processes")
+
+
 def _add_output(command: argparse.ArgumentParser, folder: str | None) -> None:
     add = command.add_argument_group("output").add_argument
     where = f"default: {folder}" if folder else "default: FILE's name with _clustered added"
     add("--out", type=_place, default=folder, metavar="FOLDER" if folder else "PATH", help=where)
-    add("--force", action="store_true", help="replace an earlier result")
+    add("--force", action="store_true", help="replace an earlier result, finished or not")
+    add("--resume", action="store_true", help="go on from the checkpoints in OUT.partial")
     add("--json", action="store_true", help="print the summary as JSON")
     add("--quiet", action="store_true", help="show no progress")
 
@@ -151,30 +167,42 @@ def make_parser() -> argparse.ArgumentParser:
         _add_model(command, name)
         if name == "fit":
             _add_trends(command)
+            _add_scale(command)
         _add_output(command, folder)
     return parser
 
 # %% ../nbs/68_cli.ipynb #bc9b6c81
-def _run(args: argparse.Namespace) -> dict[str, Any]:
-    from textcluster.commands import fit_table, predict_table, run_demo
+def _helps(args: argparse.Namespace) -> bool:  # Under torchrun, only rank 0 speaks and writes
+    return getattr(args, "distributed", False) and os.environ.get("RANK", "0") != "0"
+
+
+def _run(args: argparse.Namespace) -> dict[str, Any] | None:
+    from textcluster.commands import fit_table, help_leader, predict_table, run_demo
     from textcluster.files import read_table
     from textcluster.tables import Hints
 
-    common = {"force": args.force, "device": args.device}
     bars = not args.quiet and sys.stderr.isatty()
+    common = {"device": args.device, "verbose": bars}
+    output = {"force": args.force, "resume": args.resume}
     if args.command == "demo":
-        return run_demo(args.out, random_state=args.seed, verbose=bars, **common)
+        return run_demo(args.out, random_state=args.seed, **output, **common)
     hints = Hints(args.column, not args.no_header, args.sheet, args.encoding, args.delimiter)
     table = read_table(args.file, hints, args.format)
-    source = Path("stdin" if args.file == "-" else args.file).absolute()
+    source = Path(os.path.abspath("stdin" if args.file == "-" else args.file))
     if args.command == "predict":
-        out = args.out or Path(f"{source.stem}_clustered{table.suffix}")
-        return predict_table(args.model, table, args.column, out, novelty=args.novelty, **common)
-    model = {"n_clusters": args.clusters, "encoder": args.encoder, "pairs": args.pairs}
-    model |= {"random_state": args.seed, "verbose": bars}
-    common |= {name: getattr(args, name) for name in ("time", "by", "period", "date_format")}
-    title = "" if args.file == "-" else source.name
-    return fit_table(table, args.column, args.out, title=title, **model, **common)[0]
+        stem = source.stem.replace(".", "_") if table.parts else source.stem
+        out = args.out or Path(f"{stem}_clustered{table.suffix}")
+        return predict_table(
+            args.model, table, args.column, out, novelty=args.novelty, **output, **common
+        )
+    common |= {"n_clusters": args.clusters, "encoder": args.encoder, "pairs": args.pairs}
+    common |= {"random_state": args.seed, "sample_size": args.sample_size}
+    if _helps(args):
+        help_leader(table, args.column, **common)
+        return None
+    output |= {name: getattr(args, name) for name in ("time", "by", "period", "date_format")}
+    output |= {"title": "" if args.file == "-" else source.name, "distributed": args.distributed}
+    return fit_table(table, args.column, args.out, **output, **common)[0]
 
 # %% ../nbs/68_cli.ipynb #f58b90ce
 def show(summary: dict[str, Any]) -> None:
@@ -202,8 +230,15 @@ def show(summary: dict[str, Any]) -> None:
     print(_one_line(f"Wrote {', '.join(summary['files'])}"))
 
 # %% ../nbs/68_cli.ipynb #2df4cf6a
-def _say(message: object) -> None:
-    print(_one_line(message), file=sys.stderr)
+def _say(*parts: object) -> None:
+    print(*map(_one_line, parts), file=sys.stderr)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return f"There is no room to write: {os.strerror(error.errno)}. Make some, and try again."
+    named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}."
+    return str(named or error)
 
 
 @contextmanager
@@ -226,21 +261,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every name
     try:
-        with _as_a_program(args.quiet):
+        with _as_a_program(args.quiet or _helps(args)):
             summary = _run(args)
-        if args.json:
+        if summary and args.json:
             print(json.dumps(summary, indent=2))
-        else:
+        elif summary:
             show(summary)
     except BrokenPipeError:  # The results are written, and the reader has seen enough
         return 141
     except (ValueError, OSError) as error:
-        named = (
-            isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}."
-        )
-        _say(f"textcluster: error: {named or error}")
+        _say(f"textcluster: error: {_cause(error)}", *getattr(error, "__notes__", []))
         return 1
-    except KeyboardInterrupt:
-        _say("textcluster: stopped.")
+    except KeyboardInterrupt as error:
+        _say("textcluster: stopped.", *getattr(error, "__notes__", []))
         return 130
     return 0

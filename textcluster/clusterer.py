@@ -7,8 +7,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
+from uuid import uuid4
 
 import numpy as np
 import pandas as pd
@@ -17,17 +20,21 @@ from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 from sklearn.utils import estimator_html_repr
 from sklearn.utils.validation import check_is_fitted
 
-from .assignment import Assigned, assign, by_row, probabilities_by_part
+from .assignment import Assigned, assign, by_row, in_batches, probabilities_by_part
 from .continuing import fit_continued
 from .corpus import Indices
-from .edits import Namer, merge, rename, split, with_texts
-from .fitting import Settings, recut, revisit
+from .edits import Namer, merge, relabel, rename, split, with_texts
+from .fitting import Settings, check_same_rows, fit_source, recut, revisit
 from .hierarchy import cluster_tree, plot_tree
+from .inputs import as_texts, check_n_clusters, check_sequence
 from .inside import explain
 from .known import Seeds, fit_known, read_seeds
 from .novelty import novelty as novelty_of
-from .state import Fitted, distinct_texts
+from .piles import TextSource
+from .state import Distinct, Fitted, distinct_texts
 from .storage import load_model, save_model
+from .summary import edited, renumbered
+from .teams import join_team
 from .training import choose_device
 from .trends import plot_trends, trend_table
 from .vectors import Vectors
@@ -40,6 +47,23 @@ __all__ = ['Texts', 'TextClusterer']
 
 # %% ../nbs/64_clusterer.ipynb #a2ab0c08
 Texts = Iterable[object]
+
+
+def _large(texts: Texts | None, **by_row: object) -> TextSource | None:
+    """Return `texts` if they are too many to hold. Then nothing else may have an entry a row."""
+    if not (isinstance(texts, TextSource) and texts.excess > 1):
+        return None
+    if given := [name for name, value in by_row.items() if value is not None]:
+        raise ValueError(
+            f"{given[0]}= needs texts that fit in memory. Raise sample_size, or pass list(texts)."
+        )
+    return texts
+
+
+def _assign_partition(texts: pd.Series, model: TextClusterer, novelty: bool) -> pd.DataFrame:
+    cells = texts.tolist()
+    source = TextSource(lambda: [as_texts(cells)], sample_size=100)
+    return model.assign(source, novelty=novelty).set_axis(texts.index)
 
 
 class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
@@ -74,32 +98,59 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
 
     def fit(
         self,
-        texts: Texts,  # A list, Series, array or generator, read by position
+        texts: Texts,  # A list, Series, array or generator, read by position; or `open_texts(...)`
         y: object = None,  # Ignored
         *,
         embeddings: ArrayLike | None = None,  # Your own, a row for each text
         known: Iterable[object] | None = None,  # A name for some rows; None or -1 for the others
         start_from: TextClusterer | None = None,  # A fitted model whose ids and names to keep
+        checkpoints: str | Path | None = None,  # A folder to keep work in, and to resume from
+        distributed: bool = False,  # Whether to share the training among `torchrun`'s processes
     ) -> Self:
         """Find the clusters."""
         if not isinstance(start_from, TextClusterer | None):
             raise TypeError(
                 "start_from must be a fitted model, such as TextClusterer.load(folder)."
             )
-        settings = self._settings()
-        task = distinct_texts(texts, embeddings), self.n_clusters, settings, self.seeds, known
         old = None if start_from is None else start_from._fitted
-        self.state_ = fit_continued(old, *task) if old else fit_known(*task)
+        team = join_team() if distributed else None
+        settings = replace(self._settings(), team=team)
+        if team:
+            seed, verbose = team.from_leader(settings.seed), settings.verbose and not team.rank
+            settings = replace(settings, seed=seed, verbose=verbose)
+        if checkpoints is not None and not (team and team.rank):  # The leader keeps them for all
+            settings = replace(settings, checkpoints=Path(checkpoints))
+
+        def fit_held(held: Distinct) -> Fitted:
+            task = held, self.n_clusters, settings, self.seeds, known
+            return fit_continued(old, *task) if old else fit_known(*task)
+
+        if source := _large(texts, embeddings=embeddings, known=known):
+            rows, empty, _, _ = source.survey
+            check_n_clusters(self.n_clusters, rows - empty, rows)
+            settings.claim(source, self.n_clusters)
+            state = fit_source(source, fit_held, settings)
+            self.state_ = state if old else renumbered(state)
+        else:
+            settings.claim(held := distinct_texts(texts, embeddings), self.n_clusters)
+            self.state_ = fit_held(held)
         return self
 
     def fit_transform(self, texts: Texts, y: object = None, **fit_params: Any) -> Vectors:
         """Find the clusters, and return the texts' vectors."""
         training = self.fit(texts, **fit_params).state_.training
         assert training
-        return by_row(training.vectors, training.rows, 0)
+        return (
+            self.transform(texts) if _large(texts) else by_row(training.vectors, training.rows, 0)
+        )
 
     def predict(self, texts: Texts, *, embeddings: ArrayLike | None = None) -> Indices:
         """Return the cluster of each text, and -1 for a row with no text."""
+        if hasattr(texts, "map_partitions"):
+            return cast(Indices, self.assign(texts, embeddings=embeddings)["cluster"])
+        if source := _large(texts, embeddings=embeddings):
+            batches = in_batches(self._fitted.rule, source, self.verbose)
+            return np.concatenate(list(map(self.predict, batches)))
         found, rows = self._assign(texts, embeddings)
         return by_row(found.labels, rows, -1)
 
@@ -122,7 +173,12 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         embeddings: ArrayLike | None = None,
         novelty: bool = False,  # Whether to add a column with the result of `novelty`
     ) -> pd.DataFrame:
-        """Return the `cluster`, `cluster_name` and `confidence` of each text."""
+        """Return the `cluster`, `cluster_name` and `confidence` of each text; lazily for Dask."""
+        if hasattr(texts, "map_partitions"):
+            return self._assign_lazily(texts, embeddings, novelty)
+        if source := _large(texts, embeddings=embeddings):
+            batches = in_batches(self._fitted.rule, source, self.verbose)
+            return pd.concat([self.assign(b, novelty=novelty) for b in batches], ignore_index=True)
         distinct = distinct_texts(texts, embeddings)
         found, rows = assign(self._fitted.rule, distinct, self._device), distinct.rows
         labels = pd.Series(by_row(found.labels, rows, -1), getattr(texts, "axes", [None])[0])
@@ -178,7 +234,8 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
 
     def merge(self, clusters: Iterable[int]) -> Self:
         """Make two or more clusters into one, which takes the lowest of their ids."""
-        self.state_ = merge(self._fitted, [clusters], self._device)
+        device = self._device
+        self.state_ = edited(self._fitted, lambda state: merge(state, [clusters], device), device)
         return self
 
     def split(
@@ -190,8 +247,9 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         embeddings: ArrayLike | None = None,
     ) -> Self:
         """Cut a cluster into parts. The largest keeps its id, and the others get new ones."""
-        state = with_texts(self._fitted, texts, embeddings, self._device)
-        self.state_ = split(state, cluster, n_clusters, self._settings().seed, self._device)
+        task = cluster, n_clusters, self._settings().seed, self._device
+        before = self._with_texts(texts, embeddings)
+        self.state_ = edited(before, lambda state: split(state, *task), self._device)
         return self
 
     def rename(
@@ -211,8 +269,10 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
     ) -> Self:
         """Replace the clusters by `n_clusters` new ones, without training the encoder again."""
         settings = self._settings()
-        again = revisit(self._fitted, texts, embeddings, settings.device)
-        self.state_ = recut(self.state_, n_clusters, *again, settings)
+        state = self._with_texts(texts, embeddings)
+        held, reading = revisit(state, None, None, settings.device)
+        state = edited(state, lambda s: recut(s, n_clusters, held, reading, settings), self._device)
+        self.state_ = renumbered(state) if held.whole else state
         return self
 
     def report(
@@ -230,7 +290,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         """Write a page about the clusters that works offline, and return its path."""
         from textcluster.report import write_report
 
-        state = with_texts(self._fitted, texts, embeddings, self._device)
+        state = self._with_texts(texts, embeddings)
         tables = [] if time is None else [self.trends(time, period=period, date_format=date_format)]
         tables += [] if by is None else [self.trends(by=by)]
         return write_report(state, path, title, tables)
@@ -342,6 +402,39 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
     def _assign(self, texts: Texts, embeddings: ArrayLike | None) -> tuple[Assigned, Indices]:
         rule, distinct = self._fitted.rule, distinct_texts(texts, embeddings)
         return assign(rule, distinct, self._device), distinct.rows
+
+    def _assign_lazily(self, texts: Any, embeddings: object, novelty: bool) -> pd.DataFrame:
+        from dask.delayed import delayed
+
+        check_sequence(texts)
+        if embeddings is not None:
+            raise ValueError("embeddings= cannot be used with Dask. Use your own map_partitions.")
+        light, state = copy(self).set_params(verbose=False), self._fitted
+        labels, confidence = state.labels[:0], state.confidence[:0]  # Workers need no rows
+        light.state_ = replace(state, labels=labels, confidence=confidence, training=None)
+        types = {"cluster": "int64", "cluster_name": "str", "confidence": "float64"}
+        types |= {"novelty": "float64"} if novelty else {}
+        model = delayed(light, name=f"textcluster-{uuid4().hex}", traverse=False)
+        return texts.map_partitions(_assign_partition, model, novelty, meta=types)
+
+    def _with_texts(self, texts: Texts | None, embeddings: ArrayLike | None) -> Fitted:
+        state, device = self._fitted, self._device
+        if not (source := _large(texts, embeddings=embeddings)):
+            return with_texts(state, texts, embeddings, device)
+
+        def hold(sample: Distinct) -> Fitted:
+            reading = state.rule.encoding.read(sample.plain, None, device)
+            return relabel(state, state.rule, sample, reading, device)
+
+        again = fit_source(source, hold, self._settings())
+        check_same_rows(state, again.labels)
+        return again
+
+    def __getstate__(self) -> dict[str, Any]:
+        facts = dict(super().__getstate__())
+        if (state := facts.get("state_")) and state.training and state.training.source.whole:
+            facts["state_"] = replace(state, training=None)  # A source cannot travel
+        return facts
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -8,47 +8,71 @@ from __future__ import annotations
 import json
 import logging
 from collections.abc import Sequence
+from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
-from .files import staged
+from .checkpoints import Arrays, claim, remember
+from .corpus import Indices
+from .piles import SAMPLE_SIZE, TextSource, digest
+from .resuming import resumable
 from .samples import load_docstrings
-from .tables import Hints, Table, new_columns, plain, read_column, read_texts
+from textcluster.tables import (
+    Hints,
+    Table,
+    new_columns,
+    plain,
+    read_column,
+    text_batches,
+    text_columns,
+)
 from .trends import read_dates
 
 if TYPE_CHECKING:
     from textcluster.clusterer import TextClusterer
 
 # %% auto #0
-__all__ = ['Summary', 'fit_table', 'predict_table', 'run_demo']
+__all__ = ['Summary', 'fit_table', 'help_leader', 'predict_table', 'run_demo']
 
 # %% ../nbs/67_commands.ipynb #ab7f981f
 Summary = dict[str, Any]  # Plain values, ready for JSON
 _log = logging.getLogger("textcluster")
 
 
-def _texts_of(table: Table, wanted: Sequence[str]) -> tuple[list[str], list[str]]:
-    texts, columns = read_texts(table, wanted)
-    note = f" ({table.note})" if table.note else ""
-    _log.info(f"Rows: {len(texts):,}{note}. Texts: {' + '.join(map(repr, columns))}.")
-    if n_empty := texts.count(""):
+def _texts_of(
+    table: Table, wanted: Sequence[str], sample_size: int = SAMPLE_SIZE
+) -> tuple[TextSource, list[str]]:
+    chosen = text_columns(table, wanted)
+    texts = TextSource(partial(text_batches, table, chosen), sample_size)
+    note, columns = f" ({table.note})" if table.note else "", [table.names[i] for i in chosen]
+    _log.info(f"Rows: {table.n_rows:,}{note}. Texts: {' + '.join(map(repr, columns))}.")
+    if n_empty := texts.survey.empty:
         _log.info(f"Rows with no text, which are kept and get cluster -1: {n_empty:,}.")
     return texts, columns
 
 
-def _write_table(table: Table, path: Path, assigned: pd.DataFrame) -> None:
-    table.write(
-        path, new_columns(table, assigned.round({"confidence": 3, "novelty": 3}).to_dict("list"))
-    )
+def _write_table(table: Table, path: Path, model: TextClusterer, found: Arrays) -> None:
+    labels, names = found["cluster"], np.full(model.clusters_.max() + 2, "", object)
+    names[model.clusters_] = model.describe()["name"]  # The last is that of cluster -1
+    codes, distinct = pd.factorize(names)
+    added = {
+        "cluster": labels,
+        "cluster_name": pd.Categorical.from_codes(codes.astype(np.int32)[labels], distinct),
+    }
+    added |= {name: values.round(3) for name, values in found.items() if name != "cluster"}
+    table.write(path, new_columns(table, added))
 
 
 def _summary(
-    model: TextClusterer, labels: pd.Series, columns: list[str], files: list[Path]
+    model: TextClusterer, labels: Indices, columns: list[str], files: list[Path]
 ) -> Summary:
     clusters = model.describe()
-    clusters["size"] = labels.value_counts().reindex(clusters["cluster"], fill_value=0).to_numpy()
+    sizes = pd.Series(labels, copy=False).value_counts()
+    clusters["size"] = sizes.reindex(clusters["cluster"], fill_value=0).to_numpy()
     return {
         "rows": len(labels),
         "rows_without_text": int((labels < 0).sum()),
@@ -69,12 +93,22 @@ def _check_replaceable(folder: Path) -> None:
             raise FileExistsError(f"{path} is not part of a saved model. Pass another --out.")
 
 
+def _check_shards(folder: Path, table: Table) -> None:
+    ours = {folder / part for part in table.parts} | {folder / ".DS_Store"}
+    for path in filter(Path.is_file, [folder, *folder.rglob("*")]) if table.parts else []:
+        if path not in ours:
+            raise FileExistsError(f"{path} is not one of the shards to write. Pass another --out.")
+
+
 def fit_table(
     table: Table,
     wanted: Sequence[str],  # The text columns; none to find one
     out: Path,  # The folder for the table, the report and the model
     *,
     force: bool = False,  # Whether to replace an earlier result
+    resume: bool = False,  # Whether to go on from the checkpoints of an unfinished run
+    sample_size: int = SAMPLE_SIZE,
+    distributed: bool = False,
     title: str = "",  # For the report
     time: str | None = None,  # The columns for the report's trends
     by: str | None = None,
@@ -83,28 +117,36 @@ def fit_table(
     **settings: Any,  # For `TextClusterer`
 ) -> tuple[Summary, TextClusterer]:
     """Cluster the texts of a table, and write the results."""
-    texts, columns = _texts_of(table, wanted)
+    texts, columns = _texts_of(table, wanted, sample_size)
     if time is None and (date_format or period != "auto"):
         raise ValueError("--period and --date-format need --time, the column of dates.")
     dates = None if time is None else read_dates(read_column(table, time), date_format)
     groups = None if by is None else read_column(table, by)
     names = [f"clustered{table.suffix}", "report.html", "model"]
     _check_replaceable(out / "model")
-    with staged(out, names, force) as stage:
-        _log.info("Clustering.")
+    _check_shards(out / names[0], table)
+    with resumable(out, names, force=force, resume=resume) as (stage, checkpoints):
+        _log.info("Clustering, from the checkpoints." if checkpoints.exists() else "Clustering.")
         from textcluster.clusterer import TextClusterer
 
-        model = TextClusterer(**settings).fit(texts).set_params(verbose=False)
-        assigned = pd.DataFrame({"cluster": model.labels_})
-        named = {-1: "", **model.describe().set_index("cluster")["name"]}
-        assigned["cluster_name"] = assigned["cluster"].map(named)
-        assigned["confidence"] = model.confidence_
+        model = TextClusterer(**settings).fit(
+            texts, checkpoints=checkpoints, distributed=distributed
+        )
+        model.set_params(verbose=False)
         _log.info("Writing the table, the report and the model.")
-        _write_table(table, stage / names[0], assigned)
+        found = {"cluster": model.labels_, "confidence": model.confidence_}
+        _write_table(table, stage / names[0], model, found)
         model.report(stage / "report.html", title=title, time=dates, by=groups, period=period)
         model.save(stage / "model")
         (stage / "model" / "columns.json").write_text(json.dumps(columns), "utf-8")
-    return _summary(model, assigned["cluster"], columns, [out / name for name in names]), model
+    return _summary(model, model.labels_, columns, [out / name for name in names]), model
+
+
+def help_leader(table: Table, wanted: Sequence[str], sample_size: int, **settings: Any) -> None:
+    """Take part in a distributed fit, whose results another process writes."""
+    from textcluster.clusterer import TextClusterer
+
+    TextClusterer(**settings).fit(_texts_of(table, wanted, sample_size)[0], distributed=True)
 
 # %% ../nbs/67_commands.ipynb #bf575438
 def _remembered(folder: Path, table: Table) -> list[str]:
@@ -127,30 +169,51 @@ def predict_table(
     out: Path,  # The file to write
     *,
     force: bool = False,
+    resume: bool = False,
     device: str = "auto",
+    verbose: bool = False,
     novelty: bool = False,  # Whether to add that column
 ) -> Summary:
     """Assign the texts of a table to the clusters of a saved model, and write the table."""
-    if out.suffix.lower() != table.suffix:
-        raise ValueError(f"The table keeps its format, so --out must end in {table.suffix}.")
+    if out.suffix.lower() != table.suffix or out.name in ("", ".."):
+        ending = f"end in {table.suffix}" if table.suffix else "name a folder with no suffix"
+        raise ValueError(f"The table keeps its format, so --out must {ending}.")
+    _check_shards(out, table)
     folder = folder / "model" if (folder / "model" / "model.json").is_file() else folder
     texts, columns = _texts_of(table, wanted or _remembered(folder, table))
-    with staged(out.parent, [out.name], force) as stage:
+    with resumable(out, force=force, resume=resume) as (stage, checkpoints):
+        from textcluster.assignment import in_batches
         from textcluster.clusterer import TextClusterer
 
         model = TextClusterer.load(folder, device=device)
-        assigned = model.assign(texts, novelty=novelty)
-        _write_table(table, stage / out.name, assigned)
-    return _summary(model, assigned["cluster"], columns, [out])
+        saved = sha256((folder / "model.json").read_bytes()).hexdigest()
+        claim(
+            checkpoints, {"texts": digest(texts.survey.digests), "model": saved, "novelty": novelty}
+        )
+        found: Arrays = {"cluster": np.empty(table.n_rows, np.int64)}
+        found |= {name: np.empty(table.n_rows) for name in ["confidence", "novelty"][: 1 + novelty]}
+
+        def label(batch: list[str]) -> Arrays:
+            assigned = model.assign(batch, novelty=novelty)
+            return {name: assigned[name].to_numpy() for name in found}
+
+        start = 0
+        for batch in in_batches(model.state_.rule, texts, verbose):
+            done = remember(checkpoints, f"labels-{start}", partial(label, batch))
+            here = slice(start, start := start + len(batch))
+            for name, values in done.items():
+                found[name][here] = values
+        _write_table(table, stage / out.name, model, found)
+    return _summary(model, found["cluster"], columns, [out])
 
 # %% ../nbs/67_commands.ipynb #beb56bd3
 def run_demo(out: Path, *, force: bool = False, **settings: Any) -> Summary:
     """Cluster the docstrings of ten subpackages, and score the clusters against them."""
-    from textcluster.delimited import read_delimited
+    from textcluster.delimited import File, read_delimited
     from textcluster.evaluation import evaluate
 
     docs = load_docstrings().rename(columns={"label": "subpackage"})
-    table = read_delimited(docs.to_csv(index=False).encode(), Hints(encoding="utf-8"))
+    table = read_delimited(File(docs.to_csv(index=False).encode()), Hints(encoding="utf-8"))
     title = "The docstrings of SciPy, scikit-learn, Matplotlib and pandas"
     settings |= {"n_clusters": docs["subpackage"].nunique(), "encoder": "bag"}
     summary, model = fit_table(table, ["text"], out, force=force, title=title, **settings)

@@ -142,7 +142,7 @@ def store_corpus(parts: Iterable[Corpus], folder: Path) -> None:
 def open_corpus(folder: Path, vocabulary: dict[str, int]) -> Corpus:
     """Return the corpus that was stored in `folder`, without reading it."""
     starts = [np.asarray(np.memmap(folder / name, np.int64, "r")) for name in _STARTS]
-    tokens = np.memmap(folder / "tokens", np.int32, "r") if starts[0][-1] else []
+    tokens = np.memmap(folder / "tokens", np.int32, "r") if starts[0][-1] else np.zeros(0)
     return Corpus(vocabulary, np.asarray(tokens, np.int32), *starts)
 
 # %% ../nbs/04_corpus.ipynb #422b48f9

@@ -163,7 +163,7 @@ def _dialect(lines: Iterable[str], start: str, delimiter: str) -> dict[str, Any]
 
 
 def _measure(rows: Iterable[list[str]], start: int, named: int, delimiter: str) -> tuple[int, int]:
-    """Return where the rows end, and their width. Past `named` cells, if not 0, all must be empty."""
+    """Return where the rows end, and their width. Refuse a row with more than `named` cells."""
     end = width = 0
     for number, row in enumerate(rows, 1):
         end, width = number if row else end, max(width, len(row))

@@ -6,10 +6,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import nullcontext
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from .bag import bag_vectors, centred
@@ -20,6 +23,7 @@ from .neighbours import main_axes
 from .pretrained import cut_into_chunks, embed, load_pretrained
 from .siamese import Siamese
 from .tokens import tokenize
+from .training import is_card
 from .vectors import Vectors, unit
 
 # %% auto #0
@@ -86,7 +90,9 @@ class BagEncoding:
                 else "This model was fitted without embeddings, so it cannot use any."
             )
         corpus = read_corpus(texts, self.vocabulary)
-        vectors = self.combine(bag_vectors(corpus, self.words), embeddings)
+        vectors = self.combine(
+            bag_vectors(corpus, self.words, "cpu" if exact else device), embeddings
+        )
         return self.reconsider(Reading(vectors, corpus.counts @ self.telling > 0), texts, model)
 
     def reconsider(self, reading: Reading, texts: Sequence[str], model: Any) -> Reading:
@@ -141,8 +147,15 @@ class NetworkEncoding:
         if embeddings is not None:
             raise ValueError(f"The {self.recipe.encoder} encoder cannot use embeddings.")
         corpus = read_corpus(texts, self.vocabulary, sentences=True)
-        outputs, vectors = apply_network(self.network.to(device), corpus)
+        # A card would round to 10 bits in these layers, and a label could depend on its batch
+        with (
+            torch.backends.cudnn.flags(True, allow_tf32=False) if is_card(device) else nullcontext()
+        ):
+            outputs, vectors = apply_network(self.network.to(device), corpus)
         return Reading(unit(vectors), corpus.counts @ self.telling > 0, outputs)
+
+    def __getstate__(self) -> dict[str, Any]:  # A pickle must open on a machine with no card
+        return vars(self) | {"network": deepcopy(self.network).cpu()}
 
 
 Encoding = BagEncoding | NetworkEncoding

@@ -13,7 +13,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -30,6 +30,8 @@ from textcluster.delimited import (
     refuse_fence,
     write_rows,
 )
+from .inputs import as_text, check_sequence
+from .piles import SAMPLE_SIZE, TextSource
 from textcluster.tables import (
     BATCH_CHARACTERS,
     BATCH_ROWS,
@@ -42,11 +44,14 @@ from textcluster.tables import (
     columns_of,
     listing,
     plain,
+    text_batches,
+    text_columns,
 )
 from .workbooks import read_workbook
 
 # %% auto #0
-__all__ = ['READERS', 'read_parquet', 'read_json_lines', 'read_lines', 'read_documents', 'join_shards', 'read_table', 'staged']
+__all__ = ['READERS', 'read_parquet', 'read_json_lines', 'read_lines', 'read_documents', 'join_shards', 'read_table',
+           'open_texts', 'check_free', 'move_results', 'staged']
 
 # %% ../nbs/53_files.ipynb #ec8ba837
 @contextmanager
@@ -312,7 +317,57 @@ def read_table(
         )
     return READERS[kind](file, hints)
 
+# %% ../nbs/53_files.ipynb #13a81fb2
+def open_texts(
+    source: str
+    | Path
+    | Callable[
+        [], Iterable[object]
+    ],  # A file, a folder, or a function that starts a pass over the texts
+    column: str | Sequence[str] = (),  # Several are joined; by default it is found
+    *,
+    sample_size: int = SAMPLE_SIZE,  # The most texts that a fit holds in memory
+    format: str | None = None,  # These five are as on the command line
+    header: bool = True,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+) -> TextSource:
+    """Return texts that `TextClusterer` reads in batches, however many there are."""
+    if callable(source):
+        return TextSource(lambda: _checked(source()), sample_size)
+    if not isinstance(source, str | os.PathLike):
+        raise TypeError(
+            f"Pass a path, or a function that returns the texts, not {type(source).__name__}."
+        )
+    wanted = [column] if isinstance(column, str) else column
+    table = read_table(source, Hints(wanted, header, sheet, encoding, delimiter), format)
+    return TextSource(partial(text_batches, table, text_columns(table, wanted)), sample_size)
+
+
+def _checked(cells: Iterable[object]) -> Iterator[list[str]]:
+    check_sequence(cells)
+    return batched(map(as_text, cells, count()), len)
+
 # %% ../nbs/53_files.ipynb #f4963ec3
+def check_free(targets: Iterable[Path], force: bool) -> None:
+    """Raise an error if a result would replace something that it should not."""
+    for target in targets:
+        if target.exists() and not force:
+            raise FileExistsError(f"{target} exists. Pass --force to replace it, or another --out.")
+        if target.is_dir() and target.suffix:
+            raise IsADirectoryError(f"{target} is a folder. Pass another --out.")
+
+
+def move_results(stage: Path, folder: Path, names: Sequence[str]) -> None:
+    """Rename each of the results into `folder`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in names:
+        if (stage / name).is_dir() and (folder / name).exists():
+            os.replace(folder / name, stage / f"old-{name}")
+        os.replace(stage / name, folder / name)
+
+
 @contextmanager
 def staged(
     folder: Path,  # Made if it is missing; other files in it are left alone
@@ -320,21 +375,12 @@ def staged(
     force: bool = False,  # Whether they may replace earlier ones
 ) -> Iterator[Path]:  # Where to write them
     """Move results into `folder` only once all of them have been written."""
-    for target in (folder / name for name in names):
-        if target.exists() and not force:
-            raise FileExistsError(f"{target} exists. Pass --force to replace it, or another --out.")
-        if target.is_dir() and target.suffix:
-            raise IsADirectoryError(f"{target} is a folder. Pass another --out.")
+    check_free([folder / name for name in names], force)
     home = next(path for path in [folder, *folder.absolute().parents] if path.exists())
     try:
         temporary = TemporaryDirectory(prefix=".textcluster-", dir=home)
     except OSError as error:
         raise OSError(f"Cannot write in {home}: {error.strerror}.") from error
     with temporary:
-        stage = Path(temporary.name)
-        yield stage
-        folder.mkdir(parents=True, exist_ok=True)
-        for name in names:
-            if (stage / name).is_dir() and (folder / name).exists():
-                os.replace(folder / name, stage / f"old-{name}")
-            os.replace(stage / name, folder / name)
+        yield Path(temporary.name)
+        move_results(Path(temporary.name), folder, names)

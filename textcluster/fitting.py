@@ -14,6 +14,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
@@ -22,15 +23,15 @@ from sklearn.utils import check_scalar
 
 from .assignment import assign, by_row
 from .bag import learn_words, thinner
-from .checkpoints import remember
+from .checkpoints import claim, remember
 from .choosing import bag_is_enough, choose_encoder
-from .corpus import Corpus, build_corpus, read_corpus
+from .corpus import Corpus, Indices, build_corpus, read_corpus
 from .encoding import Encoding, NetworkEncoding, Reading, freeze_bag, telling_words
 from .end_to_end import choose_recipe, fit_network
 from .grouping import Grouping, find_groups
 from .inputs import MAX_ROWS, check_n_clusters
 from .pairs import RULES, PairSampler
-from .piles import TextSource, gather
+from .piles import TextSource, digest, gather
 from .pretrained import embed, load_pretrained
 from .state import Distinct, Fitted, Rule, distinct_texts
 from .summary import as_training, cluster_table, label_all, number_by_size, take_sample
@@ -39,7 +40,8 @@ from .tokens import tokenize
 from .training import long_run
 
 # %% auto #0
-__all__ = ['NETWORKS', 'Settings', 'train_bag', 'train_end_to_end', 'fit_model', 'fit_source', 'revisit', 'recut']
+__all__ = ['NETWORKS', 'Settings', 'train_bag', 'train_end_to_end', 'fit_model', 'fit_source', 'check_same_rows', 'revisit',
+           'recut']
 
 # %% ../nbs/48_fitting.ipynb #34845224
 NETWORKS = ("bilstm", "cnn")
@@ -74,6 +76,22 @@ class Settings:
             raise ValueError("preset and word_vectors are for the encoders 'bilstm' and 'cnn'.")
         check_scalar(self.bag_weight, "bag_weight", Real, min_val=0, max_val=100)
         check_scalar(self.seed, "random_state", Integral, min_val=0, max_val=2**32 - 1)
+
+    def claim(self, texts: Distinct | TextSource, n_clusters: int | str) -> None:
+        """Make the folder of checkpoints, if any, that of this fit. Refuse that of another."""
+        if self.checkpoints is None:
+            return
+        names = "encoder", "pairs", "preset", "word_vectors", "bag_weight", "seed"
+        facts = {name: getattr(self, name) for name in names}
+        if isinstance(texts, TextSource):
+            facts |= {"texts": digest(texts.survey.digests), "sample size": texts.sample_size}
+        else:
+            facts["texts"] = digest(map(digest, zip(texts.plain))), crc32(texts.rows.data)
+            facts["embeddings"] = (
+                None if texts.embeddings is None else crc32(texts.embeddings.tobytes())
+            )
+        processes = (self.team or Team()).size
+        claim(self.checkpoints, facts | {"clusters": n_clusters, "processes": processes})
 
     def long_run(self, name: str) -> AbstractContextManager[None]:
         """Return the block in which an encoder trains."""
@@ -236,6 +254,12 @@ def fit_source(source: TextSource, fit: Callable[[Distinct], Fitted], settings: 
     return label_all(fitted, settings.device, settings.checkpoints, settings.verbose)
 
 # %% ../nbs/48_fitting.ipynb #6a61b828
+def check_same_rows(fitted: Fitted, labels: Indices) -> None:
+    """Raise an error unless the rows that got these labels can be those of the fit."""
+    if len(labels) != len(fitted.labels) or np.mean(labels == fitted.labels) < 0.99:
+        raise ValueError(f"Pass the {len(fitted.labels):,} texts of the fit, in the same order.")
+
+
 def revisit(
     fitted: Fitted, texts: Iterable[object] | None, embeddings: ArrayLike | None, device: str
 ) -> tuple[Distinct, Reading]:
@@ -247,8 +271,7 @@ def revisit(
     distinct = distinct_texts(texts, embeddings)
     reading = fitted.rule.encoding.read(distinct.plain, distinct.embeddings, device)
     labels = by_row(assign(fitted.rule, distinct, device, reading).labels, distinct.rows, -1)
-    if len(labels) != len(fitted.labels) or np.mean(labels == fitted.labels) < 0.99:
-        raise ValueError(f"Pass the {len(fitted.labels):,} texts of the fit, in the same order.")
+    check_same_rows(fitted, labels)
     return distinct, reading
 
 

@@ -14,7 +14,7 @@ import pandas as pd
 import regex
 
 # %% auto #0
-__all__ = ['MAX_CHARACTERS', 'MAX_ROWS', 'MAX_CLUSTERS', 'as_text', 'as_texts', 'check_n_clusters']
+__all__ = ['MAX_CHARACTERS', 'MAX_ROWS', 'MAX_CLUSTERS', 'as_text', 'check_sequence', 'as_texts', 'check_n_clusters']
 
 # %% ../nbs/40_inputs.ipynb #3ac9f4dc
 MAX_CHARACTERS = 10_000_000  # In one text
@@ -62,13 +62,18 @@ def _advice(texts: object) -> str | None:
     return None if isinstance(texts, Iterable) else "Pass a list, a Series or an array of strings"
 
 
+def check_sequence(texts: object) -> None:
+    """Raise an error unless `texts` gives one cell for each row."""
+    if advice := _advice(texts):
+        raise TypeError(f"Expected a sequence of texts, got {type(texts).__name__}. {advice}.")
+
+
 def as_texts(
     texts: Iterable[object],  # A list, Series, array, generator or the like
     start: int = 0,  # The position of the first, for the error messages
 ) -> list[str]:  # One string for each row, by position; "" where a row has no text
     """Return `texts` as plain strings."""
-    if advice := _advice(texts):
-        raise TypeError(f"Expected a sequence of texts, got {type(texts).__name__}. {advice}.")
+    check_sequence(texts)
     if not isinstance(texts, Sized):
         texts = list(islice(texts, MAX_ROWS + 1))
     if len(texts) > MAX_ROWS:

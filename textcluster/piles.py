@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from itertools import chain, compress, cycle, zip_longest
-from numbers import Integral
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -54,7 +53,7 @@ class TextSource:
         read: Callable[[], Iterable[list[str]]],  # Starts a pass; a row with no text is ""
         sample_size: int = SAMPLE_SIZE,  # The most texts that a fit holds in memory
     ) -> None:
-        if not isinstance(sample_size, Integral) or sample_size < 100:
+        if not hasattr(sample_size, "__index__") or sample_size < 100:
             raise ValueError(f"The sample size must be 100 or more, not {sample_size!r}.")
         self.read, self.sample_size = read, sample_size
         self.sample_characters = max(SAMPLE_CHARACTERS, 250 * sample_size)
@@ -63,8 +62,8 @@ class TextSource:
     def survey(self) -> Survey:
         """The counts and the hashes."""
         found = [(len(b), b.count(""), sum(map(len, b)), digest(b)) for b in self.read()]
-        rows, empty, characters = (sum(each[i] for each in found) for i in range(3))  # type: ignore[misc]
-        return Survey(rows, empty, characters, [each[3] for each in found])
+        rows, empty, characters, digests = zip(*found, strict=True) if found else [()] * 4
+        return Survey(sum(rows), sum(empty), sum(characters), list(digests))
 
     @property
     def excess(self) -> float:
@@ -77,7 +76,7 @@ class TextSource:
         with tqdm(None, progress, self.survey.rows, False, disable=not progress) as bar:
             for batch, expected in zip_longest(self.read(), self.survey.digests):
                 if batch is None or digest(batch) != expected:
-                    raise ValueError("The texts changed while they were being read.")
+                    raise ValueError("The texts have changed since they were first read.")
                 yield batch
                 bar.update(len(batch))
 
@@ -94,7 +93,7 @@ def _lines(path: Path) -> Iterator[str]:
 
 
 def deal(batches: Iterable[list[str]], folder: Path) -> None:
-    """Make `folder`, with the distinct texts in piles. Each pile is sorted, and named by its size."""
+    """Make `folder`, with the distinct texts in sorted piles that are named by their sizes."""
     folder.mkdir()
     for batch in batches:
         hands = defaultdict(list)

@@ -115,7 +115,7 @@ def report_html(state: Fitted, title: str = "", trends: Sequence[pd.DataFrame] =
         width=width,
         cut=any(text.endswith("…") for text in data["text"]),
         names=dict(zip(state.clusters["cluster"], state.clusters["name"], strict=True)),
-        n_distinct=len(training.texts),
+        n_distinct=whole.n_texts if (whole := training.source.whole) else len(training.texts),
         worst=worst.itertuples(),
         grids=list(map(_grid, trends)),
         plotly=get_plotlyjs(),

@@ -113,11 +113,13 @@ def renumbered(fitted: Fitted) -> Fitted:
     def moved(own: Fitted | Training) -> Indices:  # If all clusters tie, the lowest id wins
         return np.where(own.confidence == 1 / len(new), 0, by_row(new, own.labels, -1))
 
+    labels = moved(fitted)
+    sizes = np.bincount(labels + 1, minlength=len(new) + 1)[1:]
     return replace(
         fitted,
         rule=replace(fitted.rule, ids=by_row(new, fitted.rule.ids, -1)),
-        labels=moved(fitted),
-        clusters=table.assign(cluster=np.arange(len(table))),
+        labels=labels,
+        clusters=table.assign(cluster=np.arange(len(table)), size=sizes),
         sample=fitted.sample._replace(labels=new[fitted.sample.labels]),
         training=fitted.training._replace(labels=moved(fitted.training)),
     )

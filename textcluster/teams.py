@@ -16,10 +16,10 @@ import torch
 import torch.distributed as dist
 from torch import Tensor
 
-T = TypeVar("T")
+_T = TypeVar("_T")
 
 # %% auto #0
-__all__ = ['T', 'Team', 'join_team']
+__all__ = ['Team', 'join_team']
 
 # %% ../nbs/11_teams.ipynb #5aa61b53
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Team:
     rank: int = 0  # 0 is the leader
     size: int = 1
 
-    def from_leader(self, value: T) -> T:
+    def from_leader(self, value: _T) -> _T:
         """Return the value that the leader passed."""
         box = [value]
         if self.size > 1:
@@ -69,7 +69,7 @@ def join_team() -> Team:
     """Return the team of the processes that `torchrun` started, each on its own card, if any."""
     if not dist.is_initialized():
         if "WORLD_SIZE" not in os.environ:
-            raise ValueError("distributed=True needs a program that was started by torchrun.")
+            raise ValueError("Distributed training needs a program that was started by torchrun.")
         if cards := torch.cuda.device_count():
             torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)) % cards)
         backend = "cpu:gloo,cuda:nccl" if cards else "gloo"

@@ -8,8 +8,9 @@ from __future__ import annotations
 import io
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from functools import partial
 from itertools import count, repeat
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,14 +24,15 @@ from torch import Tensor, nn
 from tqdm.auto import tqdm
 
 from .checkpoints import atomic
-from .corpus import Pieces
+from .corpus import Corpus, Pieces
 from .encoders import Bag, SequenceEncoder
 from .pairs import PairSampler
 from .siamese import Loss
 from .teams import Team
 
 # %% auto #0
-__all__ = ['Callback', 'Batch', 'pair_batches', 'long_run', 'train', 'choose_device', 'RowAdagrad']
+__all__ = ['Callback', 'Batch', 'read_on_device', 'is_card', 'pair_batches', 'long_run', 'mixed_precision', 'train',
+           'choose_device', 'RowAdagrad']
 
 # %% ../nbs/12_training.ipynb #e3c5ed0a
 class Batch(NamedTuple):
@@ -40,6 +42,36 @@ class Batch(NamedTuple):
     same: Tensor
 
 
+def read_on_device(
+    encoder: Bag | SequenceEncoder, corpus: Corpus
+) -> Callable[[Pieces, Generator], tuple[Tensor, ...]]:
+    """Return a function like `encoder.read`, which keeps the tokens on the encoder's device."""
+    device = encoder.words.device
+    tokens, generator = torch.tensor(corpus.tokens, device=device), torch.Generator(device)
+
+    def read(pieces: Pieces, rng: Generator) -> tuple[Tensor, ...]:
+        text, start, length = pieces
+        if not isinstance(encoder, Bag):  # It reads a window of a long piece
+            length = np.minimum(length, encoder.max_length)
+            start = start + rng.integers(pieces.length - length + 1)
+        places = np.stack([corpus.text_starts[text], corpus.lengths[text], start, length])
+        first, size, starts, lengths = torch.tensor(places[..., None], device=device)
+        if not isinstance(encoder, Bag):
+            offsets = torch.arange(int(length.max()), device=device)
+            return tokens[first + (starts + offsets) % size], lengths[:, 0]
+        generator.manual_seed(int(rng.integers(2**63)))
+        spots = torch.rand(len(text), encoder.draws, generator=generator, device=device)
+        offsets = (spots + torch.arange(encoder.draws, device=device)) * lengths / encoder.draws
+        return (tokens[first + (starts + offsets.long()) % size],)
+
+    return read
+
+
+def is_card(device: torch.device | str) -> bool:
+    """Return whether work on this device should take the path for a GPU."""
+    return torch.device(device).type == "cuda"
+
+
 def pair_batches(
     encoder: Bag | SequenceEncoder,
     sampler: PairSampler,
@@ -47,11 +79,16 @@ def pair_batches(
     positive: float = 1.0,  # The share of them that is positive
 ) -> Callable[[Generator], Batch]:
     """Return a source of batches that `encoder` can read."""
+    read = (
+        partial(encoder.read, sampler.corpus)
+        if not is_card(encoder.words.device)
+        else read_on_device(encoder, sampler.corpus)
+    )
 
     def draw(rng: Generator) -> Batch:
         a, b, same = sampler(rng, size, positive)
         pieces = Pieces(*np.concatenate([a, b], axis=1))
-        return Batch(encoder.read(sampler.corpus, pieces, rng), torch.from_numpy(same))
+        return Batch(read(pieces, rng), torch.from_numpy(same))
 
     return draw
 
@@ -107,12 +144,19 @@ class _Run:
     def share(self, steps: int, draw: Callable[[Generator], Batch], seed: int) -> int:
         """Return each member's steps, once it is clear that all have the same job."""
         if self.team.size > 1 and steps:
-            trial = crc32(draw(np.random.default_rng(seed)).inputs[0].numpy().tobytes())
+            trial = crc32(draw(np.random.default_rng(seed)).inputs[0].cpu().numpy().tobytes())
             if not self.team.agree((steps, seed, trial)):
                 raise ValueError("All processes need the same texts, settings and random_state.")
         return max(-(-steps // self.team.size), min(steps, 300))
 
 # %% ../nbs/12_training.ipynb #a1322127
+def mixed_precision(device: torch.device) -> AbstractContextManager[Any]:
+    """Return a block in which a card multiplies in bfloat16. Weights and loss keep 32 bits."""
+    if is_card(device) and torch.cuda.is_bf16_supported(including_emulation=False):
+        return torch.autocast(device.type, torch.bfloat16)
+    return nullcontext()
+
+
 Callback = Callable[[int], dict[str, float] | None]
 
 
@@ -141,7 +185,9 @@ def train(
         for group in optimiser.param_groups:
             group["lr"] = group.setdefault("initial_lr", group["lr"]) * (1 - decay * step / steps)
         with torch.enable_grad():
-            a, b = network.train()(*(tensor.to(device) for tensor in inputs)).chunk(2)
+            with mixed_precision(device):
+                outputs = network.train()(*(tensor.to(device) for tensor in inputs))
+            a, b = outputs.float().chunk(2)
             value = loss(a, b, same.to(device))
             optimiser.zero_grad()
             torch.autograd.backward(value)
