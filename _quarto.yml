@@ -8,6 +8,8 @@ format:
     toc: true
     html-math-method: mathml # needs no network
     highlight-style: a11y
+    code-overflow: wrap
+    grid: { body-width: 900px, sidebar-width: 280px, margin-width: 200px } # for 100 columns of code
 
 filters: [readme.lua]
 
