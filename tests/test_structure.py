@@ -38,13 +38,13 @@ def test_imports_run_from_higher_numbers_to_lower():
 def test_dependencies_are_the_imported_packages_and_have_lower_bounds():
     settings = ConfigParser()
     settings.read(ROOT / "settings.ini")
-    wanted = settings["DEFAULT"]["requirements"].split()
+    wanted = " ".join(settings["DEFAULT"][x] for x in ("requirements", "dask_requirements")).split()
     assert [each for each in wanted if ">=" not in each] == []
     used = {name.split(".")[0] for path in ROOT.glob("textcluster/*.py") for name in imports(path)}
     used = used - sys.stdlib_module_names - {"textcluster"} | {"fastcore"}  # The lessons' checks
     owners = packages_distributions()
     needed = {owners[name][0].lower().replace("_", "-") for name in used}
-    assert needed == {re.split("[<>=]", each)[0] for each in wanted}
+    assert needed == {re.split(r"[\[<>=]", each)[0] for each in wanted}
 
 
 def test_lessons_end_with_solved_exercises():
