@@ -9,6 +9,7 @@ format:
     html-math-method: mathml # needs no network
     highlight-style: a11y
     code-overflow: wrap
+    tbl-colwidths: false
     grid: { body-width: 900px, sidebar-width: 280px, margin-width: 200px } # for 100 columns of code
 
 filters: [readme.lua]

@@ -312,6 +312,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                         'textcluster/explorer.py'),
                                       'textcluster.explorer.ClusterExplorer._draw': ( 'explorer.html#clusterexplorer._draw',
                                                                                       'textcluster/explorer.py'),
+                                      'textcluster.explorer.ClusterExplorer._merge': ( 'explorer.html#clusterexplorer._merge',
+                                                                                       'textcluster/explorer.py'),
                                       'textcluster.explorer.ClusterExplorer._one': ( 'explorer.html#clusterexplorer._one',
                                                                                      'textcluster/explorer.py'),
                                       'textcluster.explorer.ClusterExplorer._slide': ( 'explorer.html#clusterexplorer._slide',

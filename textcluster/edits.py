@@ -69,8 +69,10 @@ def with_texts(
 
 # %% ../nbs/57_edits.ipynb #c127f482
 def _in_turn(lists: Iterable[Sequence[str]], n: int) -> list[str]:
-    dealt = (item for turn in zip_longest(*lists) for item in turn if item is not None)
-    return list(dict.fromkeys(dealt))[:n]
+    dealt: dict[str, str] = {}
+    for item in filter(None, chain(*zip_longest(*lists))):
+        dealt.setdefault(item.casefold().removesuffix("s"), item)  # Not "Rates" and "rate"
+    return list(dealt.values())[:n]
 
 
 def joint_name(members: pd.DataFrame, taken: Collection[str] = ()) -> str:

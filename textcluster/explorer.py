@@ -62,7 +62,7 @@ class ClusterExplorer(widgets.VBox):
         self.trial.continuous_update = False
         self.message, self.verdict = widgets.HTML(), widgets.HTML()
         actions: dict[str, Callable[[], object]] = {
-            "Merge": lambda: model.merge(self.clusters.value),
+            "Merge": self._merge,
             "Split into": lambda: model.split(self._one(), self.parts.value),
             "Rename": lambda: model.rename({self._one(): self.name.value}),
             "Undo": self._undo,
@@ -71,9 +71,8 @@ class ClusterExplorer(widgets.VBox):
         for name, action in actions.items():
             self.buttons[name].on_click(lambda _, action=action: self._act(action))
         self.grain.observe(lambda _: self._act(self._slide), "value")
-        self.search.observe(
-            lambda _: setattr(self.clusters, "value", ()), "value"
-        )  # Search them all
+        # A new search looks in all the clusters
+        self.search.observe(lambda _: setattr(self.clusters, "value", ()), "value")
         for each in (self.search, self.clusters, self.page):
             each.observe(self._browse, "value")
         self.trial.observe(self._try, "value")
@@ -90,6 +89,11 @@ class ClusterExplorer(widgets.VBox):
         if len(self.clusters.value) != 1:
             raise ValueError("Select one cluster.")
         return int(self.clusters.value[0])
+
+    def _merge(self) -> None:
+        if len(self.clusters.value) < 2:
+            raise ValueError("Select two or more clusters: hold Ctrl or ⌘ while you click.")
+        self.model.merge(self.clusters.value)
 
     def _slide(self) -> None:
         settings = self.model._settings()

@@ -160,11 +160,11 @@ class OPTICSKXi(ClusterMixin, BaseEstimator):
     """Density-based clustering that is steered by a number of clusters."""
 
     labels_: Ints  # By row; -1 is noise
-    n_clusters_: int
+    n_clusters_: int  # Not counting the noise
     ordering_: Ints  # The rows, in the order of the walk
     reachability_: Floats  # By row
     core_distances_: Floats  # By row
-    min_samples_: int
+    min_samples_: int  # The value that was used
 
     def __init__(
         self,

@@ -107,9 +107,9 @@ class KXiSearch(ClusterMixin, BaseEstimator):
     results_: pd.DataFrame  # By model number: settings, n_clusters, noise (a share), nine metrics
     models_: dict[int, OPTICSKXi]  # The fitted models, by the same numbers
     best_index_: int  # The winner's number
-    best_params_: dict[str, Any]
+    best_params_: dict[str, Any]  # The winner's settings
     labels_: Ints  # The winner's labels; -1 is noise
-    n_clusters_: int
+    n_clusters_: int  # The winner's, not counting the noise
 
     def __init__(
         self,

@@ -26,7 +26,8 @@ __all__ = ['PERIODS', 'read_dates', 'trend_table', 'plot_trends']
 def read_dates(values: Iterable[object], date_format: str | None = None) -> pd.Series:
     """Return a date for each row, and NaT for an empty one. Raise an error rather than guess."""
     cells = pd.Series(as_texts(values), dtype=object).str.strip()
-    if (filled := cells[cells != ""]).empty:
+    blank = cells.str.fullmatch(r"[-?]*|#?n/?a|nan|nat|null|none", case=False)
+    if (filled := cells[~blank.astype(bool)]).empty:
         raise ValueError("The column of dates is empty.")
 
     def read(form: str) -> pd.Series:
@@ -46,7 +47,8 @@ def read_dates(values: Iterable[object], date_format: str | None = None) -> pd.S
         bad = filled[min(readings.values(), key=lambda dates: dates.isna().sum()).isna()]
         raise ValueError(
             f"Cannot read {bad.iloc[0][:60]!r}, in row {bad.index[0] + 1:,}, as a date. "
-            f"{advice}, such as '%d/%m/%y', or write the dates like 2025-12-31."
+            f"{advice}, such as '%d/%m/%y', or write the dates like 2025-12-31. "
+            "A row with no date may be left empty."
         )
     dates, *others = whole.values()
     if others and (differ := dates != others[-1]).any():

@@ -7,14 +7,27 @@ from fastcore.nbio import NbCell
 from nbdev.process import Processor
 
 
+def _only_sets_up(source: str) -> bool:
+    lines = filter(None, source.splitlines())
+    starts = ("import ", "from ", "use_style()", " ", ")")
+    is_lesson = "fastcore.test" in source or "use_style" in source
+    return is_lesson and all(line.startswith(starts) for line in lines)
+
+
 def fold_source(cell: NbCell) -> None:
-    """Drop the hidden cells, and fold a module's code unless it is the lesson (`exports`)."""
-    marks = cell.directives_.keys() if cell.cell_type == "code" else set()
+    """Drop the hidden cells, and fold the code that is not the lesson."""
+    if cell.cell_type != "code" or not cell.source:
+        return
+    marks = cell.directives_.keys()
     if marks & {"hide", "default_exp"}:
         del cell["source"]
     elif marks & {"export", "exporti"}:
         what = "imports" if "from __future__" in cell.source else "code"
         cell.source = f"#| code-fold: true\n#| code-summary: The module's {what}\n{cell.source}"
+    elif _only_sets_up(cell.source):
+        cell.source = f"#| code-fold: true\n#| code-summary: The page's imports\n{cell.source}"
+    elif "code-summary: Solution" in cell.source:  # site.css folds its output too
+        cell.source = f"#| classes: solution\n{cell.source}"
 
 
 class NumberTitle(Processor):
