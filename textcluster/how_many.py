@@ -66,13 +66,7 @@ def has_groups(vectors: Vectors, n_clusters: int, seed: int = 0) -> bool:
     return bool(shares[:3].max() > bar + 0.05 * bar * (1 - bar))
 
 # %% ../nbs/37_how_many.ipynb #5470588d
-VOTERS = {
-    "silhouette": 1,
-    "smooth_silhouette": 2,
-    "smooth_variance_ratio": 2,
-    "variance_ratio": 1,
-    "modularity": 1,
-}
+VOTERS = {"silhouette": 1, "variance_ratio": 1, "smooth_variance_ratio": 2, "modularity": 1}
 _COLUMNS = ["n_clusters", "points", "rounds", "min_samples", "n_xi", "polished", *VOTERS]
 
 
@@ -80,7 +74,7 @@ class Verdict(NamedTuple):
     """The outcome of the search."""
 
     labels: Indices  # The winner's, from 0 up; all 0 if there are no groups
-    ranking: pd.DataFrame  # A row for each model, best first
+    ranking: pd.DataFrame  # A row for each model: the winner, then the rest by their points
     reason: str
 
 
@@ -89,10 +83,11 @@ def _measure(
 ) -> dict[str, float]:
     k, some = int(labels.max()) + 1, labels[sample]
     scores = {"n_clusters": k, "modularity": modularity(traffic(graph, labels))}
-    for prefix, points in [("", views[0][sample]), ("smooth_", views[3][sample])]:
+    scores["silhouette"] = silhouette(views[0][sample], some)
+    for name, rounds, power in [("variance_ratio", 0, 1), ("smooth_variance_ratio", 10, 0.7)]:
+        points = views[rounds][sample]
         share = explained(points - points.mean(axis=0), some)
-        scores[prefix + "variance_ratio"] = variance_ratio(share, len(some), k)
-        scores[prefix + "silhouette"] = silhouette(points, some)
+        scores[name] = variance_ratio(share, len(some), k, power)
     return scores
 
 
@@ -121,8 +116,11 @@ def find_k(vectors: Vectors, graph: csr_array, seed: int = 0) -> Verdict:
         agreed = consensus([cuts[model][sample], *runs], k, seed)
         enter(rows[model] | {"polished": True}, _to_all(views[10], sample, agreed))
     ranking = _ranked(rows)
-    best, k = cuts[ranking.index[0]], ranking["n_clusters"].iloc[0]
-    reason = f"Of {len(rows)} k-Xi models, five measures of separation voted for {k} clusters."
+    leaders = ranking["n_clusters"].head(5)
+    k = leaders.quantile(0.5, interpolation="lower")
+    winner = (leaders == k).idxmax()
+    best, ranking = cuts[winner], ranking.loc[ranking.index.insert(0, winner).unique()]
+    reason = f"Of {len(rows)} k-Xi models, four measures of separation voted for {k} clusters."
     if k == 1 or not has_groups(vectors, k, seed):
         best = one
         reason = f"There is one cluster: the best cut, into {k}, fits no better than one of noise."

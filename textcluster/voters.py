@@ -47,6 +47,6 @@ def modularity(
     return float(shares.trace() - resolution * np.square(shares.sum(axis=0)).sum())
 
 
-def variance_ratio(share: float, n_points: int, n_clusters: int) -> float:
-    """Return the Calinski-Harabasz index, from the share of variance that is `explained`."""
-    return share / max(1 - share, 1e-9) * (n_points - n_clusters) / max(n_clusters - 1, 1)
+def variance_ratio(share: float, n_points: int, n_clusters: int, power: float = 1) -> float:
+    """Return the variance ratio, from the share of variance that is `explained`."""
+    return float(share / max(1 - share, 1e-9) * (n_points - n_clusters) / n_clusters**power)
