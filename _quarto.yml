@@ -28,7 +28,7 @@ website:
           - guides/spreadsheet.ipynb
           - guides/choosing_k.ipynb
           - guides/steering.ipynb
-          - auto: guides/large_corpora*.ipynb
+          - guides/large_corpora.ipynb
           - guides/from_bertopic.ipynb
           - guides/from_opticskxi.ipynb
           - guides/tutorial.ipynb
@@ -45,7 +45,7 @@ website:
           - reference.ipynb
           - guides/command_line.ipynb
           - guides/compatibility.ipynb
-          - auto: guides/benchmarks*.ipynb
+          - guides/benchmarks.ipynb
           - guides/kxi_speed.ipynb
           - guides/contributing.ipynb
 

@@ -81,7 +81,7 @@ def plot_choice(state: Fitted, ax: Axes | None = None) -> Axes:
     ax = ax or plt.subplots(figsize=(6.5, 3), layout="constrained")[1]
     sizes, points = state.ranking["n_clusters"], state.ranking["points"]
     ax.scatter(sizes, points, color="0.6", label="candidate")
-    ax.scatter(sizes.iloc[:1], points.iloc[:1], s=90, color=cluster_colours([0]), label="best")
+    ax.scatter(sizes.iloc[:1], points.iloc[:1], s=90, color=cluster_colours([0]), label="chosen")
     ax.set(xlabel="clusters", ylabel="points in the vote", xscale="log")
     ticks = [k for k in (1, 2, 3, 5, 10, 20, 30, 50, 100, 200) if sizes.min() <= k <= sizes.max()]
     ax.set_xticks(ticks, map(str, ticks))

@@ -127,4 +127,4 @@ class Fitted:
     history: pd.DataFrame  # The encoder's loss at each step
     reason: str  # Why this encoder
     k_reason: str  # Why this number of clusters
-    ranking: pd.DataFrame | None = None  # The k-Xi models, best first, if k was searched for
+    ranking: pd.DataFrame | None = None  # The k-Xi models, the chosen one first, if k was sought

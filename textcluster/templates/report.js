@@ -146,7 +146,7 @@ if (data.ranking) {
   const axis = (text) => ({ title: { text }, gridcolor: "#eef0f3", zeroline: false, fixedrange: true });
   const traces = [
     { x, y, mode: "markers", marker: { size: 8, color: "#9aa4b1" }, hovertemplate },
-    { x: [x[0]], y: [y[0]], mode: "markers+text", text: [`best: ${x[0]}`], textposition: "top center",
+    { x: [x[0]], y: [y[0]], mode: "markers+text", text: [`chosen: ${x[0]}`], textposition: "top center",
       cliponaxis: false, marker: { size: 13, color: "#0173b2" }, hovertemplate },
   ];
   const xaxis = { ...axis("Number of clusters"), type: "log", tickvals: [1, 2, 3, 5, 10, 20, 30, 50, 100, 200] };
