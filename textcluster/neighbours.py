@@ -19,14 +19,14 @@ __all__ = ['neighbour_graph', 'spread', 'smooth', 'main_axes', 'one_hot', 'traff
 
 # %% ../nbs/17_neighbours.ipynb #5c6d662e
 def neighbour_graph(
-    vectors: Vectors,  # Two or more unit rows
+    vectors: Vectors,  # Unit rows; a lone one is linked to itself
     n_clusters: int = 1,  # If known: neighbourhoods then stay well within a cluster's size
 ) -> csr_array:  # Symmetric; an entry is 2 where two texts chose each other
     """Link each text to its 15 nearest, or to fewer in a small corpus."""
     n, points = len(vectors), torch.from_numpy(vectors)
     count = max(1, int(min(15, np.sqrt(n) / 2, n / n_clusters / 2)))
     nearest, width = np.empty((n, count), np.int64), max(count, -(-n // 32))
-    cosines = torch.full((256, 32 * width), -2.0)
+    cosines = torch.full((256, 32 * width), -3.0)  # The padding loses to every text
     for start in range(0, n, 256):
         block = cosines[: min(256, n - start)]
         torch.mm(points[start : start + 256], points.T, out=block[:, :n])
