@@ -93,7 +93,9 @@ def test_own_embeddings():
         model.predict(["same words"])
 
 
-@pytest.mark.parametrize("sizes", [(300,), (25, 25), (100, 100), (400, 30, 30, 30), (50,) * 6])
+@pytest.mark.parametrize(
+    "sizes", [(300,), (25, 25), (50, 40), (90, 60, 30), (100, 100), (400, 30, 30, 30), (50,) * 6]
+)
 def test_the_number_of_topics_is_found(sizes):
     texts = make_texts(sizes)["text"]
     assert TextClusterer(encoder="bag").fit(texts).describe()["size"].tolist() == list(sizes)

@@ -378,6 +378,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                       'textcluster.how_many._measure': ('how_many.html#_measure', 'textcluster/how_many.py'),
                                       'textcluster.how_many._ranked': ('how_many.html#_ranked', 'textcluster/how_many.py'),
                                       'textcluster.how_many._to_all': ('how_many.html#_to_all', 'textcluster/how_many.py'),
+                                      'textcluster.how_many._winner': ('how_many.html#_winner', 'textcluster/how_many.py'),
                                       'textcluster.how_many.candidates': ('how_many.html#candidates', 'textcluster/how_many.py'),
                                       'textcluster.how_many.find_k': ('how_many.html#find_k', 'textcluster/how_many.py'),
                                       'textcluster.how_many.has_groups': ('how_many.html#has_groups', 'textcluster/how_many.py')},

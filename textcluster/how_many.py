@@ -97,8 +97,17 @@ def _ranked(rows: list[dict[str, float]]) -> pd.DataFrame:
     return table.assign(points=points).loc[points.index]
 
 
+def _winner(ranking: pd.DataFrame) -> int:
+    counts = ranking["n_clusters"]
+    many, few = ranking[["silhouette", "modularity"]].idxmax()
+    if abs(counts[many] - counts[few]) <= 1:
+        return int(many)
+    leaders = counts.head(5)
+    return int((leaders == leaders.quantile(0.5, interpolation="lower")).idxmax())
+
+
 def find_k(vectors: Vectors, graph: csr_array, seed: int = 0) -> Verdict:
-    """Rank k-Xi models of the vectors, and return the best."""
+    """Rank k-Xi models of the vectors, and return the winner."""
     views, sample = smoothed_views(vectors, graph, 64), spread(len(vectors), 3000)
     one, rows, cuts = np.zeros(len(vectors), np.int64), [], []
 
@@ -116,9 +125,8 @@ def find_k(vectors: Vectors, graph: csr_array, seed: int = 0) -> Verdict:
         agreed = consensus([cuts[model][sample], *runs], k, seed)
         enter(rows[model] | {"polished": True}, _to_all(views[10], sample, agreed))
     ranking = _ranked(rows)
-    leaders = ranking["n_clusters"].head(5)
-    k = leaders.quantile(0.5, interpolation="lower")
-    winner = (leaders == k).idxmax()
+    winner = _winner(ranking)
+    k = ranking["n_clusters"][winner]
     best, ranking = cuts[winner], ranking.loc[ranking.index.insert(0, winner).unique()]
     reason = f"Of {len(rows)} k-Xi models, four measures of separation voted for {k} clusters."
     if k == 1 or not has_groups(vectors, k, seed):
