@@ -362,6 +362,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                      'textcluster.fitting.train_bag': ('fitting.html#train_bag', 'textcluster/fitting.py'),
                                      'textcluster.fitting.train_end_to_end': ('fitting.html#train_end_to_end', 'textcluster/fitting.py')},
             'textcluster.grouping': { 'textcluster.grouping.Grouping': ('grouping.html#grouping', 'textcluster/grouping.py'),
+                                      'textcluster.grouping._settled': ('grouping.html#_settled', 'textcluster/grouping.py'),
                                       'textcluster.grouping.find_groups': ('grouping.html#find_groups', 'textcluster/grouping.py'),
                                       'textcluster.grouping.first_clusters': ('grouping.html#first_clusters', 'textcluster/grouping.py')},
             'textcluster.head': { 'textcluster.head.Head': ('head.html#head', 'textcluster/head.py'),

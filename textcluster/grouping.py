@@ -18,6 +18,7 @@ from .how_many import Verdict, find_k
 from .neighbours import main_axes, neighbour_graph, spread
 from .uneven import is_uneven, merge_down
 from .vectors import Vectors, unit
+from .voters import complete
 
 # %% auto #0
 __all__ = ['MAX_SAMPLE', 'Grouping', 'first_clusters', 'find_groups']
@@ -35,6 +36,14 @@ class Grouping(NamedTuple):
     verdict: Verdict | None  # If k was searched for
 
 
+def _settled(vectors: Vectors, labels: Indices) -> Indices:
+    sizes = np.bincount(labels)
+    if sizes.max() > 4 * sizes.min():
+        return labels
+    nearest: Indices = (vectors @ complete(vectors, labels).T).argmax(axis=1)
+    return nearest if len(np.unique(nearest)) == len(sizes) else labels
+
+
 def first_clusters(
     vectors: Vectors, graph: csr_array, k: int, seed: int = 0
 ) -> tuple[Indices, list[Indices]]:
@@ -49,7 +58,7 @@ def first_clusters(
     labels = tidied(consensus(runs, k, seed), graph)
     if merged and is_uneven(views[10], labels, other := tidied(consensus(merged, k, seed), graph)):
         return other, merged
-    return labels, runs
+    return _settled(vectors, labels), runs
 
 
 def find_groups(
