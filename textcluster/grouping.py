@@ -56,7 +56,8 @@ def first_clusters(
         fine = kmeans_runs([(views[10], 2 * k + 4)] * 4, seed)
         merged = [merge_down(views[10], tidied(run, graph), k) for run in fine]
     labels = tidied(consensus(runs, k, seed), graph)
-    if merged and is_uneven(views[10], labels, other := tidied(consensus(merged, k, seed), graph)):
+    other = tidied(consensus(merged, k, seed), graph) if merged else labels
+    if is_uneven(vectors, views[10], labels, other):
         return other, merged
     return _settled(vectors, labels), runs
 

@@ -31,8 +31,9 @@ def merge_down(vectors: Vectors, labels: Indices, n_clusters: int) -> Indices:
     return np.unique(home[labels], return_inverse=True)[1]
 
 # %% ../nbs/38_uneven.ipynb #19a738ea
-def is_uneven(vectors: Vectors, even: Indices, merged: Indices) -> bool:
+def is_uneven(vectors: Vectors, smoothed: Vectors, even: Indices, merged: Indices) -> bool:
     """Return whether to prefer the merged clustering to the even one."""
+    if merged.max() < even.max() or silhouette(smoothed, merged) <= silhouette(smoothed, even):
+        return False
     ratio = np.exp(entropy(np.bincount(merged)) - entropy(np.bincount(even)))
-    better = silhouette(vectors, merged) > silhouette(vectors, even)
-    return bool(ratio < 0.75 and better and merged.max() >= even.max())
+    return bool(ratio < 0.75 or silhouette(vectors, merged) > 1.1 * abs(silhouette(vectors, even)))
