@@ -27,7 +27,7 @@ def fold_source(cell: NbCell) -> None:
     elif _only_sets_up(cell.source):
         cell.source = f"#| code-fold: true\n#| code-summary: The page's imports\n{cell.source}"
     elif "code-summary: Solution" in cell.source:  # site.css folds its output too
-        cell.source = f"#| classes: solution\n{cell.source}"
+        cell.source = f"#| classes: answer\n{cell.source}"
 
 
 class NumberTitle(Processor):
