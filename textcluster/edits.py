@@ -103,7 +103,7 @@ def merge(fitted: Fitted, groups: Iterable[Iterable[object]], device: str = "cpu
             "name": joint_name(members, set(rest["name"])),
             "keywords": _in_turn(members["keywords"], 10),
             "examples": _in_turn(members["examples"], 5),
-            "stability": np.average(members["stability"], weights=members["size"].clip(1e-9)),
+            "stability": np.average(members["stability"], weights=np.fmax(members["size"], 1e-9)),
         }
         fitted = _noted(fitted, pd.concat([rest, pd.DataFrame([row])]))
         edit = Edit(ids, ids[:1], Head.single(fitted.sample.vectors.shape[1]))

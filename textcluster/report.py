@@ -75,7 +75,7 @@ def _grid(table: pd.DataFrame) -> dict[str, Any]:
         "rows": {i: list(zip(counts.loc[i], shares.loc[i], strict=True)) for i in counts.index},
         "top": max(shares.max(axis=None), 1e-9),
         "n_hidden": every.shape[1] - counts.shape[1],
-        "n_counted": int(every.sum(axis=None)),
+        "n_counted": int(every.sum().sum()),
     }
 
 
