@@ -33,7 +33,8 @@ def neighbour_graph(
         block.diagonal(start).fill_(-2)  # A text is not its own neighbour
         columns = block.view(-1, 32, width).amax(dim=1).topk(count).indices
         short = (columns[:, None] + width * torch.arange(32)[:, None]).flatten(1)
-        nearest[start : start + 256] = short.gather(1, block.gather(1, short).topk(count).indices)
+        best = block.gather(1, short).topk(count).indices
+        nearest[start : start + 256] = short.gather(1, best).numpy()
     entries = np.ones(n * count, np.float32), nearest.ravel(), np.arange(n + 1) * count
     links = csr_array(entries, shape=(n, n))
     return links + links.T
