@@ -23,14 +23,14 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from .corpus import Corpus, Indices
-from .tokens import UNSPACED, tokenize
+from .tokens import SIGNED, UNSPACED, tokenize
 
 # %% auto #0
 __all__ = ['split_words', 'stop_words', 'Phrases', 'find_phrases', 'spelling', 'score_phrases', 'same_word', 'pick_examples',
            'describe_clusters']
 
 # %% ../nbs/45_names.ipynb #54c53c1d
-_WORD = regex.compile(r"\w+(?:-\w+)*|[^\w\s]+|\n")
+_WORD = regex.compile(rf"{SIGNED.pattern}|\w+(?:-\w+)*|[^\w\s]+|\n")
 
 
 def split_words(text: str) -> list[str]:
@@ -209,12 +209,14 @@ def describe_clusters(
     corpus: Corpus | None = None,  # Not needed: names are read from the texts as written
     *,
     taken: Collection[str] = (),  # Names not to use
+    cleaned: Sequence[str] | None = None,  # What to take keywords from, if not the texts as written
 ) -> pd.DataFrame:  # `cluster`, `name`, `keywords` and `examples`; a row per label, in rising order
     """Return a distinct name, up to ten keywords and up to five examples for each cluster."""
     ids, sizes = np.unique(labels, return_counts=True)
     ranked = np.lexsort((-np.asarray(typicality, dtype=float), np.asarray(labels)))
     groups = np.split(ranked, sizes.cumsum()[:-1])
-    samples = [_sample(texts, members, max(1_500_000 // len(ids), 2000)) for members in groups]
+    words, budget = cleaned or texts, max(1_500_000 // len(ids), 2000)
+    samples = [_sample(words, members, budget) for members in groups]
     found = find_phrases(list(chain.from_iterable(samples)))
     scores = score_phrases(found, np.repeat(np.arange(len(ids)), [len(each) for each in samples]))
 
@@ -223,8 +225,10 @@ def describe_clusters(
         own = slice(*scores.indptr[cluster : cluster + 2])
         best = scores.indices[own][np.argsort(-scores.data[own], kind="stable")[:40]]
         keywords = list(islice(_unlike((spelling(found, i) for i in best), wholly=False), 10))
-        examples = pick_examples(texts[index] for index in members[:30])
-        keywords = keywords or [(" ".join(text.split())[:20].strip(),) for text in examples]
+        written = {words[index] or texts[index]: texts[index] for index in members[:30]}
+        picked = pick_examples(written)  # A shared signature does not make two texts near-copies
+        examples = [written[text] for text in picked]
+        keywords = keywords or [(" ".join(text.split())[:20].strip(),) for text in picked]
         name = _name(keywords, used)
         used.add(_parts(name))
         rows.append((ids[cluster], name, [_join(words) for words in keywords], examples))

@@ -11,7 +11,7 @@ import regex
 import sentencex
 
 # %% auto #0
-__all__ = ['UNSPACED', 'tokenize', 'split_paragraphs', 'split_sentences', 'plain_form']
+__all__ = ['UNSPACED', 'SIGNED', 'tokenize', 'split_paragraphs', 'split_sentences', 'plain_form']
 
 # %% ../nbs/03_tokens.ipynb #a333aa11
 class _Characters(dict[int, str | None]):
@@ -42,10 +42,15 @@ def _with_bigrams(run: regex.Match[str]) -> str:
     return f" {' '.join(grams[:-1])} "
 
 
+SIGNED = regex.compile(r"(?<![\p{Latin}\d])(?:[A-Za-z]#|[A-Za-z]+\+\+)(?![\p{Latin}#+])")  # C#, C++
+
+
 def tokenize(text: str) -> list[str]:
     """Return the words of `text`, case-folded; characters and bigrams where there are no spaces."""
-    text = unicodedata.normalize("NFKC", text).casefold().translate(_CHARACTERS)
-    return (text if text.isascii() else UNSPACED.sub(_with_bigrams, text)).split()
+    text = unicodedata.normalize("NFKC", text).casefold()
+    signed: list[str] = SIGNED.findall(text) if "#" in text or "++" in text else []
+    text = text.translate(_CHARACTERS)
+    return (text if text.isascii() else UNSPACED.sub(_with_bigrams, text)).split() + signed
 
 # %% ../nbs/03_tokens.ipynb #414c3e47
 def split_paragraphs(text: str) -> list[str]:
