@@ -22,15 +22,23 @@ from .tokens import split_paragraphs, split_sentences
 from .vectors import Vectors
 
 # %% auto #0
-__all__ = ['scores', 'Assigned', 'assign', 'by_row', 'in_batches', 'probabilities_by_part']
+__all__ = ['FLATTEN', 'CERTAIN', 'scores', 'Assigned', 'assign', 'by_row', 'in_batches', 'probabilities_by_part']
 
 # %% ../nbs/52_assignment.ipynb #a13923f8
+FLATTEN = 0.03  # Scales the scores of a text that says nothing, to leave them nearly equal
+CERTAIN = 10_000  # A lead that leaves no doubt, even when flattened
+
+
 def scores(rule: Rule, reading: Reading) -> tuple[Indices, NDArray[np.float64]]:
     """Return the clusters' ids in rising order, and a column of scores for each."""
     if rule.head is not None:
         logits = rule.head.logits(reading.vectors)
     else:
         logits = np.log(np.asarray(reading.outputs, np.float64).clip(1e-30))
+    if rule.non_answers:
+        assert reading.non_answer is not None
+        lead = np.where(reading.non_answer, CERTAIN, -CERTAIN)
+        logits = np.column_stack([logits, logits.max(axis=1) + lead])
     columns = {int(i): column for i, column in zip(rule.ids, logits.T, strict=True) if i >= 0}
     for old, new, head in rule.edits:
         best, own = np.max([columns.pop(i) for i in old], axis=0), head.logits(reading.vectors)
@@ -72,7 +80,7 @@ def assign(
         ):
             own = None if texts.embeddings is None else texts.embeddings[[i]]
             table[i] = scores(rule, rule.encoding.read([texts.plain[i]], own, device, True))[1][0]
-    flattened = table * np.where(reading.telling, 1, 0.03)[:, None]
+    flattened = table * np.where(reading.telling, 1, FLATTEN)[:, None]
     return Assigned(ids[table.argmax(axis=1)], softmax(flattened, axis=1), reading.vectors, ids)
 
 

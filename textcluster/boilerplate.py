@@ -95,7 +95,7 @@ def _cut(text: str, passages: Sequence[str]) -> str:
         part = _AFTER_CUT.sub("", part) if position else part
         parts.append(_BEFORE_CUT.sub("", part, count=1) if start < len(text) else part)
         position = max(position, stop)
-    return "\n".join(filter(None, parts))
+    return "\n".join(filter(None, parts)).strip()
 
 
 def strip_passages(text: str, passages: Sequence[str]) -> str:

@@ -6,17 +6,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
-from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
+from .languages import LABSE, main_languages, plainly_english, unknown_to
 from .neighbours import spread
 from .pretrained import ENGLISH, MULTILINGUAL
 from .tokens import tokenize
 
 # %% auto #0
-__all__ = ['bag_is_enough', 'is_english', 'choose_encoder']
+__all__ = ['SAMPLE', 'bag_is_enough', 'languages_of', 'is_english', 'choose_encoder']
 
 # %% ../nbs/48_choosing.ipynb #77bae5bb
 def bag_is_enough(n_texts: float, mean_words: float) -> bool:
@@ -25,29 +24,42 @@ def bag_is_enough(n_texts: float, mean_words: float) -> bool:
         500_000 if mean_words >= 120 else 5_000_000 if mean_words < 50 else 1_000_000
     )
 
-# %% ../nbs/48_choosing.ipynb #29d186b2
-@cache
-def _identifier() -> LanguageIdentifier:
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+# %% ../nbs/48_choosing.ipynb #a103fa4e
+SAMPLE = 500  # Texts: enough to see a language that has 5% of them
+
+
+def _sample(texts: Sequence[str]) -> list[str]:
+    return [texts[i] for i in spread(len(texts), SAMPLE)]
+
+
+def languages_of(texts: Sequence[str]) -> list[str]:
+    """Return the languages of a corpus, the commonest first; none if no text's is plain."""
+    sample = _sample(texts)
+    return ["en"] if plainly_english(sample) else main_languages(sample)
 
 
 def is_english(texts: Sequence[str]) -> bool:
-    """Return whether nine in ten of the texts whose language is plain are in English."""
-    guesses = [_identifier().classify(text[:300].lower()) for text in texts]
-    plain = [language == "en" for language, chance in guesses if chance > 0.5]
-    return float(np.mean(plain or [text.isascii() for text in texts])) >= 0.9
+    """Return whether the texts are in English, but for a few."""
+    if languages := languages_of(texts):
+        return languages == ["en"]
+    return bool(np.mean([text.isascii() for text in texts]) >= 0.9)
 
 
 def choose_encoder(
     texts: Sequence[str],  # Distinct, and in no meaningful order
+    n_texts: int | None = None,  # In the corpus, if these are only a sample
 ) -> tuple[str, str]:  # "bag" or a model's name, and a sentence that says why
     """Choose the encoder that suits the texts."""
-    sample = [texts[i] for i in spread(len(texts), 500)]
-    words = float(np.mean([len(tokenize(text)) for text in sample]))
-    facts = f"{len(texts):,} distinct text{'s' * (len(texts) > 1)} of about {words:,.0f} words"
-    if bag_is_enough(len(texts), words):
+    n_texts, sample = n_texts or len(texts), _sample(texts)
+    words, languages = float(np.mean([len(tokenize(t)) for t in sample])), languages_of(sample)
+    facts = f"{n_texts:,} distinct text{'s' * (n_texts > 1)} of about {words:,.0f} words"
+    if len(languages) < 2 and bag_is_enough(n_texts, words):
         return "bag", f"Using the bag of words alone: {facts} are enough to learn from."
     name, language = (ENGLISH, "") if is_english(sample) else (MULTILINGUAL, "not all ")
+    if len(unknown_to(LABSE, languages)) < len(unknown_to(name, languages)):
+        name = LABSE
+    if len(languages) > 1:
+        return name, f"Using {name}: the texts are in several languages ({', '.join(languages)})."
     return name, (
         f"Using {name} beside the bag of words: there is too little to learn from in {facts}, "
         f"and they are {language}in English."

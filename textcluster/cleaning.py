@@ -68,7 +68,7 @@ class Cleaner:
 
     def clean(self, texts: Iterable[str]) -> Cleaned:
         """Return the texts as the encoder is to read them, and which of them say nothing."""
-        left = list(map(strip_markup, texts) if self.markup else texts)
+        left = [plain_form(strip_markup(text)) for text in texts] if self.markup else list(texts)
         left = [strip_passages(text, self.passages) for text in left]
         rule = self.non_answers
         silent = np.array([rule is not None and rule.matches(text) for text in left], bool)

@@ -21,16 +21,18 @@ from sklearn.utils import estimator_html_repr
 from sklearn.utils.validation import check_is_fitted
 
 from .assignment import Assigned, assign, by_row, in_batches, probabilities_by_part
+from .cleaning import read_stop_words
 from .continuing import fit_continued
 from .corpus import Indices
 from .edits import Namer, merge, relabel, rename, split, with_texts
 from .fitting import Settings, check_same_rows, fit_source, recut, revisit
-from .hierarchy import cluster_tree, plot_tree
+from .hierarchy import cluster_tree, plot_tree, theme_table, themes_of
 from .inputs import as_texts, check_n_clusters, check_sequence
 from .inside import explain
 from .known import Seeds, fit_known, read_seeds
 from .novelty import novelty as novelty_of
 from .piles import TextSource
+from .preparing import read_ignored
 from .state import Distinct, Fitted, distinct_texts
 from .storage import load_model, save_model
 from .summary import edited, renumbered
@@ -60,10 +62,10 @@ def _large(texts: Texts | None, **by_row: object) -> TextSource | None:
     return texts
 
 
-def _assign_partition(texts: pd.Series, model: TextClusterer, novelty: bool) -> pd.DataFrame:
+def _assign_partition(texts: pd.Series, model: TextClusterer, **columns: bool) -> pd.DataFrame:
     cells = texts.tolist()
     source = TextSource(lambda: [as_texts(cells)], sample_size=100)
-    return model.assign(source, novelty=novelty).set_axis(texts.index)
+    return model.assign(source, embeddings=None, **columns).set_axis(texts.index)
 
 
 class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
@@ -81,6 +83,8 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         preset: str | None = None,  # "paper" trains the network exactly as Zhou and others did
         word_vectors: str | Path | None = None,  # For a network: "glove.840B.300d", or a file
         bag_weight: float = 0.85,  # Of the bag beside embeddings, which weigh 1; 0 leaves it out
+        stop_words: Iterable[str] | None = None,  # Words or phrases for the model to skip
+        clean: bool = True,  # Whether to leave out markup and boilerplate, and gather non-answers
         device: str = "auto",  # Or "cpu", "cuda"
         random_state: int | None = 0,  # None draws a new seed for each fit
         verbose: bool = False,  # Whether to show progress, on standard error
@@ -92,6 +96,8 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         self.preset = preset
         self.word_vectors = word_vectors
         self.bag_weight = bag_weight
+        self.stop_words = stop_words
+        self.clean = clean
         self.device = device
         self.random_state = random_state
         self.verbose = verbose
@@ -103,6 +109,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         *,
         embeddings: ArrayLike | None = None,  # Your own, a row for each text
         known: Iterable[object] | None = None,  # A name for some rows; None or -1 for the others
+        ignore: Iterable[object] | None = None,  # A column, or a DataFrame, not to group by
         start_from: TextClusterer | None = None,  # A fitted model whose ids and names to keep
         checkpoints: str | Path | None = None,  # A folder to keep work in, and to resume from
         distributed: bool = False,  # Whether to share the training among `torchrun`'s processes
@@ -125,14 +132,16 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
             task = held, self.n_clusters, settings, self.seeds, known
             return fit_continued(old, *task) if old else fit_known(*task)
 
-        if source := _large(texts, embeddings=embeddings, known=known):
+        if source := _large(texts, embeddings=embeddings, known=known, ignore=ignore):
             rows, empty, _, _ = source.survey
             check_n_clusters(self.n_clusters, rows - empty, rows)
             settings.claim(source, self.n_clusters)
             state = fit_source(source, fit_held, settings)
             self.state_ = state if old else renumbered(state)
         else:
-            settings.claim(held := distinct_texts(texts, embeddings), self.n_clusters)
+            held = distinct_texts(texts, embeddings)
+            held = held._replace(ignored=read_ignored(ignore, len(held.rows)))
+            settings.claim(held, self.n_clusters)
             self.state_ = fit_held(held)
         return self
 
@@ -172,13 +181,15 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         *,
         embeddings: ArrayLike | None = None,
         novelty: bool = False,  # Whether to add a column with the result of `novelty`
+        themes: bool = False,  # Whether to add `theme` and `theme_name`
     ) -> pd.DataFrame:
         """Return the `cluster`, `cluster_name` and `confidence` of each text; lazily for Dask."""
         if hasattr(texts, "map_partitions"):
-            return self._assign_lazily(texts, embeddings, novelty)
+            return self._assign_lazily(texts, embeddings, novelty, themes)
         if source := _large(texts, embeddings=embeddings):
             batches = in_batches(self._fitted.rule, source, self.verbose)
-            return pd.concat([self.assign(b, novelty=novelty) for b in batches], ignore_index=True)
+            tables = [self.assign(batch, novelty=novelty, themes=themes) for batch in batches]
+            return pd.concat(tables, ignore_index=True)
         distinct = distinct_texts(texts, embeddings)
         found, rows = assign(self._fitted.rule, distinct, self._device), distinct.rows
         labels = pd.Series(by_row(found.labels, rows, -1), getattr(texts, "axes", [None])[0])
@@ -187,6 +198,10 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         table = pd.DataFrame({"cluster": labels, "cluster_name": names, "confidence": confidence})
         if novelty:
             table["novelty"] = by_row(novelty_of(self.state_, distinct, found.vectors), rows, 1)
+        if themes:
+            table["theme"] = themes_of(self.state_, labels)
+            names = theme_table(self.state_).set_index("theme")["name"]
+            table["theme_name"] = table["theme"].map({-1: "", **names})
         return table
 
     def novelty(self, texts: Texts, *, embeddings: ArrayLike | None = None) -> NDArray[np.float64]:
@@ -209,8 +224,14 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         """Return the probabilities of each sentence, paragraph or whole text."""
         return probabilities_by_part(self._fitted.rule, texts, level, self._device)
 
-    def describe(self) -> pd.DataFrame:
-        """Return each cluster's id, size, name, keywords, examples and stability."""
+    def describe(
+        self,
+        *,
+        themes: bool = False,  # Whether to describe the themes instead, each with its `clusters`
+    ) -> pd.DataFrame:
+        """Return each cluster's id, size, name, keywords, examples, stability and theme."""
+        if themes:
+            return theme_table(self._fitted)
         table = self._fitted.clusters
         return table.assign(**{name: table[name].map(list) for name in ("keywords", "examples")})
 
@@ -226,11 +247,15 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         period: str = "auto",  # Or "day", "week", "month", "quarter", "year"
         date_format: str | None = None,  # Such as "%d/%m/%Y", if the dates are ambiguous
         labels: ArrayLike | None = None,  # From `predict`, to count other rows than the fit's
+        themes: bool = False,  # Whether to count by `theme` in place of `cluster`
     ) -> pd.DataFrame:  # `time` or `group` or both; then `cluster`, `name`, `count` and `share`
-        """Return each cluster's count and share by period, by group, or by both."""
-        names = self._fitted.clusters.set_index("cluster")["name"]
-        labels = self.labels_ if labels is None else labels
-        return trend_table(labels, names, time, by, period, date_format)
+        """Return each cluster's count, and its share of the answers, by period, group or both."""
+        level, labels = "theme" if themes else "cluster", self.labels_ if labels is None else labels
+        labels = themes_of(self._fitted, labels) if themes else labels
+        table = self.describe(themes=themes).set_index(level)
+        silent = table.index[table["non_answer"]]
+        counts = trend_table(labels, table["name"], time, by, period, date_format, silent)
+        return counts.rename(columns={"cluster": level})
 
     def merge(self, clusters: Iterable[int]) -> Self:
         """Make two or more clusters into one, which takes the lowest of their ids."""
@@ -329,8 +354,9 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         plain = {
             name: os.fspath(value) if isinstance(value, Path) else np.asarray(value).item()
             for name, value in self.get_params().items()
-            if name not in ("device", "seeds")
+            if name not in ("device", "seeds", "stop_words")
         }
+        plain["stop_words"] = None if self.stop_words is None else as_texts(list(self.stop_words))
         plain["seeds"] = read_seeds(self.seeds) or None
         save_model(self._fitted, plain, folder)
 
@@ -346,6 +372,11 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
     def labels_(self) -> Indices:
         """The cluster of each row of the fit: 0 is the largest at first; -1 a row with no text."""
         return self._fitted.labels
+
+    @property
+    def themes_(self) -> Indices:
+        """The broad theme of each row of the fit: that of its cluster, or -1."""
+        return themes_of(self._fitted, self.labels_)
 
     @property
     def confidence_(self) -> NDArray[np.float64]:
@@ -374,7 +405,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
 
     @property
     def explanation_(self) -> str:
-        """Which encoder and how many clusters were chosen, and why."""
+        """Which encoder and how many clusters were chosen, why, and what was left out."""
         return f"{self._fitted.reason} {self._fitted.k_reason}"
 
     @property
@@ -397,13 +428,17 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
             self._device,
             int(np.random.default_rng().integers(2**32)) if seed is None else seed,
             self.verbose,
+            stop_words=read_stop_words(self.stop_words),
+            clean=self.clean,
         )
 
     def _assign(self, texts: Texts, embeddings: ArrayLike | None) -> tuple[Assigned, Indices]:
         rule, distinct = self._fitted.rule, distinct_texts(texts, embeddings)
         return assign(rule, distinct, self._device), distinct.rows
 
-    def _assign_lazily(self, texts: Any, embeddings: object, novelty: bool) -> pd.DataFrame:
+    def _assign_lazily(
+        self, texts: Any, embeddings: object, novelty: bool, themes: bool
+    ) -> pd.DataFrame:
         from dask.delayed import delayed
 
         check_sequence(texts)
@@ -414,8 +449,11 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         light.state_ = replace(state, labels=labels, confidence=confidence, training=None)
         types = {"cluster": "int64", "cluster_name": "str", "confidence": "float64"}
         types |= {"novelty": "float64"} if novelty else {}
+        types |= {"theme": "int64", "theme_name": "str"} if themes else {}
         model = delayed(light, name=f"textcluster-{uuid4().hex}", traverse=False)
-        return texts.map_partitions(_assign_partition, model, novelty, meta=types)
+        return texts.map_partitions(
+            _assign_partition, model, novelty=novelty, themes=themes, meta=types
+        )
 
     def _with_texts(self, texts: Texts | None, embeddings: ArrayLike | None) -> Fitted:
         state, device = self._fitted, self._device

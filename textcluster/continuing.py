@@ -29,6 +29,7 @@ from textcluster.known import (
 )
 from .novelty import closeness, known_share
 from .state import Distinct, Fitted, distinct_texts
+from .summary import NON_ANSWERS
 
 # %% auto #0
 __all__ = ['NEW', 'recognise', 'fit_continued']
@@ -43,7 +44,8 @@ def recognise(
         texts = texts._replace(embeddings=None)  # They are for the new encoder alone
     found = assign(old.rule, texts, device)
     yardstick = max(float(np.median(closeness(old, old.sample.vectors, skip=1))), 1e-6)
-    familiarity = closeness(old, found.vectors) * known_share(encoding, texts.plain)
+    cleaned = encoding.cleaner.clean(texts.plain).texts
+    familiarity = closeness(old, found.vectors) * known_share(encoding, cleaned)
     return found.labels, familiarity / yardstick
 
 # %% ../nbs/68_continuing.ipynb #3abd12a5
@@ -60,29 +62,39 @@ def fit_continued(
 ) -> Fitted:
     """Return the model of `texts`, with all the clusters of `old` and any new ones."""
     phrases, rows, before = read_seeds(seeds), read_known(known, texts), old.clusters
-    n_names = len({*before["name"], *phrases, *rows})
+    n_names = len(names := {*before["name"], *phrases, *rows})
     check_room(n_clusters, n_names, texts)
     labels, familiarity = recognise(old, texts, settings.device)
     free = fit_model(texts, n_clusters, settings)
     assert free.training
+    silent, kept = None, before  # The name of the non-answers, and the other old clusters
+    if old.non_answers and free.rule.encoding.cleaner.non_answers and len(before) > 1:
+        kept = before[before["cluster"] != old.non_answers[0]]
+        silent = before.set_index("cluster")["name"][old.non_answers[0]]
+        phrases.pop(silent, None)
+        rows.pop(silent, None)
+    elif free.non_answers and n_clusters != n_names and NON_ANSWERS not in names:
+        silent, n_names = NON_ANSWERS, n_names + 1
     given = find_anchors(free, phrases, rows, settings.device)
     medians = pd.Series(familiarity).groupby(free.training.labels).median()
     open_ones = medians[unclaimed(free, given, n_clusters != "auto")].sort_values(kind="stable")
     n_new = (open_ones < NEW).sum() if n_clusters == "auto" else int(n_clusters) - n_names
     new = sorted(open_ones.index[:n_new])
 
-    trusted = ~np.isin(free.training.labels, new)
+    trusted = ~np.isin(free.training.labels, [*new, *free.non_answers])
     if added := {name: own for name, own in given.items() if name not in set(before["name"])}:
         trusted &= np.isin(free.training.labels, unclaimed(free, added, n_clusters != "auto"))
     floors = pd.Series(familiarity).groupby(free.training.labels).transform("quantile", 0.25)
     trusted &= familiarity >= floors.to_numpy()
     anchors, examples = {}, []
-    for row in before.itertuples():
+    for row in kept.itertuples():
         own = free.training.vectors[trusted & (labels == row.cluster)]
         anchors[row.name] = np.concatenate([given.get(row.name, own[:0]), own])
         examples.append(read_phrases(free, distinct_texts(row.examples).plain, settings.device))
-    ids = np.append(before["cluster"], next_id(old.rule) + np.arange(len(added) + len(new)))
-    fitted = steer(free, anchors | added, new, settings, ids, examples)
+    fresh = next_id(old.rule) + np.arange(len(added) + len(new) + 1)
+    last = old.non_answers[:1] if len(kept) < len(before) else fresh[-1:].tolist() * bool(silent)
+    ids = np.array([*kept["cluster"], *fresh[:-1], *last])
+    fitted = steer(free, anchors | added, new, settings, ids, examples, silent)
 
     table = fitted.clusters.copy()
     absent = table.index[: len(before)][table["size"][: len(before)] == 0]

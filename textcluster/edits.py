@@ -97,13 +97,15 @@ def merge(fitted: Fitted, groups: Iterable[Iterable[object]], device: str = "cpu
         inside = fitted.clusters["cluster"].isin(ids)
         members, rest = fitted.clusters[inside], fitted.clusters[~inside]
         members = members.sort_values("size", ascending=False, kind="stable")
+        silent = members["non_answer"].iloc[0]
         row = {
             "cluster": ids[0],
             "size": members["size"].sum(),
-            "name": joint_name(members, set(rest["name"])),
+            "name": joint_name(members[:1] if silent else members, set(rest["name"])),
             "keywords": _in_turn(members["keywords"], 10),
             "examples": _in_turn(members["examples"], 5),
             "stability": np.average(members["stability"], weights=np.fmax(members["size"], 1e-9)),
+            **members.iloc[0][["theme", "non_answer"]],  # Those of the largest
         }
         fitted = _noted(fitted, pd.concat([rest, pd.DataFrame([row])]))
         edit = Edit(ids, ids[:1], Head.single(fitted.sample.vectors.shape[1]))
@@ -143,8 +145,12 @@ def split(
     assert fitted.training
     labels, typicality = fitted.training.labels[inside], fitted.training.typicality[inside]
     rest = fitted.clusters[fitted.clusters["cluster"] != cluster]
-    members = [before.texts[i] for i in inside]
-    parts = describe_clusters(members, labels, typicality, taken=list(rest["name"]))
+    members, cleaned = [before.texts[i] for i in inside], [before.cleaned[i] for i in inside]
+    parts = describe_clusters(
+        members, labels, typicality, taken=list(rest["name"]), cleaned=cleaned
+    )
+    whole = fitted.clusters.set_index("cluster").loc[cluster]
+    parts = parts.assign(theme=whole["theme"], non_answer=whole["non_answer"])
     parts["size"] = np.bincount(fitted.labels[row_inside])[parts["cluster"]]
     stable = stability(labels[grouping.sample], grouping.runs)
     parts["stability"] = pd.Series(stable).reindex(parts["cluster"], fill_value=0).to_numpy()

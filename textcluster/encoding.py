@@ -16,8 +16,11 @@ import torch
 from numpy.typing import NDArray
 
 from .bag import bag_vectors, centred
+from .cleaning import Cleaner
 from .corpus import Corpus, read_corpus
 from .end_to_end import Recipe, apply_network
+from .erasure import erase
+from .languages import identify
 from .names import stop_words
 from .neighbours import main_axes
 from .pretrained import cut_into_chunks, embed, load_pretrained
@@ -36,6 +39,8 @@ class Reading(NamedTuple):
     vectors: Vectors  # Of length 1, or 0 if nothing in the text is known
     telling: NDArray[np.bool_]  # Whether the text says anything
     outputs: Vectors | None = None  # A network's own probabilities
+    cleaned: list[str] | None = None  # What was read of each text
+    non_answer: NDArray[np.bool_] | None = None
 
 
 def _is_word(token: str) -> bool:
@@ -50,6 +55,11 @@ def telling_words(corpus: Corpus) -> NDArray[np.bool_]:
     return np.array([word in telling or word.isdigit() for word in corpus.vocabulary], bool)
 
 # %% ../nbs/50_encoding.ipynb #d6f29dd7
+def _has_unknown_piece(model: Any, word: str) -> bool:
+    unknown = getattr(model.tokenizer, "unk_token", None)  # A static model's tokenizer has none
+    return unknown is not None and unknown in model.tokenizer.tokenize(word)
+
+
 @dataclass(frozen=True)
 class BagEncoding:
     """A bag of words, alone or beside embeddings."""
@@ -61,13 +71,17 @@ class BagEncoding:
     other_centre: Vectors  # The mean of the embeddings; empty if there are none
     axes: Vectors  # From both, end to end, to the final vector; empty for the bag alone
     pretrained: str | None = None  # The model that makes the embeddings, unless the user does
+    cleaner: Cleaner = Cleaner()  # noqa: RUF009 (it is frozen)
+    erased: Vectors | None = None  # The directions that are taken out of the final vectors
+    unknown_languages: tuple[str, ...] = ()  # Those of the corpus that the model was not taught
 
     def combine(self, bag: Vectors, embeddings: Vectors | None) -> Vectors:
         """Return the final vectors."""
         vectors = centred(bag, self.centre)
-        if embeddings is None:
-            return vectors
-        return unit(np.hstack([vectors, centred(unit(embeddings), self.other_centre)]) @ self.axes)
+        if embeddings is not None:
+            both = np.hstack([vectors, centred(unit(embeddings), self.other_centre)])
+            vectors = unit(both @ self.axes)
+        return vectors if self.erased is None else erase(vectors, self.erased)
 
     def read(
         self,
@@ -77,7 +91,7 @@ class BagEncoding:
         exact: bool = False,  # Whether a pretrained model must use full precision
     ) -> Reading:
         """Return the reading of `texts`."""
-        model = None
+        model, (texts, non_answer) = None, self.cleaner.clean(texts)
         if embeddings is None and self.pretrained:
             model = load_pretrained(self.pretrained, device)
             embeddings = embed(model, texts, exact=exact)
@@ -93,16 +107,20 @@ class BagEncoding:
         vectors = self.combine(
             bag_vectors(corpus, self.words, "cpu" if exact else device), embeddings
         )
-        return self.reconsider(Reading(vectors, corpus.counts @ self.telling > 0), texts, model)
+        reading = Reading(vectors, corpus.counts @ self.telling > 0, None, texts, non_answer)
+        return self.reconsider(reading, texts, model)
 
     def reconsider(self, reading: Reading, texts: Sequence[str], model: Any) -> Reading:
-        """Count as known a word that the bag lacks, if the embeddings may well know it."""
+        """Judge again whether each text says anything, by what the embeddings may well know."""
         for i in np.flatnonzero(~reading.telling).tolist() if len(self.other_centre) else []:
             words = list(set(tokenize(texts[i])) - self.vocabulary.keys() - stop_words({}))
             if model and words:  # It spells a word that it knows in one or two pieces
                 pieces = cut_into_chunks(model, words)[2] - 2
                 words = [word for word, n in zip(words, pieces, strict=False) if n <= 2]
+                words = [word for word in words if not _has_unknown_piece(model, word)]
             reading.telling[i] = any(map(_is_word, words))
+        if self.unknown_languages:
+            reading.telling[np.isin(identify(texts), self.unknown_languages)] = False
         return reading
 
 
@@ -135,6 +153,7 @@ class NetworkEncoding:
     telling: NDArray[np.bool_]
     recipe: Recipe
     network: Siamese
+    cleaner: Cleaner = Cleaner()  # noqa: RUF009 (it is frozen)
 
     def read(
         self,
@@ -146,13 +165,14 @@ class NetworkEncoding:
         """Return the reading of `texts`, as a mean over the sentences of each."""
         if embeddings is not None:
             raise ValueError(f"The {self.recipe.encoder} encoder cannot use embeddings.")
+        texts, non_answer = self.cleaner.clean(texts)
         corpus = read_corpus(texts, self.vocabulary, sentences=True)
         # A card would round to 10 bits in these layers, and a label could depend on its batch
         with (
             torch.backends.cudnn.flags(True, allow_tf32=False) if is_card(device) else nullcontext()
         ):
             outputs, vectors = apply_network(self.network.to(device), corpus)
-        return Reading(unit(vectors), corpus.counts @ self.telling > 0, outputs)
+        return Reading(unit(vectors), corpus.counts @ self.telling > 0, outputs, texts, non_answer)
 
     def __getstate__(self) -> dict[str, Any]:  # A pickle must open on a machine with no card
         return vars(self) | {"network": deepcopy(self.network).cpu()}

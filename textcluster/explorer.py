@@ -28,6 +28,7 @@ def regrain(fitted: Fitted, n_clusters: int, seed: int = 0, device: str = "cpu")
     while len(fitted.clusters) < n_clusters:
         assert fitted.training
         looseness = np.bincount(fitted.training.labels, 1 - fitted.training.typicality)
+        looseness[fitted.non_answers] = -1
         fitted = split(fitted, int(looseness.argmax()), 2, seed, device)
     return coarsen(fitted, n_clusters, device)
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
@@ -24,19 +24,29 @@ from sklearn.utils import check_scalar
 from .assignment import assign, by_row
 from .bag import learn_words, thinner
 from .checkpoints import claim, remember
-from .choosing import bag_is_enough, choose_encoder
+from .choosing import choose_encoder, languages_of
+from .cleaning import Cleaned
 from .corpus import Corpus, Indices, build_corpus, read_corpus
 from .encoding import Encoding, NetworkEncoding, Reading, freeze_bag, telling_words
 from .end_to_end import choose_recipe, fit_network
-from .grouping import Grouping, find_groups
+from .grouping import MAX_SAMPLE, Grouping, find_groups
 from .inputs import MAX_ROWS, check_n_clusters
+from .languages import LABSE, identify, unknown_to
+from .neighbours import spread
 from .pairs import RULES, PairSampler
 from .piles import TextSource, digest, gather
-from .pretrained import embed, load_pretrained
+from .preparing import Answers, erase_groups, find_answers, left_out, prepare, read_all
+from .pretrained import MULTILINGUAL, embed, load_pretrained
 from .state import Distinct, Fitted, Rule, distinct_texts
-from .summary import as_training, cluster_table, label_all, number_by_size, take_sample
+from textcluster.summary import (
+    as_training,
+    cluster_table,
+    label_all,
+    number_by_size,
+    take_sample,
+    with_themes,
+)
 from .teams import Team
-from .tokens import tokenize
 from .training import long_run
 
 # %% auto #0
@@ -61,6 +71,8 @@ class Settings:
     verbose: bool = False
     checkpoints: Path | None = None
     team: Team | None = None
+    stop_words: tuple[str, ...] = ()
+    clean: bool = True
 
     def __post_init__(self) -> None:
         if not isinstance(self.encoder, str) or not self.encoder:
@@ -74,6 +86,7 @@ class Settings:
             raise ValueError(f"preset must be None or 'paper', not {self.preset!r}.")
         if (self.preset or self.word_vectors) and self.encoder not in ("auto", *NETWORKS):
             raise ValueError("preset and word_vectors are for the encoders 'bilstm' and 'cnn'.")
+        check_scalar(self.clean, "clean", (bool, np.bool_))
         check_scalar(self.bag_weight, "bag_weight", Real, min_val=0, max_val=100)
         check_scalar(self.seed, "random_state", Integral, min_val=0, max_val=2**32 - 1)
 
@@ -81,12 +94,14 @@ class Settings:
         """Make the folder of checkpoints, if any, that of this fit. Refuse that of another."""
         if self.checkpoints is None:
             return
-        names = "encoder", "pairs", "preset", "word_vectors", "bag_weight", "seed"
+        names = "encoder", "pairs", "preset", "word_vectors", "bag_weight", "seed", "clean"
         facts = {name: getattr(self, name) for name in names}
+        facts["stop words"] = digest(self.stop_words)
         if isinstance(texts, TextSource):
             facts |= {"texts": digest(texts.survey.digests), "sample size": texts.sample_size}
         else:
             facts["texts"] = digest(map(digest, zip(texts.plain))), crc32(texts.rows.data)
+            facts["columns to ignore"] = [crc32(groups.tobytes()) for groups in texts.ignored]
             facts["embeddings"] = (
                 None if texts.embeddings is None else crc32(texts.embeddings.tobytes())
             )
@@ -112,6 +127,16 @@ def _corpus(texts: Distinct, settings: Settings, sentences: bool) -> Corpus:
     return corpus
 
 
+def _warn_of_languages(name: str, unknown: Sequence[str]) -> None:
+    better = LABSE if not unknown_to(LABSE, unknown) else "NAME"
+    warnings.warn(
+        f"{name} was not taught the language of these texts ({', '.join(unknown)}), so their "
+        "clusters may mean little, and their confidence is low. Give a sentence-transformers "
+        f'model that knows it, as encoder="{better}" (--encoder), or translate the texts.',
+        stacklevel=6,
+    )
+
+
 def train_bag(texts: Distinct, settings: Settings) -> tuple[Encoding, Reading, pd.DataFrame]:
     """Return the bag, beside any embeddings; its reading of the texts; and its history."""
     name = None if settings.encoder in ("auto", "bag") else settings.encoder
@@ -120,6 +145,10 @@ def train_bag(texts: Distinct, settings: Settings) -> tuple[Encoding, Reading, p
     corpus = _corpus(texts, settings, sentences=rule != "halves")
     model = load_pretrained(name, settings.device) if name and embeddings is None else None
     seed, verbose, larger = settings.seed, settings.verbose, None
+    languages = languages_of(texts.plain) if name or embeddings is not None else []
+    if unknown := unknown_to(name, languages) if name and model else ():
+        _warn_of_languages(str(name), unknown)
+        unknown += ("",) * (languages[0] in unknown)  # A text too short to tell is likely in it
     if model:
         embeddings = remember(
             settings.checkpoints,
@@ -134,12 +163,17 @@ def train_bag(texts: Distinct, settings: Settings) -> tuple[Encoding, Reading, p
             corpus, rule, seed=seed, device=settings.device, verbose=verbose, larger=larger
         )
     corpus = read_corpus(texts.plain, corpus.vocabulary) if rule == "stream" else corpus
-    encoding, reading = freeze_bag(corpus, words, embeddings, settings.bag_weight)
-    return (
-        replace(encoding, pretrained=name),
-        encoding.reconsider(reading, texts.plain, model),
-        history,
-    )
+    mixed = len(languages) > 1
+    weight = 0 if mixed and settings.bag_weight == Settings.bag_weight else settings.bag_weight
+    encoding, reading = freeze_bag(corpus, words, embeddings, weight)
+    encoding = replace(encoding, pretrained=name, unknown_languages=unknown)
+    if mixed:
+        some = spread(len(texts.plain), MAX_SAMPLE)
+        spoken = pd.Index(languages).get_indexer(identify([texts.plain[i] for i in some]))
+        encoding, reading = erase_groups(encoding, reading, some, spoken, seed)
+    for groups in texts.ignored:
+        encoding, reading = erase_groups(encoding, reading, texts.rows, groups, seed)
+    return encoding, encoding.reconsider(reading, texts.plain, model), history
 
 
 def train_end_to_end(
@@ -174,7 +208,7 @@ def _label(
         "rule": rule,
         "labels": by_row(training.labels, texts.rows, -1),
         "confidence": by_row(training.confidence, texts.rows, 0),
-        "clusters": cluster_table(training, grouping),
+        "clusters": cluster_table(training, grouping, (), rule.ids[-1] if rule.non_answers else -1),
         "sample": take_sample(training),
         "training": training,
     }
@@ -184,16 +218,21 @@ def _chosen(texts: Distinct, settings: Settings) -> tuple[str, str]:
     """Return the encoder to use, and why."""
     name = settings.encoder
     name = "bilstm" if name == "auto" and (settings.preset or settings.word_vectors) else name
-    if name == "auto" and texts.whole:
-        n, words = texts.whole.n_texts, np.mean([len(tokenize(t)) for t in texts.plain[:500]])
-        if bag_is_enough(n, float(words)):
-            return "bag", f"Using the bag of words alone: {n:,} texts are enough to learn from."
-    if texts.embeddings is None:
-        asked = f"Using {'the bag of words' if name == 'bag' else name}, as asked."
-        return choose_encoder(texts.plain) if name == "auto" else (name, asked)
-    if name in NETWORKS:
-        raise ValueError(f"The {name} encoder cannot use embeddings.")
-    return name, "Using the given embeddings beside the bag of words."
+    if name in NETWORKS and (texts.embeddings is not None or texts.ignored):
+        given = "ignore a column" if texts.ignored else "use embeddings"
+        raise ValueError(f"The {name} encoder cannot {given}.")
+    if texts.embeddings is not None:
+        return name, "Using the given embeddings beside the bag of words."
+    if name != "auto":
+        return name, f"Using {'the bag of words' if name == 'bag' else name}, as asked."
+    name, reason = choose_encoder(texts.plain, texts.whole.n_texts if texts.whole else None)
+    if name == LABSE:
+        settings.say(f"Loading {LABSE}, which is a download of 1.9 GB the first time.")
+        try:
+            load_pretrained(name, settings.device)
+        except OSError:  # The fit will warn that the other does not know the language
+            return MULTILINGUAL, f"Using {MULTILINGUAL}, since {LABSE} could not be loaded."
+    return name, reason
 
 
 def _warn_if_fewer(fitted: Fitted, wanted: int | None) -> Fitted:
@@ -203,42 +242,66 @@ def _warn_if_fewer(fitted: Fitted, wanted: int | None) -> Fitted:
     return fitted
 
 
+def _train(
+    texts: Distinct, k: int | None, settings: Settings
+) -> tuple[Rule, Reading, Grouping, pd.DataFrame]:
+    """Return the rule that some answers teach, their reading and grouping, and the history."""
+    if settings.encoder not in NETWORKS:
+        encoding, reading, history = train_bag(texts, settings)
+        settings.say("Finding the groups.")
+        grouping = find_groups(reading.vectors, k, settings.seed)
+        rule = Rule(encoding, grouping.head, np.arange(len(grouping.head.bias)))
+        return rule, reading, grouping, history
+    verdict = None
+    if k is None:  # A network must know k before it trains, so the bag finds it
+        plain = replace(settings, encoder="bag", pairs="auto", preset=None, word_vectors=None)
+        rule, _, grouping, _ = _train(texts._replace(whole=None), None, plain)
+        k, verdict = len(rule.ids), grouping.verdict
+    encoding, reading, history = train_end_to_end(texts, k, settings)
+    grouping = find_groups(reading.vectors, k, settings.seed)  # To judge stability by
+    return Rule(encoding, None, np.arange(k)), reading, grouping._replace(verdict=verdict), history
+
+
+def _for_all(
+    rule: Rule, grouping: Grouping, answers: Answers, apart: bool
+) -> tuple[Rule, Grouping]:
+    """Return a rule and a grouping of the answers as those of all the texts."""
+    rule = replace(rule, ids=np.arange(len(rule.ids) + apart), non_answers=apart)
+    return rule, grouping._replace(sample=answers.first[grouping.sample])
+
+
 def fit_model(texts: Distinct, n_clusters: int | str, settings: Settings) -> Fitted:
     """Return the model of `texts`, with `n_clusters` clusters or "auto"."""
     check_n_clusters(n_clusters, len(texts.plain), len(texts.rows))
     k = None if n_clusters == "auto" else int(n_clusters)
-    name, reason = _chosen(texts, settings)
+    clean = settings.clean and not settings.preset  # The paper cleans nothing
+    cleaner, answers = prepare(texts, k or 1, settings.stop_words, clean)
+    apart = k != 1 and answers.apart
+    name, reason = _chosen(answers.texts, settings)
     if texts.whole and texts.whole.n_texts > len(texts.rows):
         reason += (
             f" The groups and their names come from a sample of {len(texts.rows):,} of the "
             f"{texts.whole.n_texts:,} texts."
         )
+    reason += left_out(cleaner)
+    reason += " What tells the ignored groups apart was taken out." * bool(texts.ignored)
     settings.say(reason)
-    settings, network = replace(settings, encoder=name), name in NETWORKS
-    verdict = None
-    if not (network and k):  # A network must know k before it trains, so the bag finds it
-        plain = replace(settings, encoder="bag", pairs="auto", preset=None, word_vectors=None)
-        job = (texts._replace(whole=None), plain) if network else (texts, settings)
-        encoding, reading, history = train_bag(*job)
-        settings.say("Finding the groups.")
-        grouping = find_groups(reading.vectors, k, settings.seed)
-        rule, verdict = (
-            Rule(encoding, grouping.head, np.arange(len(grouping.head.bias))),
-            grouping.verdict,
-        )
-    if network:
-        outputs = k or len(rule.ids)
-        encoding, reading, history = train_end_to_end(texts, outputs, settings)
-        grouping = find_groups(reading.vectors, outputs, settings.seed)  # To judge stability by
-        rule = Rule(encoding, None, np.arange(outputs))
+    settings = replace(settings, encoder=name)
+    rule, reading, grouping, history = _train(answers.texts, k and k - apart, settings)
+    rule = replace(rule, encoding=replace(rule.encoding, cleaner=cleaner))
+    reading = read_all(rule.encoding, texts, answers, reading, settings.device)
+    rule, grouping = _for_all(rule, grouping, answers, apart)
+    verdict, k_reason = grouping.verdict, f"The number of clusters was given as {k}."
+    k_reason = verdict.reason if verdict else k_reason
+    k_reason += f" One {'' if k else 'more '}cluster holds the non-answers." * apart
     fitted = Fitted(
         **_label(rule, texts, reading, grouping, settings.device),
         history=history,
         reason=reason,
-        k_reason=verdict.reason if verdict else f"The number of clusters was given as {k}.",
+        k_reason=k_reason,
         ranking=verdict.ranking if verdict else None,
     )
-    return _warn_if_fewer(fitted, k)
+    return _warn_if_fewer(with_themes(fitted), k)
 
 # %% ../nbs/55_fitting.ipynb #1992e224
 def fit_source(source: TextSource, fit: Callable[[Distinct], Fitted], settings: Settings) -> Fitted:
@@ -281,8 +344,12 @@ def recut(
     """Return the model with new clusters, and the encoder as it was."""
     check_n_clusters(n_clusters, len(texts.plain), len(texts.rows))
     check_scalar(n_clusters, "n_clusters", Integral)
-    grouping = find_groups(reading.vectors, n_clusters, settings.seed)
+    assert reading.cleaned and reading.non_answer is not None
+    answers = find_answers(texts, Cleaned(reading.cleaned, reading.non_answer))
+    apart = n_clusters > 1 and answers.apart
+    grouping = find_groups(reading.vectors[answers.first], n_clusters - apart, settings.seed)
     rule = Rule(fitted.rule.encoding, grouping.head, np.arange(len(grouping.head.bias)))
+    rule, grouping = _for_all(rule, grouping, answers, apart)
     fields = _label(rule, texts, reading, grouping, settings.device)
     reason = f"The model was cut again, into {n_clusters} clusters."
-    return _warn_if_fewer(replace(fitted, **fields, k_reason=reason), n_clusters)
+    return _warn_if_fewer(with_themes(replace(fitted, **fields, k_reason=reason)), n_clusters)

@@ -5,14 +5,18 @@
 # %% ../nbs/65_hierarchy.ipynb #d6ea5e63
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
+from .corpus import Indices
 from .edits import joint_name, merge, next_id
+from .names import same_word
 from .neighbours import one_hot
 from .state import Fitted
 from .vectors import Vectors, unit
@@ -21,7 +25,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # %% auto #0
-__all__ = ['centres', 'cluster_tree', 'plot_tree', 'coarsen']
+__all__ = ['centres', 'cluster_tree', 'plot_tree', 'coarsen', 'theme_table', 'themes_of']
 
 # %% ../nbs/65_hierarchy.ipynb #04d32e77
 def centres(fitted: Fitted) -> Vectors:
@@ -36,7 +40,9 @@ def cluster_tree(fitted: Fitted) -> pd.DataFrame:
     rows: list[tuple[object, ...]] = []
     ids, first = table["cluster"].to_numpy(), next_id(fitted.rule)
     nodes, below = [*ids, *range(first, first + len(ids))], [[i] for i in range(len(ids))]
-    distances = squareform((1 - points @ points.T).clip(0), checks=False)
+    apart, silent = (1 - points @ points.T).clip(0), table["non_answer"].to_numpy()
+    apart[silent[:, None] != silent] = 1.01 * apart.max()  # The non-answers join last
+    distances = squareform(apart, checks=False)
     for a, b, distance, _ in linkage(distances, "average") if len(ids) > 1 else []:
         below.append(sorted(below[int(a)] + below[int(b)]))
         members, ends = table.iloc[below[-1]], (nodes[int(a)], nodes[int(b)])
@@ -77,3 +83,53 @@ def coarsen(fitted: Fitted, n_clusters: int, device: str = "cpu") -> Fitted:
         groups = {node: ids for node, ids in groups.items() if node not in (join.left, join.right)}
         groups[join.node] = join.clusters
     return merge(fitted, groups.values(), device) if groups else fitted
+
+# %% ../nbs/65_hierarchy.ipynb #3c77427c
+def _shared_keywords(members: pd.DataFrame) -> list[str]:
+    votes: dict[str, float] = defaultdict(float)
+    spelt: dict[str, str] = {}
+    for row in members.itertuples():
+        for rank, keyword in enumerate(row.keywords):
+            spelt.setdefault(keyword.casefold(), keyword)
+            for part in dict.fromkeys([keyword.casefold(), *keyword.casefold().split()]):
+                votes[part] += max(row.size, 1) / (rank + 1)
+    chosen: list[str] = []
+    for keyword in sorted(spelt, key=lambda keyword: -votes[keyword]):
+        seen = " ".join(chosen).split()
+        if not any(same_word(word, old) for word in keyword.split() for old in seen):
+            chosen.append(spelt[keyword])
+        if len(chosen) == 10:
+            break
+    return chosen
+
+
+def theme_table(fitted: Fitted) -> pd.DataFrame:
+    """Return a row for each theme, by rising id."""
+    rows, table = [], fitted.clusters.sort_values("size", ascending=False, kind="stable")
+    taken = set(table["name"][~table["theme"].duplicated(keep=False)])
+    for theme, members in table.groupby("theme"):
+        name, keywords = members["name"].iloc[0], list(members["keywords"].iloc[0])
+        if len(members) > 1:
+            keywords = _shared_keywords(members)
+            name = joint_name(members[:1].assign(name=", ".join(keywords) or name), taken)
+            taken.add(name)
+        rows.append(
+            {
+                "theme": theme,
+                "size": members["size"].sum(),
+                "name": name,
+                "keywords": keywords,
+                "examples": members["examples"].str[0].dropna()[:5].tolist(),
+                "clusters": sorted(members["cluster"]),
+                "non_answer": members["non_answer"].all(),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def themes_of(fitted: Fitted, labels: ArrayLike) -> Indices:
+    """Return the theme of each label, and -1 for -1."""
+    themes = {-1: -1, **fitted.clusters.set_index("cluster")["theme"]}
+    if len(unknown := np.setdiff1d(labels, list(themes))):
+        raise ValueError(f"There is no cluster {unknown[0]}. Predict again after an edit.")
+    return np.array(pd.Series(np.asarray(labels)).map(themes), np.int64)

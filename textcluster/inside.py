@@ -19,15 +19,17 @@ __all__ = ['word_effects', 'explain']
 
 # %% ../nbs/69_inside.ipynb #25d82f57
 def _without(word: str, text: str) -> str:
-    edge = "" if UNSPACED.search(text) else r"\b"
-    return str(regex.sub(f"{edge}{regex.escape(word)}{edge}", " ", text, flags=regex.IGNORECASE))
+    pattern = regex.escape(word) if UNSPACED.search(text) else rf"\b{regex.escape(word)}(?!\w)"
+    return str(regex.sub(pattern, " ", text, flags=regex.IGNORECASE))
 
 
 def word_effects(rule: Rule, text: str, cluster: int, device: str = "cpu") -> pd.Series:
     """Return what each of the first 200 distinct words adds to a cluster's lead, the most first."""
+    [text] = rule.encoding.cleaner.clean([text]).texts
     words = list(dict.fromkeys(w.lower() for w in split_words(text) if w[0].isalnum()))[:200]
     versions = [text, *(_without(word, text) for word in words)]
-    ids, table = scores(rule, rule.encoding.read(versions, None, device))
+    reading = rule.encoding.read(versions, None, device)
+    ids, table = scores(rule, reading._replace(non_answer=np.zeros(len(versions), bool)))
     lead = table[:, np.searchsorted(ids, cluster)] - table.mean(axis=1)
     return pd.Series(lead[0] - lead[1:], words).sort_values(ascending=False, kind="stable")
 

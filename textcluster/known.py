@@ -24,15 +24,15 @@ from .fitting import Settings, fit_model
 from .grouping import MAX_SAMPLE, Grouping
 from .head import Head
 from .hierarchy import centres
-from .inputs import as_texts, check_n_clusters
+from .inputs import MAX_CLUSTERS, as_texts, check_n_clusters
 from .neighbours import neighbour_graph, one_hot, smooth, spread
 from .state import Distinct, Fitted, Rule, Sample, distinct_texts
-from .summary import cluster_table, number_by_size, take_sample
+from .summary import NON_ANSWERS, cluster_table, number_by_size, take_sample, with_themes
 from .vectors import Vectors, unit
 
 # %% auto #0
 __all__ = ['Seeds', 'Anchors', 'read_seeds', 'read_known', 'read_phrases', 'find_anchors', 'propagate', 'guided_grouping',
-           'unclaimed', 'steer', 'fit_known', 'check_room']
+           'unclaimed', 'steer', 'name_of_non_answers', 'fit_known', 'check_room']
 
 # %% ../nbs/67_known.ipynb #06ab5c46
 Seeds = Mapping[str, Iterable[str]]
@@ -149,7 +149,8 @@ def _owners(groups: Sequence[Vectors]) -> Indices:
 # %% ../nbs/67_known.ipynb #e9b1c4ae
 def unclaimed(free: Fitted, anchors: Anchors, one_each: bool) -> list[int]:
     """Return the ids of the free clusters that no name stands for."""
-    middles, ids = centres(free), free.clusters["cluster"].to_numpy()
+    answers = ~free.clusters["non_answer"].to_numpy()
+    middles, ids = centres(free)[answers], free.clusters["cluster"].to_numpy()[answers]
     shares, claimed = np.zeros((len(anchors), len(ids))), np.zeros(len(ids), bool)
     for row, own in zip(shares, anchors.values(), strict=True):
         cosines = own @ middles.T
@@ -166,8 +167,9 @@ def steer(
     anchors: Anchors,
     discovered: Sequence[int],  # The free clusters to keep
     settings: Settings,
-    ids: Indices | None = None,  # For the names and then the discovered; by size if None
+    ids: Indices | None = None,  # For the names, the discovered, the non-answers; by size if None
     extra: Sequence[Vectors] = (),
+    non_answers: str | None = None,  # The name of their cluster, if they are to have one
 ) -> Fitted:
     """Return a model with a cluster for each name, and one for each of `discovered`."""
     assert free.training
@@ -177,26 +179,51 @@ def steer(
         groups.append(
             reading.vectors[inside[typicality[inside] >= np.median(typicality[inside])][:20]]
         )
-    grouping = guided_grouping(reading.vectors, groups, extra, settings.seed)
-    rule = Rule(free.rule.encoding, grouping.head, np.arange(len(groups)))
+    answers = np.flatnonzero(~np.isin(labels, free.non_answers))
+    grouping = guided_grouping(reading.vectors[answers], groups, extra, settings.seed)
+    grouping = grouping._replace(sample=answers[grouping.sample])
+    named = dict(enumerate(anchors))
+    if non_answers:
+        named[len(groups)] = non_answers
+        groups.append(np.zeros_like(reading.vectors[:1]))  # They have no anchor
+    rule = Rule(free.rule.encoding, grouping.head, np.arange(len(groups)), (), bool(non_answers))
     outputs = assign(rule, texts, settings.device, reading).labels
     by_size = number_by_size(outputs, texts.rows, len(groups))
-    empty = np.flatnonzero(by_size[: len(anchors)] < 0)  # A name stays, even with no texts
+    empty = np.array([i for i in named if by_size[i] < 0], int)  # A name stays, even with no texts
     by_size[empty] = by_size.max() + 1 + np.arange(len(empty))
     ids = by_size if ids is None else np.where(by_size < 0, -1, ids)
     fitted = relabel(free, replace(rule, ids=ids), texts, reading, settings.device)
     assert fitted.training
-    table, sample = cluster_table(fitted.training, grouping, anchors), take_sample(fitted.training)
+    silent = ids[-1] if non_answers else -1
+    table = cluster_table(fitted.training, grouping, named.values(), silent)
+    sample = take_sample(fitted.training)
     for i in empty.tolist():
         row = {"cluster": ids[i], "size": 0, "keywords": [], "examples": [], "stability": 0.0}
-        table = pd.concat([table, pd.DataFrame([row | {"name": ""}])])
+        row |= {"name": "", "theme": 0, "non_answer": ids[i] == silent}
+        table = pd.concat([table, pd.DataFrame([row])])
         own = np.concatenate([groups[i], *extra[i : i + 1]])[:10]
         sample = Sample(
             np.vstack([sample[0], own]), np.append(sample[1], [ids[i]] * len(own)).astype(int)
         )
-    names = dict(zip(ids, anchors, strict=False))
+    names = {ids[i]: name for i, name in named.items()}
     table["name"] = [names.get(row.cluster, row.name) for row in table.itertuples()]
-    return replace(fitted, clusters=table.sort_values("cluster", ignore_index=True), sample=sample)
+    table = table.sort_values("cluster", ignore_index=True)
+    return with_themes(replace(fitted, clusters=table, sample=sample))
+
+
+def name_of_non_answers(
+    free: Fitted, seeds: dict[str, list[str]], known: dict[str, Indices]
+) -> str | None:
+    """Return the name, if any, that the user has given mostly to non-answers."""
+    assert free.training
+    for name in sorted(seeds | known):
+        given = [
+            *seeds.get(name, []),
+            *(free.training.source.plain[i] for i in known.get(name, [])),
+        ]
+        if free.rule.encoding.cleaner.clean(given).non_answer.mean() > 0.5:
+            return name
+    return NON_ANSWERS if NON_ANSWERS in seeds | known and free.non_answers else None
 
 
 def fit_known(
@@ -210,10 +237,18 @@ def fit_known(
     phrases, rows = read_seeds(seeds), read_known(known, texts)
     check_room(n_clusters, len(phrases | rows), texts)
     free = fit_model(texts, n_clusters, settings)
-    if not (anchors := find_anchors(free, phrases, rows, settings.device)):
+    if not (n_names := len(phrases | rows)):
         return free
-    fitted = steer(free, anchors, unclaimed(free, anchors, n_clusters != "auto"), settings)
-    counts = f"{len(anchors)} named in advance, {len(fitted.clusters) - len(anchors)} discovered"
+    room = MAX_CLUSTERS if n_clusters == "auto" else int(n_clusters) - n_names
+    if silent := name_of_non_answers(free, phrases, rows) if n_clusters != 1 else None:
+        phrases.pop(silent, None)
+        rows.pop(silent, None)
+    elif free.non_answers and room:
+        silent, room = NON_ANSWERS, room - 1
+    anchors = find_anchors(free, phrases, rows, settings.device)
+    discovered = unclaimed(free, anchors, n_clusters != "auto")[:room]
+    fitted = steer(free, anchors, discovered, settings, non_answers=silent)
+    counts = f"{n_names} named in advance, {len(fitted.clusters) - n_names} discovered"
     return replace(fitted, k_reason=f"{free.k_reason} The clusters were then redrawn: {counts}.")
 
 

@@ -16,13 +16,15 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier
 from .pretrained import ENGLISH, MULTILINGUAL
 
 # %% auto #0
-__all__ = ['MIN_SHARE', 'LABSE', 'KNOWN_LANGUAGES', 'identify', 'main_languages', 'plainly_english', 'unknown_to']
+__all__ = ['NOISE', 'MIN_SHARE', 'LABSE', 'KNOWN_LANGUAGES', 'identify', 'main_languages', 'plainly_english', 'unknown_to']
 
 # %% ../nbs/47_languages.ipynb #6ae5bb27
 _RELATIVES = {"pcm": "en", "wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "hbo": "he"}
-_RELATIVES |= {"ms": "id", "bs": "hr", "sr": "hr", "nn": "no", "grc": "el", "uzs": "uz", "zxx": ""}
-_RELATIVES |= {"ext": "es", "an": "es", "gl": "pt", "lij": "it", "vec": "it", "ltg": "lv"}
-MIN_SHARE = 0.05  # Of the texts. Wrong guesses reach 1% in English titles
+_RELATIVES |= {"ms": "id", "bs": "hr", "sr": "hr", "nn": "no", "grc": "el", "uzs": "uz"}
+_RELATIVES |= {"ext": "es", "an": "es", "lij": "it", "vec": "it", "ltg": "lv"}
+_RELATIVES |= dict.fromkeys(["eo", "gl", "la", "oc", "vo", "zxx"], "")  # Mostly wrong guesses
+NOISE = 0.02  # Of the texts: wrong guesses of one language reach 1% in English titles
+MIN_SHARE = 0.05  # Of the texts: enough to make a cluster of their own
 
 
 @cache
@@ -41,7 +43,7 @@ def main_languages(texts: Sequence[str]) -> list[str]:
     counts = pd.Series([code for code in identify(texts) if code], dtype=object).value_counts()
     if counts.sum() < 0.2 * len(texts):  # Codes, names or single words: any guess is chance
         return []
-    enough = counts[1:][counts[1:] >= max(2, 0.01 * counts.sum())]
+    enough = counts[1:][counts[1:] >= max(3, NOISE * counts.sum())]
     others = list(enough.index) if enough.sum() >= MIN_SHARE * counts.sum() else []
     return [*counts.index[:1], *others]
 

@@ -54,5 +54,7 @@ def _accord(encoding: Encoding, texts: list[str]) -> NDArray[np.float64]:
 def novelty(fitted: Fitted, texts: Distinct, vectors: Vectors) -> NDArray[np.float64]:
     """Return how badly each text fits every cluster, from 0 to 1."""
     encoding = fitted.rule.encoding
-    words = known_share(encoding, texts.plain) * np.sqrt(_accord(encoding, texts.plain))
-    return np.asarray(1 - closeness(fitted, vectors) * words).clip(0, 1)
+    cleaned, non_answer = encoding.cleaner.clean(texts.plain)
+    words = known_share(encoding, cleaned) * np.sqrt(_accord(encoding, cleaned))
+    fit = np.where(non_answer & fitted.rule.non_answers, 1, closeness(fitted, vectors) * words)
+    return np.asarray(1 - fit).clip(0, 1)

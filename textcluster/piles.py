@@ -123,6 +123,7 @@ class Whole:
     n_texts: int  # The distinct ones, except in a stream
     folder: Path  # For work on disk
     in_order: bool  # Whether it is a stream
+    clean: Callable[[Iterable[str]], list[str]] = list  # Gives what to read of each text
 
     def corpus(
         self,
@@ -139,7 +140,7 @@ class Whole:
                 map(plain_form, filter(None, part))
                 for part in tqdm(parts, "Storing the words", total, False, disable=not verbose)
             )
-            read = (read_corpus(part, vocabulary, sentences) for part in plain)
+            read = (read_corpus(self.clean(part), vocabulary, sentences) for part in plain)
             with atomic(path) as draft:
                 store_corpus((prepare(part, i) for i, part in enumerate(read)), draft)
         return open_corpus(path, vocabulary)

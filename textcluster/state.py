@@ -35,6 +35,7 @@ class Distinct(NamedTuple):
     embeddings: Vectors | None
     rows: Indices  # For each row, the position of its text; -1 if it has none here
     whole: Whole | None = None  # All the texts, if these are only their sample
+    ignored: tuple[Indices, ...] = ()  # For each column to ignore, the group of each row
 
 
 def distinct_texts(texts: Iterable[object], embeddings: ArrayLike | None = None) -> Distinct:
@@ -80,6 +81,7 @@ class Rule:
     head: Head | None  # None for a network's own softmax
     ids: Indices  # The cluster that each output stands for; -1 if it is not used
     edits: tuple[Edit, ...] = ()
+    non_answers: bool = False  # Whether one more output, the last, takes the non-answers
 
 
 class Sample(NamedTuple):
@@ -104,6 +106,11 @@ class Training(NamedTuple):
         return self.source.texts
 
     @property
+    def cleaned(self) -> list[str]:
+        """The texts as the encoder read them."""
+        return self.reading.cleaned or self.source.texts
+
+    @property
     def rows(self) -> Indices:
         """For each row, the position of its text; -1 if it has none."""
         return self.source.rows
@@ -121,10 +128,15 @@ class Fitted:
     rule: Rule
     labels: Indices  # For each row; -1 if it has no text
     confidence: NDArray[np.float64]  # For each row; 0 if it has no text
-    clusters: pd.DataFrame  # By rising id: cluster, size, name, keywords, examples, stability
+    clusters: pd.DataFrame  # As `TextClusterer.describe` returns it, by rising id
     sample: Sample
     training: Training | None  # None in a loaded model
     history: pd.DataFrame  # The encoder's loss at each step
     reason: str  # Why this encoder
     k_reason: str  # Why this number of clusters
     ranking: pd.DataFrame | None = None  # The k-Xi models, the chosen one first, if k was sought
+
+    @property
+    def non_answers(self) -> list[int]:
+        """The ids of the clusters of non-answers: one or none, unless it was split."""
+        return list(self.clusters["cluster"][self.clusters["non_answer"]])

@@ -19,39 +19,59 @@ import safetensors.numpy
 import torch
 
 from .checkpoints import Arrays
+from .cleaning import Cleaner
 from .encoding import BagEncoding, Encoding, NetworkEncoding
 from .end_to_end import Recipe, build_network
 from .head import Head
+from .non_answers import NonAnswers
 from .state import Edit, Fitted, Rule, Sample
+from .summary import with_themes
 
 # %% auto #0
 __all__ = ['FORMAT', 'save_model', 'load_model']
 
 # %% ../nbs/56_storage.ipynb #d3d46ee2
-FORMAT = 1
+FORMAT = 2
 _BAG_ARRAYS = ("words", "centre", "other_centre", "axes")
 
 
 def _pack_encoding(encoding: Encoding) -> tuple[dict[str, Any], Arrays]:
     facts: dict[str, Any] = {"vocabulary": list(encoding.vocabulary)}
+    facts["cleaner"] = asdict(encoding.cleaner)
     if isinstance(encoding, BagEncoding):
         facts["pretrained"] = encoding.pretrained
+        facts["unknown_languages"] = encoding.unknown_languages
         arrays = {f"bag.{name}": getattr(encoding, name) for name in _BAG_ARRAYS}
+        arrays |= {} if encoding.erased is None else {"bag.erased": encoding.erased}
     else:
         facts["recipe"] = asdict(encoding.recipe)
         arrays = {f"network.{k}": v.cpu().numpy() for k, v in encoding.network.state_dict().items()}
     return facts, arrays | {"telling": encoding.telling}
 
 
+def _unpack_cleaner(facts: dict[str, Any]) -> Cleaner:
+    if rule := facts["non_answers"]:
+        rule = NonAnswers(tuple(map(tuple, rule["lexicon"])), tuple(rule["fillers"]))
+    return Cleaner(facts["markup"], tuple(facts["passages"]), tuple(facts["stop_words"]), rule)
+
+
 def _unpack_encoding(facts: dict[str, Any], arrays: Arrays) -> Encoding:
     vocabulary = {word: number for number, word in enumerate(facts["vocabulary"])}
+    cleaner = _unpack_cleaner(facts["cleaner"])
     if "recipe" not in facts:
-        own = {name: arrays[f"bag.{name}"] for name in _BAG_ARRAYS}
-        return BagEncoding(vocabulary, arrays["telling"], **own, pretrained=facts["pretrained"])
+        return BagEncoding(
+            vocabulary,
+            arrays["telling"],
+            **{name: arrays[f"bag.{name}"] for name in _BAG_ARRAYS},
+            pretrained=facts["pretrained"],
+            cleaner=cleaner,
+            erased=arrays.get("bag.erased"),
+            unknown_languages=tuple(facts["unknown_languages"]),
+        )
     recipe = Recipe(**facts["recipe"])
     network = build_network(recipe, len(vocabulary), len(arrays["network.linear.bias"]))
     network.load_state_dict({k: torch.tensor(arrays[f"network.{k}"]) for k in network.state_dict()})
-    return NetworkEncoding(vocabulary, arrays["telling"], recipe, network)
+    return NetworkEncoding(vocabulary, arrays["telling"], recipe, network, cleaner)
 
 
 def _pack(fitted: Fitted) -> tuple[dict[str, Any], Arrays]:
@@ -66,6 +86,7 @@ def _pack(fitted: Fitted) -> tuple[dict[str, Any], Arrays]:
         "k_reason": fitted.k_reason,
         "clusters": fitted.clusters.to_dict("list"),
         "edits": [{"old": edit.old, "new": edit.new} for edit in rule.edits],
+        "non_answers": rule.non_answers,
         "ranking": None if fitted.ranking is None else fitted.ranking.to_dict("list"),
         "history": fitted.history.reset_index().to_dict("list"),
         "encoding": encoding,
@@ -79,8 +100,9 @@ def _unpack(facts: dict[str, Any], arrays: Arrays) -> Fitted:
 
     edits = tuple(Edit(**edit, head=head(f"edit{i}")) for i, edit in enumerate(facts["edits"]))
     encoding = _unpack_encoding(facts["encoding"], arrays)
+    first = head("head") if "head.bias" in arrays else None
     return Fitted(
-        Rule(encoding, head("head") if "head.bias" in arrays else None, arrays["ids"], edits),
+        Rule(encoding, first, arrays["ids"], edits, facts["non_answers"]),
         arrays["labels"],
         arrays["confidence"],
         pd.DataFrame(facts["clusters"]),
@@ -91,6 +113,14 @@ def _unpack(facts: dict[str, Any], arrays: Arrays) -> Fitted:
         facts["k_reason"],
         None if facts["ranking"] is None else pd.DataFrame(facts["ranking"]),
     )
+
+
+def _from_format_1(facts: dict[str, Any], arrays: Arrays) -> Fitted:
+    """Return a model that cleans nothing, and so labels as it always did, with themes added."""
+    encoding = facts["encoding"] | {"cleaner": asdict(Cleaner()), "unknown_languages": []}
+    clusters = facts["clusters"] | {"theme": 0, "non_answer": False}
+    facts = facts | {"encoding": encoding, "clusters": clusters, "non_answers": False}
+    return with_themes(_unpack(facts, arrays))
 
 # %% ../nbs/56_storage.ipynb #0e1f39ff
 def _checksum(facts: dict[str, Any], weights: bytes) -> str:
@@ -144,4 +174,5 @@ def load_model(folder: str | Path) -> tuple[Fitted, dict[str, Any]]:
             f"The model in {folder} is of format {facts['format']}, which is newer than this "
             f"textcluster reads ({FORMAT}). Upgrade textcluster."
         )
-    return _unpack(facts, safetensors.numpy.load(weights)), facts["settings"]
+    unpack = _from_format_1 if facts["format"] == 1 else _unpack
+    return unpack(facts, safetensors.numpy.load(weights)), facts["settings"]

@@ -23,10 +23,12 @@ from .grouping import Grouping
 from .names import describe_clusters
 from .neighbours import one_hot, spread
 from .state import Distinct, Fitted, Sample, Training, distinct_texts
+from .themes import find_themes
 from .vectors import unit
 
 # %% auto #0
-__all__ = ['number_by_size', 'as_training', 'cluster_table', 'take_sample', 'label_all', 'renumbered', 'edited']
+__all__ = ['NON_ANSWERS', 'number_by_size', 'as_training', 'cluster_table', 'take_sample', 'with_themes', 'label_all',
+           'renumbered', 'edited']
 
 # %% ../nbs/53_summary.ipynb #8958caaf
 def number_by_size(
@@ -49,17 +51,48 @@ def as_training(texts: Distinct, reading: Reading, found: Assigned) -> Training:
     return Training(texts, reading, found.labels, confidence, typicality)
 
 
+NON_ANSWERS = "Non-answers"  # The name of their cluster
+
+
+def _non_answer_row(training: Training, cluster: int) -> dict[str, object]:
+    members = training.rows[by_row(training.labels, training.rows, -1) == cluster]
+    commonest = np.argsort(-np.bincount(members), kind="stable")[: len(set(members))][:100]
+    written = {
+        training.cleaned[i].casefold().strip(". "): training.texts[i] for i in commonest[::-1]
+    }
+    keywords = list(dict.fromkeys(training.cleaned[i].casefold().strip(". ") for i in commonest))
+    return {
+        "cluster": cluster,
+        "name": NON_ANSWERS,
+        "keywords": list(filter(None, keywords))[:10],
+        "examples": [written[text] for text in keywords[:5]],
+    }
+
+
 def cluster_table(
     training: Training,
     grouping: Grouping,  # Its sample counts within `training`
     taken: Collection[str] = (),  # Names not to use
+    non_answers: int = -1,  # The id of their cluster, if there is one
 ) -> pd.DataFrame:
     """Return a row for each cluster, by rising id."""
-    table = describe_clusters(training.texts, training.labels, training.typicality, taken=taken)
+    answers = np.flatnonzero(training.labels != non_answers)
+    table = describe_clusters(
+        [training.texts[i] for i in answers],
+        training.labels[answers],
+        training.typicality[answers],
+        taken=[*taken, NON_ANSWERS],
+        cleaned=[training.cleaned[i] for i in answers],
+    )
+    if non_answers in training.labels:
+        table.loc[len(table)] = _non_answer_row(training, non_answers)
+        table = table.sort_values("cluster", ignore_index=True)
     ids, rows = table["cluster"].to_numpy(), training.rows[training.rows >= 0]
     table.insert(1, "size", np.bincount(training.labels[rows])[ids])
     stable = stability(training.labels[grouping.sample], grouping.runs)
-    return table.assign(stability=np.pad(stable, (0, ids.max() + 1 - len(stable)))[ids])
+    stable = np.pad(stable, (0, ids.max() + 1 - len(stable)))[ids]
+    silent = ids == non_answers  # A rule gathers them, in the same way every time
+    return table.assign(stability=np.where(silent, 1, stable), theme=0, non_answer=silent)
 
 
 def take_sample(training: Training, size: int = 4000) -> Sample:
@@ -67,6 +100,17 @@ def take_sample(training: Training, size: int = 4000) -> Sample:
     place = pd.Series(training.labels).groupby(training.labels).cumcount()
     kept = np.union1d(spread(len(place), size), np.flatnonzero(place < 10))
     return Sample(training.vectors[kept], training.labels[kept])
+
+
+def with_themes(fitted: Fitted) -> Fitted:
+    """Return the model with new themes, numbered by size. The non-answers are one by themselves."""
+    table, (vectors, labels) = fitted.clusters, fitted.sample
+    ids, answers = table["cluster"].to_numpy(), ~table["non_answer"].to_numpy()
+    themes = np.full(len(table), -1)
+    themes[answers] = find_themes(unit((one_hot(labels, ids.max() + 1).T @ vectors)[ids[answers]]))
+    sizes = table["size"].groupby(themes, sort=False).sum()
+    by_size = sizes.sort_values(ascending=False, kind="stable").index
+    return replace(fitted, clusters=table.assign(theme=by_size.get_indexer(themes)))
 
 # %% ../nbs/53_summary.ipynb #a8614cf0
 def label_all(
@@ -110,12 +154,15 @@ def renumbered(fitted: Fitted) -> Fitted:
     table = fitted.clusters.sort_values("size", ascending=False, kind="stable", ignore_index=True)
     new = table["cluster"].to_numpy().argsort()
 
-    def moved(own: Fitted | Training) -> Indices:  # If all clusters tie, the lowest id wins
-        return np.where(own.confidence == 1 / len(new), 0, by_row(new, own.labels, -1))
+    rivals = np.flatnonzero(~table["non_answer"])
+
+    def moved(own: Fitted | Training) -> Indices:  # If they all tie, the lowest id wins
+        tied = (own.confidence == 1 / len(rivals)) & (len(rivals) > 1)
+        return np.where(tied, rivals[0], by_row(new, own.labels, -1))
 
     labels = moved(fitted)
     sizes = np.bincount(labels + 1, minlength=len(new) + 1)[1:]
-    return replace(
+    fitted = replace(
         fitted,
         rule=replace(fitted.rule, ids=by_row(new, fitted.rule.ids, -1)),
         labels=labels,
@@ -123,6 +170,7 @@ def renumbered(fitted: Fitted) -> Fitted:
         sample=fitted.sample._replace(labels=new[fitted.sample.labels]),
         training=fitted.training._replace(labels=moved(fitted.training)),
     )
+    return with_themes(fitted)
 
 
 def edited(fitted: Fitted, edit: Callable[[Fitted], Fitted], device: str) -> Fitted:

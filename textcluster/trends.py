@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 # %% auto #0
-__all__ = ['PERIODS', 'read_dates', 'trend_table', 'plot_trends']
+__all__ = ['PERIODS', 'read_dates', 'trend_table', 'answers_only', 'plot_trends']
 
 # %% ../nbs/63_trends.ipynb #9a6d7cb5
 def read_dates(values: Iterable[object], date_format: str | None = None) -> pd.Series:
@@ -82,8 +82,9 @@ def trend_table(
     by: Iterable[object] | None = None,
     period: str = "auto",
     date_format: str | None = None,
+    non_answers: Collection[int] = (),  # Clusters that are counted, but are part of no share
 ) -> pd.DataFrame:  # `time` or `group` or both; then `cluster`, `name`, `count` and `share`
-    """Return each cluster's rows in each period and group, and its share of all the rows there."""
+    """Return each cluster's rows in each period and group, and its share of the answers there."""
     clusters, keys = pd.Categorical.from_codes(names.index.get_indexer(labels), names.index), {}
     if len(unknown := np.setdiff1d(labels, [-1, *names.index])):
         raise ValueError(f"There is no cluster {unknown[0]}. Predict again after an edit.")
@@ -101,11 +102,18 @@ def trend_table(
         raise ValueError("That makes over ten million counts. Use fewer groups or a longer period.")
     rows = pd.DataFrame({**keys, "cluster": clusters})
     counts = rows.groupby(list(rows), observed=False).size()
-    totals = counts.groupby(list(keys), observed=False).transform("sum")
-    table = pd.DataFrame({"count": counts, "share": counts / totals}).reset_index()
+    answers = counts.mask(counts.index.isin(non_answers, level="cluster"))
+    totals = answers.groupby(list(keys), observed=False).transform("sum")
+    table = pd.DataFrame({"count": counts, "share": answers / totals}).reset_index()
     table = table.astype({name: rows[name].cat.categories.dtype for name in rows})
     table.insert(len(keys) + 1, "name", table["cluster"].map(names))
     return table
+
+
+def answers_only(table: pd.DataFrame) -> pd.DataFrame:
+    """Return a table of trends without the clusters that have no share: those of non-answers."""
+    has_share = table.groupby("cluster")["share"].transform("count") > 0
+    return table[has_share] if has_share.any() else table
 
 # %% ../nbs/63_trends.ipynb #bde436e6
 def plot_trends(table: pd.DataFrame, ax: Axes | None = None, n_clusters: int = 9) -> Axes:
@@ -116,6 +124,7 @@ def plot_trends(table: pd.DataFrame, ax: Axes | None = None, n_clusters: int = 9
     from textcluster.style import cluster_colours
 
     ax = ax or plt.subplots(figsize=(8, 3.6), layout="constrained")[1]
+    table = answers_only(table.rename(columns={"theme": "cluster"}))
     key, names = table.columns[0], table.groupby("cluster")["name"].first()
     counts = table.pivot_table("count", key, "cluster", "sum", sort=False)
     shares = counts.div(counts.sum(axis=1), axis=0)[counts.sum().nlargest(n_clusters).index]
@@ -130,10 +139,10 @@ def plot_trends(table: pd.DataFrame, ax: Axes | None = None, n_clusters: int = 9
             left = shares.iloc[:, :i].sum(axis=1)
             marks += ax.barh(range(len(shares)), shares[cluster], left=left, color=colour)[:1]
     if key == "time":
-        ax.set(ylabel="share of the period's rows", ylim=(0, None))
+        ax.set(ylabel="share of the period's answers", ylim=(0, None))
     else:
         ax.set_yticks(range(len(shares)), shares.index, parse_math=False)
-        ax.set(xlabel="share of the group's rows", ylim=(len(shares) - 0.5, -0.5))
+        ax.set(xlabel="share of the group's answers", ylim=(len(shares) - 0.5, -0.5))
     (ax.yaxis if key == "time" else ax.xaxis).set_major_formatter(PercentFormatter(1))
     titles = [f"{cluster} {names[cluster]}" for cluster in shares]
     for text in ax.legend(marks, titles, loc="upper left", bbox_to_anchor=(1, 1)).get_texts():

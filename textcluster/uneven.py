@@ -14,7 +14,7 @@ from .vectors import Vectors
 from .voters import silhouette
 
 # %% auto #0
-__all__ = ['merge_down', 'is_uneven']
+__all__ = ['HUGE', 'merge_down', 'is_uneven']
 
 # %% ../nbs/37_uneven.ipynb #91278d12
 def merge_down(vectors: Vectors, labels: Indices, n_clusters: int) -> Indices:
@@ -31,9 +31,13 @@ def merge_down(vectors: Vectors, labels: Indices, n_clusters: int) -> Indices:
     return np.unique(home[labels], return_inverse=True)[1]
 
 # %% ../nbs/37_uneven.ipynb #19a738ea
+HUGE = 0.25  # Of the texts. Merging won where its largest cluster had 0.3 or more, and lost at 0.1
+
+
 def is_uneven(vectors: Vectors, smoothed: Vectors, even: Indices, merged: Indices) -> bool:
     """Return whether to prefer the merged clustering to the even one."""
     if merged.max() < even.max() or silhouette(smoothed, merged) <= silhouette(smoothed, even):
         return False
     ratio = np.exp(entropy(np.bincount(merged)) - entropy(np.bincount(even)))
-    return bool(ratio < 0.75 or silhouette(vectors, merged) > 1.1 * abs(silhouette(vectors, even)))
+    skewed = ratio < 0.75 and np.bincount(merged).max() >= HUGE * len(merged)
+    return bool(skewed or silhouette(vectors, merged) > 1.1 * abs(silhouette(vectors, even)))
