@@ -45,14 +45,14 @@ def _settled(vectors: Vectors, labels: Indices) -> Indices:
 
 
 def first_clusters(
-    vectors: Vectors, graph: csr_array, k: int, seed: int = 0
+    vectors: Vectors, graph: csr_array, k: int, seed: int = 0, continuum: bool = False
 ) -> tuple[Indices, list[Indices]]:
     """Return the consensus of the even runs or of the merged ones, and the runs behind it."""
     views = smoothed_views(vectors, graph, max(32, 2 * k))
     axes = [(view, main_axes(view, 2 * k + 2)) for view in views.values()]
     jobs = [(unit(view @ each[:, :width]), k) for view, each in axes for width in (max(k, 3), None)]
     runs, merged = kmeans_runs(jobs * 3, seed), []
-    if len(vectors) > 10 * k:  # Enough texts to cut more finely
+    if len(vectors) > 10 * k and not continuum:  # Enough texts to cut more finely
         fine = kmeans_runs([(views[10], 2 * k + 4)] * 4, seed)
         merged = [merge_down(views[10], tidied(run, graph), k) for run in fine]
     labels = tidied(consensus(runs, k, seed), graph)
@@ -66,6 +66,7 @@ def find_groups(
     vectors: Vectors,  # Unit rows
     n_clusters: int | None = None,  # None searches for it
     seed: int = 0,
+    continuum: bool = False,  # Whether the vectors are known to be one
 ) -> Grouping:
     """Return a head with `n_clusters` outputs, or fewer if there are fewer distinct vectors."""
     sample = np.flatnonzero(~pd.Series([row.tobytes() for row in vectors]).duplicated())
@@ -75,9 +76,9 @@ def find_groups(
     graph = neighbour_graph(points, k)
     if n_clusters is None:
         verdict = find_k(points, graph, seed)
-        k = int(verdict.labels.max()) + 1
+        k, continuum = int(verdict.labels.max()) + 1, verdict.continuum
         graph = graph if len(points) >= 30 * k else neighbour_graph(points, k)
     if k == 1:
         return Grouping(Head.single(points.shape[1]), sample, [0 * sample], verdict)
-    start, runs = first_clusters(points, graph, k, seed)
+    start, runs = first_clusters(points, graph, k, seed, continuum)
     return Grouping(train_head(points, graph, start, seed), sample, runs, verdict)

@@ -24,7 +24,7 @@ from .vectors import Vectors, unit
 from .voters import complete, modularity, silhouette, variance_ratio
 
 # %% auto #0
-__all__ = ['VOTERS', 'LEADERS', 'candidates', 'has_groups', 'Verdict', 'find_k']
+__all__ = ['VOTERS', 'LEADERS', 'MANY', 'candidates', 'has_groups', 'Verdict', 'find_k']
 
 # %% ../nbs/36_how_many.ipynb #9ceb6e89
 def _to_all(view: Vectors, sample: Indices, labels: Indices) -> Indices:
@@ -55,7 +55,8 @@ def has_groups(vectors: Vectors, n_clusters: int, seed: int = 0) -> bool:
 
 # %% ../nbs/36_how_many.ipynb #5470588d
 VOTERS = {"silhouette": 1, "variance_ratio": 1, "smooth_variance_ratio": 2, "modularity": 1}
-LEADERS = 7  # With five, two lucky coarse models could halve k from one seed to the next
+LEADERS = 5
+MANY = 40  # Clusters. So many are read by their themes, and a finer cut costs the reader nothing
 _COLUMNS = ["n_clusters", "points", "rounds", "min_samples", "n_xi", "polished", *VOTERS]
 
 
@@ -87,13 +88,17 @@ def _ranked(rows: list[dict[str, float]]) -> pd.DataFrame:
     return table.assign(points=points).loc[points.index]
 
 
-def _winner(ranking: pd.DataFrame) -> int:
+def _winner(ranking: pd.DataFrame, n_texts: int) -> int:
     counts = ranking["n_clusters"]
     many, few = ranking[["silhouette", "modularity"]].idxmax()
     if abs(counts[many] - counts[few]) <= 1:
         return int(many)
     leaders = counts.head(LEADERS)
-    return int((leaders == leaders.quantile(0.5, interpolation="lower")).idxmax())
+    middle = (leaders == leaders.quantile(0.5, interpolation="lower")).idxmax()
+    bar = ranking["silhouette"].max() * np.where(counts > MANY, 0.95, 0.99)
+    as_good = (ranking["silhouette"] >= bar) & (n_texts >= 20 * counts)  # Not a heap of tiny ones
+    rivals = [model for model in ranking.index[: 2 * LEADERS] if as_good[model]]
+    return int(counts[[middle, *rivals]].idxmax())
 
 
 def _useful(ranking: pd.DataFrame, n_texts: int) -> int:
@@ -121,7 +126,7 @@ def find_k(vectors: Vectors, graph: csr_array, seed: int = 0) -> Verdict:
         agreed = consensus([cuts[model][sample], *runs], k, seed)
         enter(rows[model] | {"polished": True}, _to_all(views[10], sample, agreed))
     ranking = _ranked(rows)
-    winner = _winner(ranking)
+    winner = _winner(ranking, len(vectors))
     k = ranking["n_clusters"][winner]
     reason = f"Of {len(rows)} k-Xi models, four measures of separation voted for {k} clusters."
     gap, continuum = measure_gap(vectors, k, seed), False

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 from scipy.cluster.hierarchy import cut_tree, linkage
+from scipy.spatial.distance import squareform
 
 from .corpus import Indices
 from .vectors import Vectors, unit
@@ -28,5 +29,6 @@ def find_themes(
     n_themes = count_themes(len(centres))
     if n_themes == len(centres):
         return np.arange(n_themes)
-    tree = linkage(unit(centres - centres.mean(axis=0)), "ward")
+    points = unit(centres - centres.mean(axis=0)).astype(np.float64)
+    tree = linkage(squareform((1 - points @ points.T).clip(0), checks=False), "average")
     return np.asarray(cut_tree(tree, n_themes)[:, 0], np.int64)
