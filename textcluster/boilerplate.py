@@ -5,17 +5,18 @@
 # %% ../nbs/42_boilerplate.ipynb #96782c15
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import regex
 
 from .neighbours import spread
 
 # %% auto #0
-__all__ = ['SHINGLE', 'LONG', 'Words', 'ROUNDS', 'SAMPLE', 'ENDS', 'OWN_WORDS', 'words_of', 'shingles', 'plateaus',
+__all__ = ['SHINGLE', 'LONG', 'Words', 'ROUNDS', 'SAMPLE', 'BUDGET', 'ENDS', 'OWN_WORDS', 'words_of', 'shingles', 'plateaus',
            'strip_passages', 'find_passages']
 
 # %% ../nbs/42_boilerplate.ipynb #3d233af2
@@ -71,22 +72,25 @@ _AFTER_CUT = regex.compile(rf"\A(?:{_RULES}*(?:\n|\Z)|[\p{{P}}]*\s*)")
 
 
 @lru_cache(1024)
-def _finder(passage: str) -> tuple[str, regex.Pattern[str]]:
-    """Return some letters that every copy of `passage` has, and a pattern for the copies."""
-    words = words_of(passage)
-    pattern = r"\W*+".join(word.replace("0", r"\d++") for word in words)
-    whole_word = rf"(?:\b|(?<={_UNSPACED})|(?={_UNSPACED}))"
-    pattern = f"{whole_word}{pattern}{whole_word}"
+def _patterns(passage: str) -> tuple[re.Pattern[str], regex.Pattern[str]]:
+    """Return a fast pattern for where a copy of `passage` may start, and one for the copy."""
+    words = [word.replace("0", r"\d++") for word in words_of(passage)]
+    border = rf"(?:\b|(?<={_UNSPACED})|(?={_UNSPACED}))"
+    copy = border + r"\W*+".join(words) + border
     if len(words) < LONG:
         line_end, apart = r"(?=[^\w\n]*$)", "" if len(words) >= SHINGLE else rf"(?<=[{_STOP}] *)"
-        opens = rf"(?<=^[^\w\n]*){pattern}(?:{line_end}|(?= ?[{_STOP}{_COLON}]))"
-        pattern = f"{opens}|{apart}{pattern}{line_end}"
-    return max("0".join(words).split("0"), key=len), regex.compile(pattern, regex.MULTILINE)
+        opens = rf"(?<=^[^\w\n]*){copy}(?:{line_end}|(?= ?[{_STOP}{_COLON}]))"
+        copy = f"{opens}|{apart}{copy}{line_end}"
+    return re.compile(words[0]), regex.compile(copy, regex.MULTILINE)
 
 
 def _cut(text: str, passages: Sequence[str]) -> str:
-    finders = (pattern for letters, pattern in map(_finder, passages) if letters in text)
-    spans = sorted(copy.span() for pattern in finders for copy in pattern.finditer(text))
+    spans = sorted(
+        found.span()
+        for start, copy in map(_patterns, passages)
+        for place in start.finditer(text)
+        if (found := copy.match(text, place.start()))
+    )
     if not spans:
         return text
     parts, position = [], 0
@@ -109,7 +113,8 @@ def strip_passages(text: str, passages: Sequence[str]) -> str:
 
 # %% ../nbs/42_boilerplate.ipynb #dd61232f
 SAMPLE = 1000  # Texts: a passage in 1% of a corpus shows about ten times
-ENDS = 1200  # Characters read at each end of a long text, where boilerplate stands
+BUDGET = 250_000  # Characters, so fewer texts if they are long: a tenth of a second
+ENDS = 600  # Characters read at each end of a long text, where boilerplate stands
 OWN_WORDS = 2  # The fewest that can name a subject, as in "lost card"
 
 
@@ -157,10 +162,12 @@ def find_passages(
 ) -> tuple[str, ...]:
     """Return the boilerplate of a corpus."""
     sample = [texts[i] for i in spread(len(texts), SAMPLE)]
-    sample = [t if len(t) <= 2 * ENDS else f"{t[:ENDS]} {t[-ENDS:]}" for t in sample]
+    spent = accumulate(min(len(text), 2 * ENDS) for text in sample)
+    sample = [text for text, total in zip(sample, spent, strict=True) if total <= BUDGET]
     passages: list[str] = []
-    for _ in range(ROUNDS):
-        if not (found := _leave_own_words(sample, _candidates(sample))):
+    for _ in range(2 * ROUNDS):  # A long disclaimer comes off in several pieces
+        ends = [t if len(t) <= 2 * ENDS else f"{t[:ENDS]} {t[-ENDS:]}" for t in sample]
+        if not (found := _leave_own_words(ends, _candidates(ends))):
             break
         passages += found
         sample = [strip_passages(text, found) for text in sample]

@@ -5,6 +5,7 @@
 # %% ../nbs/06_evaluation.ipynb #70b56ddd
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from scipy.optimize import linear_sum_assignment
 from sklearn import metrics
 
 # %% auto #0
-__all__ = ['match_clusters', 'davies_bouldin', 'evaluate']
+__all__ = ['match_clusters', 'davies_bouldin', 'evaluate', 'coding_f1']
 
 # %% ../nbs/06_evaluation.ipynb #6f134c98
 def _checked(labels_true: ArrayLike, labels: ArrayLike) -> tuple[Any, Any]:
@@ -70,3 +71,14 @@ def evaluate(
     if vectors is not None:
         scores["davies_bouldin"] = davies_bouldin(vectors, labels)
     return pd.Series(scores, dtype=float)
+
+# %% ../nbs/06_evaluation.ipynb #de16f835
+def coding_f1(
+    codes: Iterable[Iterable[object]],  # One or more for each text
+    labels: ArrayLike,  # The cluster of each text
+) -> float:
+    """Return the micro F1 that is reached by giving each cluster its commonest code."""
+    rows = list(zip(np.asarray(labels).tolist(), codes, strict=True))
+    pairs = pd.DataFrame([(label, code) for label, own in rows for code in set(own)])
+    n_right = pairs.value_counts().groupby(level=0).max().sum()
+    return float(2 * n_right / (len(rows) + len(pairs)))

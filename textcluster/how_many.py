@@ -88,6 +88,16 @@ def _ranked(rows: list[dict[str, float]]) -> pd.DataFrame:
     return table.assign(points=points).loc[points.index]
 
 
+def _finer_rivals(ranking: pd.DataFrame, k: int, n_texts: int) -> pd.Index:
+    """Return the high models whose silhouette gives a reason to have more than `k` clusters."""
+    counts, silhouettes = ranking["n_clusters"], ranking["silhouette"]
+    share = silhouettes / max(silhouettes.max(), 1e-9)
+    better = (share >= 0.99) & (share > 1.03 * share[counts == k].max())
+    as_good = (share >= 0.95) & (counts > MANY)
+    rivals = (better | as_good) & (n_texts >= 20 * counts)  # Not a heap of tiny clusters
+    return rivals.index[: 2 * LEADERS][rivals.head(2 * LEADERS)]
+
+
 def _winner(ranking: pd.DataFrame, n_texts: int) -> int:
     counts = ranking["n_clusters"]
     many, few = ranking[["silhouette", "modularity"]].idxmax()
@@ -95,10 +105,7 @@ def _winner(ranking: pd.DataFrame, n_texts: int) -> int:
         return int(many)
     leaders = counts.head(LEADERS)
     middle = (leaders == leaders.quantile(0.5, interpolation="lower")).idxmax()
-    bar = ranking["silhouette"].max() * np.where(counts > MANY, 0.95, 0.99)
-    as_good = (ranking["silhouette"] >= bar) & (n_texts >= 20 * counts)  # Not a heap of tiny ones
-    rivals = [model for model in ranking.index[: 2 * LEADERS] if as_good[model]]
-    return int(counts[[middle, *rivals]].idxmax())
+    return int(counts[[middle, *_finer_rivals(ranking, counts[middle], n_texts)]].idxmax())
 
 
 def _useful(ranking: pd.DataFrame, n_texts: int) -> int:

@@ -34,11 +34,11 @@ _ENTITY = re.compile(r"&#?\w{2,10};")
 
 def strip_tags(text: str) -> str:
     """Return `text` as a browser or a forum would show it."""
-    for _ in range(2):
+    for _ in range(2 if "&" in text else 0):
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " "), text)
     if "<" in text:
         text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", _UNSEEN.sub(" ", text)))
-    return _FORUM_TAG.sub("", text).strip()
+    return (_FORUM_TAG.sub("", text) if "[" in text else text).strip()
 
 # %% ../nbs/41_markup.ipynb #3271170b
 _LINK = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)[^\s<>]+")
@@ -53,7 +53,7 @@ def strip_links(text: str) -> str:
         text = _LINK.sub("", text)
     if " wrote:" in text:
         text = _ATTRIBUTION.sub("", text)
-    return _HANDLE.sub("", _RETWEET.sub("", text)).strip()
+    return (_HANDLE.sub("", _RETWEET.sub("", text)) if "@" in text else text).strip()
 
 # %% ../nbs/41_markup.ipynb #464ad6f0
 _EMOJI = regex.compile(r"(?![©®™])\p{Extended_Pictographic}")

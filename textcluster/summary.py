@@ -56,17 +56,12 @@ NON_ANSWERS = "Non-answers"  # The name of their cluster
 
 def _non_answer_row(training: Training, cluster: int) -> dict[str, object]:
     members = training.rows[by_row(training.labels, training.rows, -1) == cluster]
-    commonest = np.argsort(-np.bincount(members), kind="stable")[: len(set(members))][:100]
-    written = {
-        training.cleaned[i].casefold().strip(". "): training.texts[i] for i in commonest[::-1]
-    }
-    keywords = list(dict.fromkeys(training.cleaned[i].casefold().strip(". ") for i in commonest))
-    return {
-        "cluster": cluster,
-        "name": NON_ANSWERS,
-        "keywords": list(filter(None, keywords))[:10],
-        "examples": [written[text] for text in keywords[:5]],
-    }
+    distinct, copies = np.unique(members, return_counts=True)
+    wordings: dict[str, str] = {}
+    for i in distinct[np.argsort(-copies, kind="stable")]:
+        wordings.setdefault(training.cleaned[i].casefold().strip(".! "), training.texts[i])
+    keywords, examples = list(filter(None, wordings))[:10], list(wordings.values())[:5]
+    return {"cluster": cluster, "name": NON_ANSWERS, "keywords": keywords, "examples": examples}
 
 
 def cluster_table(

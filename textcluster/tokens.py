@@ -48,7 +48,9 @@ SIGNED = regex.compile(r"(?<![\p{Latin}\d])(?:[A-Za-z]#|[A-Za-z]+\+\+)(?![\p{Lat
 def tokenize(text: str) -> list[str]:
     """Return the words of `text`, case-folded; characters and bigrams where there are no spaces."""
     text = unicodedata.normalize("NFKC", text).casefold()
-    signed: list[str] = SIGNED.findall(text) if "#" in text or "++" in text else []
+    signed: list[str] = []
+    if "#" in text or "++" in text:  # The pattern is slow, so it sees only the likely words
+        signed = SIGNED.findall(" ".join(w for w in text.split() if "#" in w or "++" in w))
     text = text.translate(_CHARACTERS)
     return (text if text.isascii() else UNSPACED.sub(_with_bigrams, text)).split() + signed
 
