@@ -1,6 +1,6 @@
 """Find the groups in a pile of unlabelled texts."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 import lazy_loader
 

@@ -599,6 +599,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                        'textcluster.preparing.erase_groups': ('preparing.html#erase_groups', 'textcluster/preparing.py'),
                                        'textcluster.preparing.find_answers': ('preparing.html#find_answers', 'textcluster/preparing.py'),
                                        'textcluster.preparing.left_out': ('preparing.html#left_out', 'textcluster/preparing.py'),
+                                       'textcluster.preparing.non_answers_for_sample': ( 'preparing.html#non_answers_for_sample',
+                                                                                         'textcluster/preparing.py'),
                                        'textcluster.preparing.prepare': ('preparing.html#prepare', 'textcluster/preparing.py'),
                                        'textcluster.preparing.read_all': ('preparing.html#read_all', 'textcluster/preparing.py'),
                                        'textcluster.preparing.read_ignored': ('preparing.html#read_ignored', 'textcluster/preparing.py')},

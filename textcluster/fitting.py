@@ -43,7 +43,15 @@ from .languages import LABSE, identify, unknown_to
 from .neighbours import spread
 from .pairs import RULES, PairSampler
 from .piles import TextSource, digest, gather
-from .preparing import Answers, erase_groups, find_answers, left_out, prepare, read_all
+from textcluster.preparing import (
+    Answers,
+    erase_groups,
+    find_answers,
+    left_out,
+    non_answers_for_sample,
+    prepare,
+    read_all,
+)
 from .pretrained import MULTILINGUAL, embed, load_pretrained
 from .state import Distinct, Fitted, Rule, distinct_texts
 from textcluster.summary import (
@@ -163,7 +171,7 @@ def train_bag(texts: Distinct, settings: Settings) -> tuple[BagEncoding, Reading
             "embeddings",
             lambda: {"all": embed(model, texts.plain, verbose=verbose)},
         )["all"]
-    if texts.whole and texts.whole.n_texts > len(texts.rows):
+    if texts.whole and texts.whole.n_texts > len(texts.whole.sample):
         thin = thinner(corpus, seed)
         larger = texts.whole.corpus(corpus.vocabulary, rule != "halves", thin, verbose)
     with settings.long_run("bag"):
@@ -292,9 +300,9 @@ def fit_model(texts: Distinct, n_clusters: int | str, settings: Settings) -> Fit
     cleaner, answers = prepare(texts, k or 1, settings.stop_words, clean)
     apart = k != 1 and answers.apart
     name, reason = _chosen(answers.texts, settings)
-    if texts.whole and texts.whole.n_texts > len(texts.rows):
+    if texts.whole and texts.whole.n_texts > (n_held := len(texts.whole.sample)):
         reason += (
-            f" The groups and their names come from a sample of {len(texts.rows):,} of the "
+            f" The groups and their names come from a sample of {n_held:,} of the "
             f"{texts.whole.n_texts:,} texts."
         )
     reason += left_out(cleaner)
@@ -328,7 +336,8 @@ def fit_source(source: TextSource, fit: Callable[[Distinct], Fitted], settings: 
     with TemporaryDirectory(prefix="textcluster-") as scratch:
         folder = settings.checkpoints or Path(scratch)
         whole = gather(source, folder, settings.pairs == "stream", settings.verbose)
-        fitted = fit(distinct_texts(whole.sample)._replace(whole=whole))
+        silent = non_answers_for_sample(whole) if settings.clean else []
+        fitted = fit(distinct_texts([*whole.sample, *silent])._replace(whole=whole))
     return label_all(fitted, settings.device, settings.checkpoints, settings.verbose)
 
 # %% ../nbs/56_fitting.ipynb #6a61b828

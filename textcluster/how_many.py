@@ -94,7 +94,7 @@ def _finer_rivals(ranking: pd.DataFrame, k: int, n_texts: int) -> pd.Index:
     share = silhouettes / max(silhouettes.max(), 1e-9)
     better = (share >= 0.99) & (share > 1.03 * share[counts == k].max())
     as_good = (share >= 0.95) & (counts > MANY)
-    rivals = (better | as_good) & (n_texts >= 20 * counts)  # Not a heap of tiny clusters
+    rivals = (better | as_good) & (counts <= min(2 * k, n_texts / 20))  # Near, and not tiny
     return rivals.index[: 2 * LEADERS][rivals.head(2 * LEADERS)]
 
 

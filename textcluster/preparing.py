@@ -5,6 +5,7 @@
 # %% ../nbs/55_preparing.ipynb #3f58c74a
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -19,25 +20,33 @@ from .corpus import Indices
 from .encoding import BagEncoding, Encoding, Reading
 from .erasure import erase, group_directions
 from .inputs import as_texts
+from .non_answers import NonAnswers, find_fillers
+from .piles import Whole
 from .state import Distinct, distinct_texts
 
 # %% auto #0
-__all__ = ['MIN_ROWS', 'MIN_SHARE', 'Answers', 'find_answers', 'prepare', 'read_all', 'left_out', 'read_ignored', 'erase_groups']
+__all__ = ['MIN_ROWS', 'MIN_SHARE', 'non_answers_for_sample', 'Answers', 'find_answers', 'prepare', 'read_all', 'left_out',
+           'read_ignored', 'erase_groups']
 
-# %% ../nbs/55_preparing.ipynb #575f0619
+# %% ../nbs/55_preparing.ipynb #fe0e600b
 MIN_ROWS, MIN_SHARE = 3, 0.005  # The fewest non-answers that make a cluster
 
 
 def _enough_for_a_cluster(texts: Distinct, silent: NDArray[np.bool_]) -> bool:
-    count, total = silent[texts.rows[texts.rows >= 0]].sum(), (texts.rows >= 0).sum()
-    if count >= max(MIN_ROWS, MIN_SHARE * total):
-        return True
-    if not (texts.whole and count):
-        return False
-    wordings = {texts.texts[i] for i in np.flatnonzero(silent)}
-    rows, empty, _, _ = texts.whole.source.survey
-    count = sum(text in wordings for text in texts.whole.source)
-    return bool(count >= max(MIN_ROWS, MIN_SHARE * (rows - empty)))
+    by_row = silent[texts.rows[texts.rows >= 0]]
+    return bool(by_row.sum() >= max(MIN_ROWS, MIN_SHARE * len(by_row)))
+
+
+def non_answers_for_sample(whole: Whole) -> list[str]:
+    """Return the rows of non-answers that a sample must gain to have its source's share of them."""
+    copies: Counter[str] = Counter()
+    for batch in whole.source.batches():
+        counts = Counter(filter(None, batch))
+        rule = NonAnswers(fillers=find_fillers(counts))
+        copies.update({text: count for text, count in counts.items() if rule.matches(text)})
+    rows, empty, _, _ = whole.source.survey
+    scale = len(whole.sample) / max(rows - empty - copies.total(), len(whole.sample))
+    return [text for text in sorted(copies) for _ in range(round(scale * copies[text]))]
 
 # %% ../nbs/55_preparing.ipynb #6ff092e6
 class Answers(NamedTuple):
