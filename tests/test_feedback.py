@@ -148,13 +148,13 @@ def test_ignore_takes_out_the_source(tmp_path):
     source, rng = jargon["label"].to_numpy(), np.random.default_rng(0)
     pairs = zip(subjects["text"], jargon["text"], strict=True)
     texts = [" ".join(rng.permutation(f"{one} {other}".split())) for one, other in pairs]
-    assert evaluate(source, bag(3).fit_predict(texts))["ami"] > 0.5
-    model = bag(3).fit(texts, ignore=source)
+    assert evaluate(source, TextClusterer(3).fit_predict(texts))["ami"] > 0.5
+    model = TextClusterer(3).fit(texts, ignore=source)
     assert evaluate(source, model.labels_)["ami"] < 0.03
     assert evaluate(subjects["label"], model.labels_)["accuracy"] > 0.95
     model.save(tmp_path)
     assert TextClusterer.load(tmp_path).predict(texts).tolist() == model.labels_.tolist()
-    backwards = bag(3).fit_predict(texts[::-1], ignore=pd.DataFrame({"s": source[::-1]}))
+    backwards = clone(model).fit_predict(texts[::-1], ignore=pd.DataFrame({"s": source[::-1]}))
     assert backwards.tolist() == model.labels_[::-1].tolist()
     with pytest.raises(ValueError, match="cnn encoder cannot ignore"):
         TextClusterer(2, encoder="cnn").fit(texts, ignore=source)

@@ -20,7 +20,6 @@ from .bag import bag_vectors, centred
 from .cleaning import Cleaner
 from .corpus import Corpus, read_corpus
 from .end_to_end import Recipe, apply_network
-from .erasure import erase
 from .languages import identify
 from .names import stop_words
 from .neighbours import main_axes
@@ -73,7 +72,7 @@ class BagEncoding:
     axes: Vectors  # From both, end to end, to the final vector; empty for the bag alone
     pretrained: str | None = None  # The model that makes the embeddings, unless the user does
     cleaner: Cleaner = Cleaner()  # noqa: RUF009 (it is frozen)
-    erased: Vectors | None = None  # The directions that are taken out of the final vectors
+    eraser: Vectors | None = None  # Takes the ignored groups out of the final vectors
     unknown_languages: tuple[str, ...] = ()  # Those of the corpus that the model was not taught
     aspects: Aspects | None = None
 
@@ -83,7 +82,7 @@ class BagEncoding:
         if embeddings is not None:
             both = np.hstack([vectors, centred(unit(embeddings), self.other_centre)])
             vectors = unit(both @ self.axes)
-        return vectors if self.erased is None else erase(vectors, self.erased)
+        return vectors if self.eraser is None else unit(vectors @ self.eraser)
 
     def read(
         self,
@@ -157,8 +156,8 @@ def with_aspects(
         return encoding, reading
     embeddings = embed(load_pretrained(encoding.pretrained, device), [words[i] for i in numbers])
     vectors = centred(embeddings, embeddings.mean(axis=0)) @ encoding.axes[len(encoding.centre) :]
-    if encoding.erased is not None:  # Or they would bring the nuisance back
-        vectors -= vectors @ encoding.erased.T @ encoding.erased
+    if encoding.eraser is not None:  # Or they would bring the nuisance back
+        vectors = vectors @ encoding.eraser
     aspects = weigh_aspects(corpus, numbers, vectors)
     pulled = aspects.pull(reading.vectors, corpus)
     return replace(encoding, aspects=aspects), reading._replace(vectors=pulled)

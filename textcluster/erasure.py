@@ -9,37 +9,44 @@ import numpy as np
 
 from .corpus import Indices
 from .neighbours import one_hot
-from .vectors import Vectors, unit
+from .vectors import Vectors
 
 # %% auto #0
-__all__ = ['SHUFFLES', 'MARGIN', 'group_directions', 'erase']
+__all__ = ['SHUFFLES', 'MARGIN', 'MIN_EXPLAINED', 'SHRINKAGE', 'group_directions', 'find_eraser']
 
-# %% ../nbs/49_erasure.ipynb #560d9b31
+# %% ../nbs/49_erasure.ipynb #dde6ca3c
 SHUFFLES = 5
-MARGIN = 1.25  # Chance points along the strongest subject, so a false alarm would erase that
+MARGIN = 1.25  # Over the furthest reach by chance, since a false alarm would erase a subject
+MIN_EXPLAINED = 0.1  # Of a direction's variance. Less draws no clusters, and is mostly subject
+SHRINKAGE = 0.3  # Of the mean variance, added in every direction so that noise is not blown up
 
 
-def _between(vectors: Vectors, groups: Indices) -> tuple[Vectors, Vectors]:
+def _between(points: Vectors, groups: Indices) -> tuple[Vectors, Vectors]:
     """Return the singular values and the axes of the groups' means, each weighted by its size."""
-    sums = one_hot(groups).T @ (vectors - vectors.mean(axis=0))
-    weighted = sums / np.sqrt(np.bincount(groups).clip(1))[:, None]
+    weighted = one_hot(groups).T @ points / np.sqrt(np.bincount(groups).clip(1))[:, None]
     _, reaches, axes = np.linalg.svd(weighted, full_matrices=False)
     return reaches.astype(np.float32), axes.astype(np.float32)
 
 
 def group_directions(
-    vectors: Vectors,
-    groups: Indices,  # For each vector, from 0 up
+    points: Vectors,  # With a mean of 0
+    groups: Indices,  # For each point, from 0 up
     seed: int = 0,
-) -> Vectors:  # A unit row for each direction; at most half as many as there are
-    """Return the directions in which the groups differ by more than chance."""
-    reaches, axes = _between(vectors, groups)
+) -> Vectors:  # A unit row for each direction
+    """Return the directions in which the groups differ clearly, and by more than chance."""
+    reaches, axes = _between(points, groups)
     rng = np.random.default_rng(seed)
-    chance = max(_between(vectors, rng.permutation(groups))[0][0] for _ in range(SHUFFLES))
-    beyond = reaches > max(MARGIN * chance, 1e-3)
-    return np.asarray(axes[beyond][: vectors.shape[1] // 2])
+    chance = max(_between(points, rng.permutation(groups))[0][0] for _ in range(SHUFFLES))
+    matter = reaches**2 > MIN_EXPLAINED * np.square(points @ axes.T).sum(axis=0)
+    return np.asarray(axes[(reaches > max(MARGIN * chance, 1e-3)) & matter])
 
 
-def erase(vectors: Vectors, directions: Vectors) -> Vectors:
-    """Return unit vectors that have no part along the `directions`, which are orthonormal rows."""
-    return unit(vectors - vectors @ directions.T @ directions)
+def find_eraser(vectors: Vectors, groups: Indices, seed: int = 0) -> Vectors:
+    """Return the square matrix that takes out of a vector what tells the groups apart."""
+    points = vectors - vectors.mean(axis=0)
+    variances, axes = np.linalg.eigh((points.T @ points / len(points)).astype(np.float64))
+    spreads = np.sqrt(variances.clip(0) + SHRINKAGE * variances.mean() + 1e-12)
+    whiten, unwhiten = axes / spreads, (axes * spreads).T
+    directions = group_directions(points @ whiten, groups, seed)
+    erased = whiten @ directions.T @ directions @ unwhiten
+    return np.asarray(np.eye(len(axes)) - erased, np.float32)

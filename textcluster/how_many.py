@@ -24,7 +24,7 @@ from .vectors import Vectors, unit
 from .voters import complete, modularity, silhouette, variance_ratio
 
 # %% auto #0
-__all__ = ['VOTERS', 'LEADERS', 'MANY', 'candidates', 'has_groups', 'Verdict', 'find_k']
+__all__ = ['VOTERS', 'LEADERS', 'FEW', 'WEAK', 'MANY', 'candidates', 'has_groups', 'Verdict', 'find_k']
 
 # %% ../nbs/36_how_many.ipynb #9ceb6e89
 def _to_all(view: Vectors, sample: Indices, labels: Indices) -> Indices:
@@ -56,6 +56,8 @@ def has_groups(vectors: Vectors, n_clusters: int, seed: int = 0) -> bool:
 # %% ../nbs/36_how_many.ipynb #5470588d
 VOTERS = {"silhouette": 1, "variance_ratio": 1, "smooth_variance_ratio": 2, "modularity": 1}
 LEADERS = 5
+FEW = 10  # Clusters. So few are the level of themes
+WEAK = 0.25  # A silhouette below this shows no strong structure (Kaufman and Rousseeuw, 1990)
 MANY = 40  # Clusters. So many are read by their themes, and a finer cut costs the reader nothing
 _COLUMNS = ["n_clusters", "points", "rounds", "min_samples", "n_xi", "polished", *VOTERS]
 
@@ -108,6 +110,14 @@ def _winner(ranking: pd.DataFrame, n_texts: int) -> int:
     return int(counts[[middle, *_finer_rivals(ranking, counts[middle], n_texts)]].idxmax())
 
 
+def _below_the_themes(ranking: pd.DataFrame, winner: int, n_texts: int) -> int:
+    """Return a high model of a useful size, if the winner has only a few weak groups."""
+    high, best = ranking.head(2 * LEADERS), ranking["silhouette"].max()
+    useful = (high["n_clusters"] >= useful_count(n_texts)) & (high["silhouette"] >= 0.8 * best)
+    few = ranking["n_clusters"][winner] < min(FEW, useful_count(n_texts))
+    return int(useful.idxmax()) if few and best < WEAK and useful.any() else winner
+
+
 def _useful(ranking: pd.DataFrame, n_texts: int) -> int:
     """Return the best model with a useful number of clusters, or else the one that is nearest."""
     counts, fewest = ranking["n_clusters"], useful_count(n_texts)
@@ -133,7 +143,7 @@ def find_k(vectors: Vectors, graph: csr_array, seed: int = 0) -> Verdict:
         agreed = consensus([cuts[model][sample], *runs], k, seed)
         enter(rows[model] | {"polished": True}, _to_all(views[10], sample, agreed))
     ranking = _ranked(rows)
-    winner = _winner(ranking, len(vectors))
+    winner = _below_the_themes(ranking, _winner(ranking, len(vectors)), len(vectors))
     k = ranking["n_clusters"][winner]
     reason = f"Of {len(rows)} k-Xi models, four measures of separation voted for {k} clusters."
     gap, continuum = measure_gap(vectors, k, seed), False

@@ -20,7 +20,7 @@ __all__ = ['LEXICON', 'MAX_CHARACTERS', 'NonAnswers', 'find_fillers']
 LEXICON = {
     "en": (
         "no nope nah not none nothing nowt nil n/a na cant cannot couldnt dont didnt doesnt havent "
-        "idk dunno unsure null nan blank skip skipped unanswered",
+        "idk dunno unsure null nan blank skipped unanswered",
         "a absolutely add additional all am an answer answered any anything applicable apply as at "
         "be can case comes comment comments could did do else entered feedback for from further "
         "given has have here honest honestly i idea ideas im in is it just know left lot me mind "

@@ -18,11 +18,12 @@ from numpy.typing import NDArray
 from .cleaning import Cleaned, Cleaner, learn_cleaner
 from .corpus import Indices
 from .encoding import BagEncoding, Encoding, Reading
-from .erasure import erase, group_directions
+from .erasure import find_eraser
 from .inputs import as_texts
 from .non_answers import NonAnswers, find_fillers
 from .piles import Whole
 from .state import Distinct, distinct_texts
+from .vectors import unit
 
 # %% auto #0
 __all__ = ['MIN_ROWS', 'MIN_SHARE', 'non_answers_for_sample', 'Answers', 'find_answers', 'prepare', 'read_all', 'left_out',
@@ -156,7 +157,7 @@ def erase_groups(
     pairs = pairs[(pairs >= 0).all(axis=1)]
     if not len(pairs):
         return encoding, reading
-    directions = group_directions(reading.vectors[pairs[:, 0]], pairs[:, 1], seed)
-    erased = directions if encoding.erased is None else np.vstack([encoding.erased, directions])
-    vectors = erase(reading.vectors, directions)
-    return replace(encoding, erased=erased), reading._replace(vectors=vectors)
+    eraser = find_eraser(reading.vectors[pairs[:, 0]], pairs[:, 1], seed)
+    vectors = unit(reading.vectors @ eraser)
+    eraser = eraser if encoding.eraser is None else encoding.eraser @ eraser
+    return replace(encoding, eraser=eraser), reading._replace(vectors=vectors)

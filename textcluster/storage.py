@@ -43,7 +43,7 @@ def _pack_encoding(encoding: Encoding) -> tuple[dict[str, Any], Arrays]:
         facts["pretrained"] = encoding.pretrained
         facts["unknown_languages"] = encoding.unknown_languages
         arrays = {f"bag.{name}": getattr(encoding, name) for name in _BAG_ARRAYS}
-        arrays |= {} if encoding.erased is None else {"bag.erased": encoding.erased}
+        arrays |= {} if encoding.eraser is None else {"bag.eraser": encoding.eraser}
         if aspects := encoding.aspects:
             facts["aspect_weight"] = aspects.weight
             arrays |= {"aspects.words": aspects.words, "aspects.centre": aspects.centre}
@@ -73,7 +73,7 @@ def _unpack_encoding(facts: dict[str, Any], arrays: Arrays) -> Encoding:
             **{name: arrays[f"bag.{name}"] for name in _BAG_ARRAYS},
             pretrained=facts["pretrained"],
             cleaner=cleaner,
-            erased=arrays.get("bag.erased"),
+            eraser=arrays.get("bag.eraser"),
             aspects=aspects,
             unknown_languages=tuple(facts["unknown_languages"]),
         )
