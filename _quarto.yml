@@ -26,6 +26,7 @@ website:
       - section: Guides
         contents:
           - guides/spreadsheet.ipynb
+          - guides/feedback.ipynb
           - guides/choosing_k.ipynb
           - guides/steering.ipynb
           - guides/large_corpora.ipynb

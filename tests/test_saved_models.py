@@ -20,10 +20,13 @@ RELEASED = Path(__file__).parent / "fixtures" / "models"
 def test_released_model(folder):
     model, said = TextClusterer.load(folder), json.loads((folder / "expected.json").read_text())
     found = model.predict_proba(said["texts"], embeddings=said["embeddings"])
-    np.testing.assert_allclose(found, said["probabilities"], atol=1e-4)
+    # A pretrained model runs in bfloat16 on some processors, and so needs a wider tolerance
+    np.testing.assert_allclose(found, said["probabilities"], atol=said.get("tolerance", 1e-4))
     assert model.labels_.tolist() == said["labels"]
     assert model.describe()[list(said["clusters"])].to_dict("list") == said["clusters"]
     assert model.explanation_ == said["explanation"]
+    assert ((model.themes_ < 0) == (model.labels_ < 0)).all()
+    assert model.describe(themes=True)["size"].sum() == model.describe()["size"].sum()
 
 
 def test_every_format_has_a_model():

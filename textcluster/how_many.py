@@ -159,5 +159,5 @@ def find_k(vectors: Vectors, graph: csr_array, seed: int = 0) -> Verdict:
     best, ranking = cuts[winner], ranking.loc[ranking.index.insert(0, winner).unique()]
     if not (gap.significant or continuum):
         best = one
-        reason = f"There is one cluster: the best cut, into {k}, fits no better than one of noise."
+        reason = "There is one cluster: no cut of these texts fits better than a cut of noise."
     return Verdict(best, ranking.reset_index(drop=True), reason, continuum)

@@ -21,7 +21,7 @@ _BLOCKS = (
 _INLINE = "a|b|center|code|em|font|i|img|link|meta|o:p|s|small|span|strong|sub|sup|thead|u"
 _ATTRIBUTES = r"(?:\s[^<>=]{0,100}=[^<>]{0,2000})?\s?/?"
 _UNSEEN = re.compile(
-    r"<(?:(style|script|head)\b[^<>]*>.{0,20000}?</\1>|!--.{0,20000}?-->|!doctype[^<>]*>)",
+    r"<(?:(style|script|head)\b[^<>]*>(?:(?!<\1).)*?</\1>|!--(?:(?!<!--).)*?-->|!doctype[^<>]*>)",
     re.IGNORECASE | re.DOTALL,
 )
 _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCKS}){_ATTRIBUTES}>", re.IGNORECASE)
