@@ -24,7 +24,8 @@ from .vectors import Vectors, unit
 from .voters import complete, modularity, silhouette, variance_ratio
 
 # %% auto #0
-__all__ = ['VOTERS', 'LEADERS', 'FEW', 'WEAK', 'MANY', 'candidates', 'has_groups', 'Verdict', 'find_k']
+__all__ = ['VOTERS', 'LEADERS', 'FEW', 'MANY', 'MIN_SIZE', 'WEAK', 'CLEARLY_BETTER', 'ABOUT_BEST', 'NEARLY_BEST', 'FAIR',
+           'candidates', 'has_groups', 'Verdict', 'find_k']
 
 # %% ../nbs/36_how_many.ipynb #9ceb6e89
 def _to_all(view: Vectors, sample: Indices, labels: Indices) -> Indices:
@@ -53,12 +54,8 @@ def has_groups(vectors: Vectors, n_clusters: int, seed: int = 0) -> bool:
     """Return whether `n_clusters` clusters fit the vectors better than they fit a mere cloud."""
     return measure_gap(vectors, n_clusters, seed).significant
 
-# %% ../nbs/36_how_many.ipynb #5470588d
+# %% ../nbs/36_how_many.ipynb #5d99dacd
 VOTERS = {"silhouette": 1, "variance_ratio": 1, "smooth_variance_ratio": 2, "modularity": 1}
-LEADERS = 5
-FEW = 10  # Clusters. So few are the level of themes
-WEAK = 0.25  # A silhouette below this shows no strong structure (Kaufman and Rousseeuw, 1990)
-MANY = 40  # Clusters. So many are read by their themes, and a finer cut costs the reader nothing
 _COLUMNS = ["n_clusters", "points", "rounds", "min_samples", "n_xi", "polished", *VOTERS]
 
 
@@ -89,14 +86,22 @@ def _ranked(rows: list[dict[str, float]]) -> pd.DataFrame:
     points = ensemble_metrics(table, metrics=VOTERS, n_models=None).sum(axis=1)
     return table.assign(points=points).loc[points.index]
 
+# %% ../nbs/36_how_many.ipynb #d48cbca4
+LEADERS = 5
+FEW, MANY = 10, 40  # Clusters. So few are the level of themes; so many are read by their themes
+MIN_SIZE = 20  # Texts to a cluster. Tiny clusters of near-copies have a high silhouette for nothing
+WEAK = 0.25  # A silhouette below this shows no strong structure (Kaufman and Rousseeuw, 1990)
+# Ratios of silhouettes, set on the benchmarks. Between two samples one moves by about 3%.
+CLEARLY_BETTER, ABOUT_BEST, NEARLY_BEST, FAIR = 1.03, 0.99, 0.95, 0.8
+
 
 def _finer_rivals(ranking: pd.DataFrame, k: int, n_texts: int) -> pd.Index:
     """Return the high models whose silhouette gives a reason to have more than `k` clusters."""
     counts, silhouettes = ranking["n_clusters"], ranking["silhouette"]
     share = silhouettes / max(silhouettes.max(), 1e-9)
-    better = (share >= 0.99) & (share > 1.03 * share[counts == k].max())
-    as_good = (share >= 0.95) & (counts > MANY)
-    rivals = (better | as_good) & (counts <= min(2 * k, n_texts / 20))  # Near, and not tiny
+    better = (share >= ABOUT_BEST) & (share > CLEARLY_BETTER * share[counts == k].max())
+    as_good = (share >= NEARLY_BEST) & (counts > MANY)
+    rivals = (better | as_good) & (counts <= min(2 * k, n_texts / MIN_SIZE))
     return rivals.index[: 2 * LEADERS][rivals.head(2 * LEADERS)]
 
 
@@ -113,7 +118,7 @@ def _winner(ranking: pd.DataFrame, n_texts: int) -> int:
 def _below_the_themes(ranking: pd.DataFrame, winner: int, n_texts: int) -> int:
     """Return a high model of a useful size, if the winner has only a few weak groups."""
     high, best = ranking.head(2 * LEADERS), ranking["silhouette"].max()
-    useful = (high["n_clusters"] >= useful_count(n_texts)) & (high["silhouette"] >= 0.8 * best)
+    useful = (high["n_clusters"] >= useful_count(n_texts)) & (high["silhouette"] >= FAIR * best)
     few = ranking["n_clusters"][winner] < min(FEW, useful_count(n_texts))
     return int(useful.idxmax()) if few and best < WEAK and useful.any() else winner
 
@@ -121,9 +126,10 @@ def _below_the_themes(ranking: pd.DataFrame, winner: int, n_texts: int) -> int:
 def _useful(ranking: pd.DataFrame, n_texts: int) -> int:
     """Return the best model with a useful number of clusters, or else the one that is nearest."""
     counts, fewest = ranking["n_clusters"], useful_count(n_texts)
-    return int((counts - counts.clip(fewest, 1.25 * fewest)).abs().idxmin())
+    most = 1.25 * fewest  # Wide enough to hold one or two of the numbers that are tried
+    return int((counts - counts.clip(fewest, most)).abs().idxmin())
 
-
+# %% ../nbs/36_how_many.ipynb #b0e1b4d9
 def find_k(vectors: Vectors, graph: csr_array, seed: int = 0) -> Verdict:
     """Rank k-Xi models of the vectors, and return the winner."""
     views, sample = smoothed_views(vectors, graph, 64), spread(len(vectors), 3000)
