@@ -26,6 +26,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                          'textcluster.boilerplate._patterns': ('boilerplate.html#_patterns', 'textcluster/boilerplate.py'),
                                          'textcluster.boilerplate.find_passages': ( 'boilerplate.html#find_passages',
                                                                                     'textcluster/boilerplate.py'),
+                                         'textcluster.boilerplate.longest_passages': ( 'boilerplate.html#longest_passages',
+                                                                                       'textcluster/boilerplate.py'),
                                          'textcluster.boilerplate.plateaus': ('boilerplate.html#plateaus', 'textcluster/boilerplate.py'),
                                          'textcluster.boilerplate.shingles': ('boilerplate.html#shingles', 'textcluster/boilerplate.py'),
                                          'textcluster.boilerplate.strip_passages': ( 'boilerplate.html#strip_passages',

@@ -17,7 +17,7 @@ from .neighbours import spread
 
 # %% auto #0
 __all__ = ['SHINGLE', 'LONG', 'Words', 'ROUNDS', 'SAMPLE', 'BUDGET', 'ENDS', 'OWN_WORDS', 'words_of', 'shingles', 'plateaus',
-           'strip_passages', 'find_passages']
+           'strip_passages', 'find_passages', 'longest_passages']
 
 # %% ../nbs/42_boilerplate.ipynb #3d233af2
 SHINGLE = 4  # Words. With fewer, everyday phrases would chain up into passages
@@ -45,7 +45,7 @@ def plateaus(counts: Sequence[int], least: float) -> Iterator[tuple[int, int]]:
     high = [i for i, count in enumerate(counts) if count >= least]
     start = high[0] if high else 0
     for i, following in pairwise([*high, -1]):
-        if following != i + 1 or not 0.5 <= counts[following] / counts[i] <= 2:
+        if following != i + 1 or not 0.5 < counts[following] / counts[i] < 2:
             yield start, i + 1
             start = following
 
@@ -172,3 +172,13 @@ def find_passages(
         passages += found
         sample = [strip_passages(text, found) for text in sample]
     return tuple(dict.fromkeys(passages))
+
+
+def longest_passages(passages: Sequence[str]) -> list[str]:
+    """Return the passages that lie in no other, the longest first: the ones to show a person."""
+    shown: dict[str, str] = {}
+    for passage in sorted(passages, key=len, reverse=True):
+        words = f" {' '.join(words_of(passage))} "
+        if not any(words in longer for longer in shown):
+            shown[words] = passage
+    return list(shown.values())

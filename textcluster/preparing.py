@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .boilerplate import longest_passages
 from .cleaning import Cleaned, Cleaner, learn_cleaner
 from .corpus import Indices
 from .encoding import BagEncoding, Encoding, Reading
@@ -121,7 +122,7 @@ def left_out(cleaner: Cleaner, n_shown: int = 12) -> str:
     """Return a sentence on each kind of text that a cleaner was made to leave out."""
     sentences = ""
     for kind, parts in [
-        ("repeated passages", cleaner.passages),
+        ("repeated passages", longest_passages(cleaner.passages)),
         ("stop words", cleaner.stop_words),
     ]:
         shown = [

@@ -16,6 +16,7 @@ from matplotlib.colors import to_hex
 from plotly.offline import get_plotlyjs
 
 from . import __version__
+from .boilerplate import longest_passages
 from .files import staged
 from .hierarchy import theme_table
 from .plots import map_points, name_places, worst_fits
@@ -122,7 +123,7 @@ def report_html(state: Fitted, title: str = "", trends: Sequence[pd.DataFrame] =
         names=dict(zip(state.clusters["cluster"], state.clusters["name"], strict=True)),
         n_distinct=whole.n_texts if (whole := training.source.whole) else len(training.texts),
         sizes=dict(zip(state.clusters["cluster"], state.clusters["size"], strict=True)),
-        passages=state.rule.encoding.cleaner.passages,
+        passages=longest_passages(state.rule.encoding.cleaner.passages),
         worst=worst.itertuples(),
         grids=list(map(_grid, trends)),
         plotly=get_plotlyjs(),
