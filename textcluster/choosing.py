@@ -9,13 +9,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .languages import LABSE, main_languages, plainly_english, unknown_to
+from .languages import LABSE, NOISE, main_languages, plainly_english, unknown_to
 from .neighbours import spread
 from .pretrained import ENGLISH, MULTILINGUAL
 from .tokens import tokenize
 
 # %% auto #0
-__all__ = ['SAMPLE', 'bag_is_enough', 'languages_of', 'is_english', 'choose_encoder']
+__all__ = ['SAMPLE', 'bag_is_enough', 'languages_of', 'mostly_ascii', 'is_english', 'choose_encoder']
 
 # %% ../nbs/48_choosing.ipynb #77bae5bb
 def bag_is_enough(n_texts: float, mean_words: float) -> bool:
@@ -36,6 +36,11 @@ def languages_of(texts: Sequence[str]) -> list[str]:
     """Return the languages of a corpus, the commonest first; none if no text's is plain."""
     sample = _sample(texts)
     return ["en"] if plainly_english(sample) else main_languages(sample)
+
+
+def mostly_ascii(texts: Sequence[str]) -> bool:
+    """Return whether hardly any text has an accent or another script."""
+    return bool(np.mean([not text.isascii() for text in _sample(texts)]) < NOISE)
 
 
 def is_english(texts: Sequence[str]) -> bool:

@@ -24,7 +24,7 @@ from sklearn.utils import check_scalar
 from .assignment import assign, by_row
 from .bag import learn_words, thinner
 from .checkpoints import claim, remember
-from .choosing import choose_encoder, languages_of
+from .choosing import choose_encoder, languages_of, mostly_ascii
 from .cleaning import Cleaned
 from .corpus import Corpus, Indices, build_corpus, read_corpus
 from textcluster.encoding import (
@@ -161,7 +161,9 @@ def train_bag(texts: Distinct, settings: Settings) -> tuple[BagEncoding, Reading
     corpus = _corpus(texts, settings, sentences=rule != "halves")
     model = load_pretrained(name, settings.device) if name and embeddings is None else None
     seed, verbose, larger = settings.seed, settings.verbose, None
-    languages = languages_of(texts.plain) if name or embeddings is not None else []
+    # A fit of the user's embeddings is short, so it loads the identifier only if there is a reason
+    look = name or (embeddings is not None and not mostly_ascii(texts.plain))
+    languages = languages_of(texts.plain) if look else []
     if unknown := unknown_to(name, languages) if name and model else ():
         _warn_of_languages(str(name), unknown)
         unknown += ("",) * (languages[0] in unknown)  # A text too short to tell is likely in it
