@@ -30,6 +30,15 @@ def fold_source(cell: NbCell) -> None:
         cell.source = f"#| classes: answer\n{cell.source}"
 
 
+def drop_source_links(cell: NbCell) -> None:
+    """Take out the links that `show_doc` makes to a repository: the page holds the source."""
+    for output in cell.get("outputs", []):
+        if markdown := output.get("data", {}).get("text/markdown"):
+            lines = "".join(markdown).splitlines(keepends=True)
+            kept = [line for line in lines if not line.startswith("[source](")]
+            output["data"]["text/markdown"] = kept
+
+
 class NumberTitle(Processor):
     """Put a lesson's number before its title, as it stands before the name of its file."""
 
