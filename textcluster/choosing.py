@@ -43,9 +43,12 @@ def mostly_ascii(texts: Sequence[str]) -> bool:
     return bool(np.mean([not text.isascii() for text in _sample(texts)]) < NOISE)
 
 
-def is_english(texts: Sequence[str]) -> bool:
+def is_english(
+    texts: Sequence[str],
+    languages: list[str] | None = None,  # From `languages_of`, if they are at hand
+) -> bool:
     """Return whether the texts are in English, but for a few."""
-    if languages := languages_of(texts):
+    if languages := languages_of(texts) if languages is None else languages:
         return languages == ["en"]
     return bool(np.mean([text.isascii() for text in texts]) >= 0.9)
 
@@ -60,7 +63,7 @@ def choose_encoder(
     facts = f"{n_texts:,} distinct text{'s' * (n_texts > 1)} of about {words:,.0f} words"
     if len(languages) < 2 and bag_is_enough(n_texts, words):
         return "bag", f"Using the bag of words alone: {facts} are enough to learn from."
-    name, language = (ENGLISH, "") if is_english(sample) else (MULTILINGUAL, "not all ")
+    name, language = (ENGLISH, "") if is_english(sample, languages) else (MULTILINGUAL, "not all ")
     if len(unknown_to(LABSE, languages)) < len(unknown_to(name, languages)):
         name = LABSE
     if len(languages) > 1:

@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .assignment import by_row
 from .boilerplate import longest_passages
 from .cleaning import Cleaned, Cleaner, learn_cleaner
 from .corpus import Indices
@@ -35,8 +36,8 @@ MIN_ROWS, MIN_SHARE = 3, 0.005  # The fewest non-answers that make a cluster
 
 
 def _enough_for_a_cluster(texts: Distinct, silent: NDArray[np.bool_]) -> bool:
-    by_row = silent[texts.rows[texts.rows >= 0]]
-    return bool(by_row.sum() >= max(MIN_ROWS, MIN_SHARE * len(by_row)))
+    rows = silent[texts.rows[texts.rows >= 0]]
+    return bool(rows.sum() >= max(MIN_ROWS, MIN_SHARE * len(rows)))
 
 
 def non_answers_for_sample(whole: Whole) -> list[str]:
@@ -74,8 +75,7 @@ def find_answers(texts: Distinct, cleaned: Cleaned) -> Answers:
     answers = distinct_texts(_said(cleaned), texts.embeddings)
     places = answers.rows
     first = np.unique(places, return_index=True)[1][int((places < 0).any()) :]
-    rows = np.append(places, -1)[texts.rows]
-    answers = answers._replace(rows=rows, ignored=texts.ignored)
+    answers = answers._replace(rows=by_row(places, texts.rows, -1), ignored=texts.ignored)
     return Answers(
         answers, places, first, cleaned, _enough_for_a_cluster(texts, cleaned.non_answer)
     )
