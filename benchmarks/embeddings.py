@@ -8,8 +8,8 @@ import numpy as np
 import pooch
 from threadpoolctl import threadpool_limits
 
-from textcluster.pretrained import embed, load_pretrained
-from textcluster.vectors import Vectors
+from textcluster.model.pretrained import embed, load_pretrained
+from textcluster.neural.lsa import Vectors
 
 
 def cached_embeddings(texts: list[str], name: str, ours: bool) -> tuple[Vectors, float]:

@@ -15,9 +15,9 @@ from sklearn.cluster import KMeans
 
 from benchmarks.embeddings import cached_embeddings
 from textcluster import TextClusterer, evaluate
-from textcluster.datasets import DataUnavailableError
-from textcluster.evaluation import coding_f1
-from textcluster.pretrained import ENGLISH, MULTILINGUAL
+from textcluster.core.evaluation import coding_f1
+from textcluster.model.pretrained import ENGLISH, MULTILINGUAL
+from textcluster.text.datasets import DataUnavailableError
 
 RESULTS = Path(__file__).parent / "results" / "field.jsonl"
 CORPORA = ["airline_tweets", "restaurants", "patients", "assistant", "requests_mixed"]

@@ -25,9 +25,9 @@ from sklearn.cluster import OPTICS
 from sklearn.datasets import make_blobs
 
 from textcluster import KXiSearch, OPTICSKXi, cluster_stats
-from textcluster.datasets import load_psych_embeddings
-from textcluster.kernels import Floats
-from textcluster.reductions import reduce_dimensions
+from textcluster.core.kernels import Floats
+from textcluster.density.reductions import reduce_dimensions
+from textcluster.text.datasets import load_psych_embeddings
 
 Figures = dict[str, float]
 MIN_SAMPLES = 30

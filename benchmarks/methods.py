@@ -14,8 +14,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 
 from textcluster import TextClusterer
-from textcluster.corpus import Indices
-from textcluster.vectors import Vectors
+from textcluster.neural.lsa import Vectors
+from textcluster.text.corpus import Indices
 
 
 class Job(NamedTuple):

@@ -21,11 +21,11 @@ import pandas as pd
 from benchmarks.embeddings import cached_embeddings
 from benchmarks.methods import METHODS, Job
 from textcluster import evaluate, load_corpus
-from textcluster.choosing import choose_encoder
-from textcluster.corpus import Indices
-from textcluster.pretrained import ENGLISH, MULTILINGUAL
-from textcluster.state import distinct_texts
-from textcluster.vectors import Vectors
+from textcluster.model.pretrained import ENGLISH, MULTILINGUAL
+from textcluster.model.select_encoder import choose_encoder
+from textcluster.model.state import distinct_texts
+from textcluster.neural.lsa import Vectors
+from textcluster.text.corpus import Indices
 
 RESULTS = Path(__file__).parent / "results" / "peers.jsonl"
 BARE = "newsgroups, bare"

@@ -68,7 +68,7 @@ def fit(file: Path, out: Path, k: int, *more: object) -> list[str]:
 def sentences(n: int) -> list[str]:
     """Return the first `n` distinct sentences of the IMDB reviews, or all that there are."""
     from textcluster import load_corpus
-    from textcluster.tokens import split_sentences
+    from textcluster.text.tokens import split_sentences
 
     found: dict[str, None] = {}
     for split in ("unsupervised", "train", "test"):
@@ -196,9 +196,9 @@ def sentence_rates() -> Figures:
     import torch
 
     from textcluster import TextClusterer
-    from textcluster.bag import learn_words
-    from textcluster.corpus import build_corpus
-    from textcluster.end_to_end import Recipe, fit_network
+    from textcluster.neural.bag import learn_words
+    from textcluster.neural.end_to_end import Recipe, fit_network
+    from textcluster.text.corpus import build_corpus
 
     texts, figures = sentences(20_000), {}
     corpus, stamps = build_corpus(texts, 3, sentences=True), []

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from textcluster.datasets import DataUnavailableError
+from textcluster.text.datasets import DataUnavailableError
 
 
 @pytest.hookimpl(wrapper=True)

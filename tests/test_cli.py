@@ -11,7 +11,7 @@ import pytest
 
 from textcluster import TextClusterer, load_corpus
 from textcluster.cli import main
-from textcluster.samples import make_texts
+from textcluster.text.samples import make_texts
 
 POSTS = make_texts((30, 30, 30))
 FIT = "fit posts.csv --encoder bag --clusters 3"

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from textcluster import datasets
-from textcluster.datasets import DataUnavailableError, load_corpus, load_psych_embeddings
+from textcluster.text.datasets import DataUnavailableError, load_corpus, load_psych_embeddings
 
 
 @pytest.fixture

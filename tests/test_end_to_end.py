@@ -9,11 +9,17 @@ import pytest
 import torch
 
 from textcluster import word_files
-from textcluster.corpus import build_corpus, read_corpus
-from textcluster.end_to_end import Recipe, apply_network, build_network, choose_recipe, fit_network
-from textcluster.evaluation import evaluate
-from textcluster.samples import make_texts
-from textcluster.word_files import read_word_vectors
+from textcluster.core.evaluation import evaluate
+from textcluster.neural.end_to_end import (
+    Recipe,
+    apply_network,
+    build_network,
+    choose_recipe,
+    fit_network,
+)
+from textcluster.neural.word_files import read_word_vectors
+from textcluster.text.corpus import build_corpus, read_corpus
+from textcluster.text.samples import make_texts
 
 TEXTS = make_texts()
 CORPUS = build_corpus(TEXTS["text"], sentences=True)

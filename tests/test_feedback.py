@@ -12,11 +12,11 @@ from benchmarks import field
 from benchmarks.nuisances import SPOILERS, TRANSLATIONS, emoji_case
 from textcluster import TextClusterer, evaluate, fitting
 from textcluster.cli import main
-from textcluster.evaluation import coding_f1
-from textcluster.languages import LABSE
-from textcluster.piles import TextSource
-from textcluster.pretrained import ENGLISH, MULTILINGUAL
-from textcluster.samples import make_texts
+from textcluster.core.evaluation import coding_f1
+from textcluster.model.languages import LABSE
+from textcluster.model.pretrained import ENGLISH, MULTILINGUAL
+from textcluster.text.samples import make_texts
+from textcluster.text.streaming import TextSource
 
 POSTS = make_texts((70, 60, 50, 40, 30, 20), n_sentences=2, topical=0.5)
 ANSWERS = POSTS["text"].tolist()

@@ -20,10 +20,10 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import textcluster as tc
 from textcluster import KXiSearch, OPTICSKXi, cluster_stats, ensemble_metrics, ensemble_models
-from textcluster.distances import DISTANCES, metric_space
-from textcluster.kxi import kxi_labels
-from textcluster.metrics import METRICS
-from textcluster.optics import optics_orderings
+from textcluster.density.distances import DISTANCES, metric_space
+from textcluster.density.kxi import kxi_labels
+from textcluster.density.metrics import METRICS
+from textcluster.density.optics import optics_orderings
 
 X, BLOB = make_blobs(200, centers=10 * np.eye(4, 5), random_state=0)
 GRID = {"n_xi": [2, 3, 4, 5], "min_samples": 10}

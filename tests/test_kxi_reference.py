@@ -11,13 +11,13 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from textcluster import KXiSearch, cluster_stats, ensemble_metrics, ensemble_models
-from textcluster.distances import DISTANCES, metric_space
-from textcluster.ensemble import best_models
-from textcluster.kxi import kxi_labels
-from textcluster.metrics import METRICS
-from textcluster.optics import Ordering, optics_orderings
-from textcluster.reductions import reduce_dimensions
-from textcluster.search import PARAMETERS
+from textcluster.density.distances import DISTANCES, metric_space
+from textcluster.density.ensemble import best_models
+from textcluster.density.kxi import kxi_labels
+from textcluster.density.metrics import METRICS
+from textcluster.density.optics import Ordering, optics_orderings
+from textcluster.density.reductions import reduce_dimensions
+from textcluster.density.search import PARAMETERS
 
 SYNTHETIC = Path(__file__).parent / "fixtures" / "kxi"
 DEFECTS = json.loads((SYNTHETIC / "defects.json").read_text())

@@ -11,8 +11,8 @@ from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait
 
 from textcluster import TextClusterer
-from textcluster.report import write_report
-from textcluster.samples import make_texts
+from textcluster.text.samples import make_texts
+from textcluster.views.report import write_report
 
 TRAP = '</script><img src=x onerror="window.ran=1"><a href="x">{{ 7*7 }}</a>'
 TEXTS = [f"{TRAP} {text}" for text in make_texts((40, 30, 20), n_sentences=3)["text"]]

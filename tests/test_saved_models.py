@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from textcluster import TextClusterer
-from textcluster.samples import make_texts
-from textcluster.storage import FORMAT
+from textcluster.model.storage import FORMAT
+from textcluster.text.samples import make_texts
 
 # Each folder holds a model as its release saved it, and what that release said about it.
 RELEASED = Path(__file__).parent / "fixtures" / "models"

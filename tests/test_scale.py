@@ -29,7 +29,7 @@ from textcluster import (
     training,
 )
 from textcluster.cli import main
-from textcluster.samples import make_texts
+from textcluster.text.samples import make_texts
 
 POSTS = make_texts((500, 300, 200), n_sentences=2)
 TEXTS = POSTS["text"].tolist()

@@ -13,7 +13,7 @@ from sklearn.base import clone
 
 from textcluster import TextClusterer
 from textcluster.cli import main
-from textcluster.samples import make_texts
+from textcluster.text.samples import make_texts
 
 POSTS = make_texts((60, 50, 40, 30, 20), n_sentences=3)
 TEXTS = [*POSTS["text"], None, POSTS["text"][0], "zzyzx", "it is the"]

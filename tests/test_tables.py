@@ -18,8 +18,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from textcluster import delimited, files, tables
-from textcluster.files import read_table
-from textcluster.tables import Hints, new_columns, read_texts
+from textcluster.io.files import read_table
+from textcluster.io.tables import Hints, new_columns, read_texts
 
 TEXTS = [
     "Où est ma carte, s'il vous plaît ?",

@@ -14,7 +14,7 @@ from sklearn.preprocessing import Normalizer
 
 import textcluster
 from benchmarks.zhou.tasks import Result, Task, score, timed
-from textcluster.tokens import tokenize
+from textcluster.text.tokens import tokenize
 
 WORDS = {"min_df": 5, "max_df": 0.5, "stop_words": "english"}
 ONLINE = {"learning_method": "online", "batch_size": 512, "max_iter": 5}

@@ -16,9 +16,9 @@ from scipy.cluster.hierarchy import cut_tree, linkage
 from sklearn.cluster import KMeans
 
 from benchmarks.zhou.tasks import SAMPLE, Result, Task, score, timed
-from textcluster.bag import bag_vectors, centred
-from textcluster.corpus import Corpus, Pieces, build_corpus, read_corpus
-from textcluster.end_to_end import (
+from textcluster.core.evaluation import davies_bouldin, evaluate
+from textcluster.neural.bag import bag_vectors, centred
+from textcluster.neural.end_to_end import (
     Recipe,
     apply_network,
     build_network,
@@ -26,11 +26,11 @@ from textcluster.end_to_end import (
     learn_inputs,
     train_network,
 )
-from textcluster.evaluation import davies_bouldin, evaluate
-from textcluster.pairs import Pairs, PairSampler
-from textcluster.siamese import Siamese
-from textcluster.tokens import split_sentences
-from textcluster.vectors import Vectors, unit
+from textcluster.neural.lsa import Vectors, unit
+from textcluster.neural.pairs import Pairs, PairSampler
+from textcluster.neural.siamese import Siamese
+from textcluster.text.corpus import Corpus, Pieces, build_corpus, read_corpus
+from textcluster.text.tokens import split_sentences
 
 Probe = Callable[[Siamese], Result]
 TABLE_4 = [  # One sentence from each of the paper's six example clusters

@@ -15,7 +15,7 @@ from benchmarks.zhou.networks import (
     watch_separation,
 )
 from benchmarks.zhou.tasks import Result, Task
-from textcluster.end_to_end import Recipe
+from textcluster.neural.end_to_end import Recipe
 
 LABELLED = ["20 classes", "4 groups", "imdb"]
 WATCH = {"4 groups": watch_clusters, "imdb": watch_pairs, "wikipedia": watch_separation}

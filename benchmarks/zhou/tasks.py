@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 import pandas as pd
 from numpy.typing import NDArray
 
-from textcluster.datasets import load_corpus
-from textcluster.evaluation import evaluate
-from textcluster.samples import make_texts
-from textcluster.tokens import split_sentences
+from textcluster.core.evaluation import evaluate
+from textcluster.text.datasets import load_corpus
+from textcluster.text.samples import make_texts
+from textcluster.text.tokens import split_sentences
 
 T = TypeVar("T")
 Result = dict[str, Any]

@@ -1,0 +1,1 @@
+"""The import paths and calls of earlier releases."""

@@ -1,0 +1,1 @@
+"""What every part shares: checks of input, arrays, devices, scores and the tuned constants."""

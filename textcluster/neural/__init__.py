@@ -1,0 +1,1 @@
+"""The first paper: pairs, encoders, the siamese network and its training."""

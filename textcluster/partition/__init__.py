@@ -1,0 +1,1 @@
+"""From vectors to groups: the number of clusters, the clusters and their themes."""

@@ -1,0 +1,1 @@
+"""Changing and questioning a fitted model."""
