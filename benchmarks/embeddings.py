@@ -8,8 +8,8 @@ import numpy as np
 import pooch
 from threadpoolctl import threadpool_limits
 
+from textcluster.core.arrays import Vectors
 from textcluster.model.pretrained import embed, load_pretrained
-from textcluster.neural.lsa import Vectors
 
 
 def cached_embeddings(texts: list[str], name: str, ours: bool) -> tuple[Vectors, float]:
@@ -17,7 +17,8 @@ def cached_embeddings(texts: list[str], name: str, ours: bool) -> tuple[Vectors,
     key = hashlib.sha256(repr((texts, name, ours)).encode()).hexdigest()[:16]
     file = Path(pooch.os_cache("textcluster"), "embeddings", f"{key}.npz")
     if not file.exists():
-        model, start = load_pretrained(name), time.process_time()
+        model = load_pretrained(name)
+        start = time.process_time()
         with threadpool_limits(1):
             vectors = embed(model, texts) if ours else model.encode(texts, show_progress_bar=False)
         file.parent.mkdir(parents=True, exist_ok=True)

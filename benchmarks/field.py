@@ -47,11 +47,15 @@ def kmeans(table: pd.DataFrame, encoder: str, k: int, seed: int) -> np.ndarray:
 
 def run(corpus: str, seed: int) -> dict[str, object]:
     """Return the figures of one fit."""
-    table, encoder = read(corpus), MULTILINGUAL if corpus == "requests_mixed" else ENGLISH
+    table = read(corpus)
+    encoder = MULTILINGUAL if corpus == "requests_mixed" else ENGLISH
     model = TextClusterer(random_state=seed).fit(table["text"])
-    labels, k, codes = model.labels_, model.n_clusters_, table["codes"]
+    labels = model.labels_
+    k = model.n_clusters_
+    codes = table["codes"]
     silent = np.isin(labels, model.state_.non_answers)
-    answers, k_answers = table[~silent], k - len(model.state_.non_answers)
+    answers = table[~silent]
+    k_answers = k - len(model.state_.non_answers)
 
     commonest = codes.explode().groupby(labels[codes.explode().index]).agg(lambda c: c.mode()[0])
     right = np.array([commonest[label] in own for label, own in zip(labels, codes, strict=True)])

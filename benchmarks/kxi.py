@@ -25,7 +25,7 @@ from sklearn.cluster import OPTICS
 from sklearn.datasets import make_blobs
 
 from textcluster import KXiSearch, OPTICSKXi, cluster_stats
-from textcluster.core.kernels import Floats
+from textcluster.core.arrays import Floats
 from textcluster.density.reductions import reduce_dimensions
 from textcluster.text.datasets import load_psych_embeddings
 
@@ -72,7 +72,8 @@ def vignette() -> Figures:
     grid = {"n_xi": range(8, 16), "min_samples": [15, 20, 25, 30], "metric": "cosine"}
     grid |= {"reduction": "ica", "n_components": [10, 15, 20, 25]}
     search = KXiSearch(grid, score_metric="cosine", max_size_ratio=0.15, n_min_clusters=5)
-    single, reduced = OPTICS(min_samples=20, metric="cosine"), reduce_dimensions(X, "ica", 10)
+    single = OPTICS(min_samples=20, metric="cosine")
+    reduced = reduce_dimensions(X, "ica", 10)
     warm_up()
     return {
         "seconds": seconds(lambda: search.fit(X), 3),
@@ -82,9 +83,11 @@ def vignette() -> Figures:
 
 def large(n: int) -> Figures:
     """Fit and score one large model, and report the whole process's peak memory."""
-    X, model = blobs(n), OPTICSKXi(10, min_samples=MIN_SAMPLES)
+    X = blobs(n)
+    model = OPTICSKXi(10, min_samples=MIN_SAMPLES)
     warm_up()
-    fit, stats = seconds(lambda: model.fit(X)), seconds(lambda: cluster_stats(X, model.labels_))
+    fit = seconds(lambda: model.fit(X))
+    stats = seconds(lambda: cluster_stats(X, model.labels_))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     peak_mb = round(peak / 1e6 * (1 if sys.platform == "darwin" else 1024))
     return {"n": n, "seconds": fit, "stats_seconds": stats, "peak_mb": peak_mb}

@@ -14,8 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 
 from textcluster import TextClusterer
-from textcluster.neural.lsa import Vectors
-from textcluster.text.corpus import Indices
+from textcluster.core.arrays import Indices, Vectors
 
 
 class Job(NamedTuple):
@@ -97,7 +96,7 @@ class Method(NamedTuple):
     """A way to cluster."""
 
     run: Callable[[Job], Result]
-    embeddings: str  # "auto" if `choose_encoder` decides, else "always" or "never"
+    embeddings: str  # "auto" if `select_encoder` decides, else "always" or "never"
     k: str  # "given" or "found"
 
 

@@ -114,7 +114,9 @@ def draw(corpus: str, rng: Generator) -> pd.DataFrame:
 
 def emoji_case(rng: Generator) -> Case:
     """Return texts of one to three emoji on one topic, against the same in words."""
-    truth, words, emoji = rng.choice(list(EMOJI), 300).tolist(), [], []
+    truth = rng.choice(list(EMOJI), 300).tolist()
+    words = []
+    emoji = []
     for topic in truth:
         pairs = rng.choice(np.reshape(EMOJI[topic].split(), (-1, 2)), rng.integers(1, 4))
         emoji.append("".join(pairs[:, 0]))
@@ -140,7 +142,8 @@ def cases(seed: int) -> Iterator[Case]:
     """Yield all the cases. Each seed draws other texts."""
     rng = np.random.default_rng(seed)
     for table in (draw("banking77", rng), draw("stackoverflow", rng)):
-        truth, clean = table["label"].tolist(), table["text"].tolist()
+        truth = table["label"].tolist()
+        clean = table["text"].tolist()
         for name, spoil in SPOILERS.items():
             yield Case(name, truth, clean, [spoil(text, rng) for text in clean], {"clean": False})
     yield emoji_case(rng)

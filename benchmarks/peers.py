@@ -21,11 +21,10 @@ import pandas as pd
 from benchmarks.embeddings import cached_embeddings
 from benchmarks.methods import METHODS, Job
 from textcluster import evaluate, load_corpus
+from textcluster.core.arrays import Indices, Vectors
 from textcluster.model.pretrained import ENGLISH, MULTILINGUAL
-from textcluster.model.select_encoder import choose_encoder
-from textcluster.model.state import distinct_texts
-from textcluster.neural.lsa import Vectors
-from textcluster.text.corpus import Indices
+from textcluster.model.select_encoder import select_encoder
+from textcluster.text.distinct import distinct_texts
 
 RESULTS = Path(__file__).parent / "results" / "peers.jsonl"
 BARE = "newsgroups, bare"
@@ -50,10 +49,11 @@ def read(corpus: str) -> pd.DataFrame:
 
 def embeddings_for(corpus: str, method: str) -> tuple[Vectors | None, float]:
     """Return the embeddings that a method needs, if any, and the CPU seconds that they took."""
-    texts, need = read(corpus)["text"].tolist(), METHODS[method].embeddings
+    texts = read(corpus)["text"].tolist()
+    need = METHODS[method].embeddings
     name = MULTILINGUAL if corpus == "thucnews" else ENGLISH
     if need == "auto":
-        name = choose_encoder(distinct_texts(texts).plain)[0]
+        name = select_encoder(distinct_texts(texts).plain)[0]
     if need == "never" or name == "bag":
         return None, 0.0
     distinct = pd.Index(sorted(set(texts)))
@@ -95,7 +95,8 @@ def stored() -> list[dict[str, Any]]:
 def measure(corpus: str, method: str) -> None:
     """Run a method on a corpus, and store the result in place of any earlier one."""
     embeddings, embedding_seconds = embeddings_for(corpus, method)
-    rows, earlier = [], []
+    rows = []
+    earlier = []
     for seed in range(3 if method.startswith("textcluster") else 1):
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             scores, labels = process.submit(run, corpus, method, seed, embeddings).result()

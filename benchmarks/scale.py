@@ -33,7 +33,8 @@ Figures = dict[str, Any]
 
 def measure(*arguments: object) -> Figures:
     """Run Python with these arguments, and return its cost."""
-    start, command = time.perf_counter(), [sys.executable, *map(str, arguments)]
+    start = time.perf_counter()
+    command = [sys.executable, *map(str, arguments)]
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=ENVIRONMENT)
     _, status, usage = os.wait4(child.pid, 0)
     if status:
@@ -83,7 +84,8 @@ def write_sentences(file: str, n: int) -> None:
     """Write a CSV file. Past the real sentences come numbered copies with shuffled words."""
     import csv
 
-    real, rng = sentences(n), random.Random(0)
+    real = sentences(n)
+    rng = random.Random(0)
     with open(file, "w", encoding="utf-8", newline="") as out:
         writer = csv.writer(out)
         writer.writerow(["id", "text"])
@@ -175,9 +177,12 @@ def accuracy(folder: Path) -> Figures:
 def kills(folder: Path) -> Figures:
     """Kill a fit at random moments until it ends, and compare its files with an unharmed one's."""
     apart(write_sentences, file := folder / "kills.csv", 150_000)
-    alone, out, rng = folder / "alone", folder / "killed", random.Random(0)
+    alone = folder / "alone"
+    out = folder / "killed"
+    rng = random.Random(0)
     options = 100, "--sample-size", 30_000, "--resume"
-    seconds, n_kills = measure(*fit(file, alone, *options))["seconds"], 0
+    seconds = measure(*fit(file, alone, *options))["seconds"]
+    n_kills = 0
     while not out.exists():
         command = [sys.executable, *fit(file, out, *options)]
         try:  # The allowance grows, so that the run gets through its longest stage in the end
@@ -200,8 +205,10 @@ def sentence_rates() -> Figures:
     from textcluster.neural.end_to_end import Recipe, fit_network
     from textcluster.text.corpus import build_corpus
 
-    texts, figures = sentences(20_000), {}
-    corpus, stamps = build_corpus(texts, 3, sentences=True), []
+    texts = sentences(20_000)
+    figures = {}
+    corpus = build_corpus(texts, 3, sentences=True)
+    stamps = []
     for device in ["cpu", "cuda"][: 1 + torch.cuda.is_available()]:
         clock = time.process_time if device == "cpu" else time.perf_counter
         watched = {"device": device, "callbacks": [lambda _, now=clock: stamps.append(now())]}

@@ -35,7 +35,8 @@ def newsgroups() -> pd.DataFrame:
 
 def seeds() -> Rows:
     """Fit banking77 with and without five random examples a class; score the other texts."""
-    table, rows = load_corpus("banking77"), []
+    table = load_corpus("banking77")
+    rows = []
     distinct = sorted(set(table["text"]))
     vectors = cached_embeddings(distinct, ENGLISH, True)[0]
     embeddings = vectors[pd.Index(distinct).get_indexer(table["text"])]
@@ -64,7 +65,8 @@ def _without(posts: pd.DataFrame, subjects: tuple[str, ...], seed: int) -> TextC
 
 def novelty() -> Rows:
     """Leave each pair of subjects out of the training split, and score the test split."""
-    posts, rows = newsgroups(), []
+    posts = newsgroups()
+    rows = []
     test = posts[posts["split"] == "test"]
     for seed, pair in enumerate(combinations(sorted(set(posts["subject"])), 2)):
         found = _without(posts, pair, seed).assign(test["text"], novelty=True)
@@ -76,10 +78,12 @@ def novelty() -> Rows:
 
 def continuing() -> Rows:
     """Fit the training split without two subjects, and continue on the whole test split."""
-    posts, rows = newsgroups(), []
+    posts = newsgroups()
+    rows = []
     test = posts[posts["split"] == "test"]
     for seed, pair in enumerate([("rec", "religion"), ("forsale", "sci"), ("comp", "politics")]):
-        old, strange = _without(posts, pair, seed), test["subject"].isin(pair).to_numpy()
+        old = _without(posts, pair, seed)
+        strange = test["subject"].isin(pair).to_numpy()
         for k in ("auto", 20):
             model = TextClusterer(k, encoder="bag", random_state=seed)
             labels = model.fit(test["text"], start_from=old).labels_

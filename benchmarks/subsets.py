@@ -43,11 +43,13 @@ def draw(labels: pd.Series, shape: str, seed: int) -> list[int]:
 def cases() -> Iterator[tuple[dict[str, object], Job, pd.Series]]:
     """Yield what each subset is, what a method is given, and the true labels."""
     for corpus in CORPORA:
-        table, (embeddings, _) = read(corpus), embeddings_for(corpus, "textcluster")
+        table = read(corpus)
+        embeddings, _ = embeddings_for(corpus, "textcluster")
         assert embeddings is not None
         for shape, seed in product(SHAPES, range(3)):
             rows = draw(table["label"], shape, seed)
-            texts, labels = table["text"].iloc[rows], table["label"].iloc[rows]
+            texts = table["text"].iloc[rows]
+            labels = table["label"].iloc[rows]
             job = Job(texts.tolist(), embeddings[rows], labels.nunique(), seed)
             yield {"corpus": corpus, "shape": shape, "seed": seed, "classes": job.k}, job, labels
 
@@ -56,7 +58,8 @@ def main() -> None:
     """Run the methods that the command line asks for, and keep the stored runs of the others."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--methods", nargs="+", choices=COMPARED, default=COMPARED)
-    methods, rows = parser.parse_args().methods, []
+    methods = parser.parse_args().methods
+    rows = []
     for (case, job, truth), method in product(cases(), methods):
         try:
             labels, _ = METHODS[method].run(job)

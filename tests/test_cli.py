@@ -66,7 +66,8 @@ def test_json_gaps_and_joined_columns(capsys):
     assert run(f"{FIT} --column Subject --column body --json") == 0
     output = capsys.readouterr()
     assert "cluster -1: 1" in output.err
-    summary, result = json.loads(output.out), pd.read_csv("result/clustered.csv")
+    summary = json.loads(output.out)
+    result = pd.read_csv("result/clustered.csv")
     assert (summary["rows"], summary["rows_without_text"]) == (91, 1)
     assert {c["name"]: c["size"] for c in summary["clusters"]} == result[
         "cluster_name"

@@ -7,9 +7,10 @@ from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
+import pooch
 import pytest
 
-from textcluster import datasets
+from textcluster.text import datasets
 from textcluster.text.datasets import DataUnavailableError, load_corpus, load_psych_embeddings
 
 
@@ -25,7 +26,7 @@ def origin(data_folder, tmp_path, monkeypatch):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         for host in ("_GITHUB", "_IMDB"):
             monkeypatch.setattr(datasets, host, f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setattr(datasets.pooch, "os_cache", lambda name: tmp_path / "cache")
+        monkeypatch.setattr(pooch, "os_cache", lambda name: tmp_path / "cache")
         monkeypatch.delenv("TEXTCLUSTER_DATA")
         yield served
         server.shutdown()

@@ -5,10 +5,10 @@ import zipfile
 from dataclasses import asdict, replace
 
 import numpy as np
+import pooch
 import pytest
 import torch
 
-from textcluster import word_files
 from textcluster.core.evaluation import evaluate
 from textcluster.neural.end_to_end import (
     Recipe,
@@ -98,7 +98,7 @@ def test_word_vector_formats(tmp_path, content):
 def test_glove_by_name_is_read_from_its_archive(tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "glove.840B.300d.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("glove.840B.300d.txt", "\n".join(LINES))
-    monkeypatch.setattr(word_files.pooch, "retrieve", lambda *_, **__: archive.filename)
+    monkeypatch.setattr(pooch, "retrieve", lambda *_, **__: archive.filename)
     np.testing.assert_array_equal(read_word_vectors("glove.840B.300d", WORDS), EXPECTED)
 
 

@@ -10,9 +10,10 @@ from sklearn.base import clone
 
 from benchmarks import field
 from benchmarks.nuisances import SPOILERS, TRANSLATIONS, emoji_case
-from textcluster import TextClusterer, evaluate, fitting
+from textcluster import TextClusterer, evaluate
 from textcluster.cli import main
 from textcluster.core.evaluation import coding_f1
+from textcluster.model import train_encoder
 from textcluster.model.languages import LABSE
 from textcluster.model.pretrained import ENGLISH, MULTILINGUAL
 from textcluster.text.samples import make_texts
@@ -35,7 +36,8 @@ def silent_rows(model):
 
 
 def check_themes(model):
-    clusters, themes = model.describe(), model.describe(themes=True)
+    clusters = model.describe()
+    themes = model.describe(themes=True)
     by_cluster = {-1: -1, **clusters.set_index("cluster")["theme"]}
     assert model.themes_.tolist() == [by_cluster[label] for label in model.labels_]
     assert themes["size"].tolist() == [(model.themes_ == t).sum() for t in themes["theme"]]
@@ -65,7 +67,8 @@ def test_themes_nest_through_edits_and_saving(tmp_path):
 
 @pytest.mark.parametrize("k", ["auto", 7])
 def test_non_answers_shape_nothing(k):
-    model, alone = bag(k).fit(ROWS), bag(6).fit(ANSWERS)
+    model = bag(k).fit(ROWS)
+    alone = bag(6).fit(ANSWERS)
     assert silent_rows(model) == IS_SILENT and model.n_clusters_ == 7
     assert model.describe()["name"][1:].tolist() == alone.describe()["name"].tolist()
     assert (model.labels_[: len(ANSWERS)] - 1).tolist() == alone.labels_.tolist()
@@ -114,7 +117,8 @@ def test_a_large_source_is_cleaned_too():
 def test_a_nuisance_does_not_move_the_clusters(name, tmp_path):
     rng = np.random.default_rng(0)
     spoilt = [SPOILERS[name](text, rng) for text in ANSWERS]
-    model, clean = bag(6).fit(spoilt), bag(6).fit(ANSWERS)
+    model = bag(6).fit(spoilt)
+    clean = bag(6).fit(ANSWERS)
     assert evaluate(clean.labels_, model.labels_)["accuracy"] > 0.97
     assert set(" ".join(model.describe()["name"]).replace(",", "").lower().split()) <= set(
         " ".join(ANSWERS).lower().replace(".", "").split()
@@ -145,7 +149,8 @@ def test_the_report_lists_passages_and_counts_only_answers(tmp_path):
 def test_ignore_takes_out_the_source(tmp_path):
     subjects = make_texts((90, 90, 90), n_sentences=2, topical=0.5).sample(frac=1, random_state=0)
     jargon = make_texts((0, 0, 0, 90, 90, 90), n_sentences=4, topical=0.8)
-    source, rng = jargon["label"].to_numpy(), np.random.default_rng(0)
+    source = jargon["label"].to_numpy()
+    rng = np.random.default_rng(0)
     pairs = zip(subjects["text"], jargon["text"], strict=True)
     texts = [" ".join(rng.permutation(f"{one} {other}".split())) for one, other in pairs]
     assert evaluate(source, TextClusterer(3).fit_predict(texts))["ami"] > 0.5
@@ -171,7 +176,8 @@ def test_the_command_line(words, tmp_path, capsys, monkeypatch):
     table.to_csv("survey.csv", index=False)
     options = "--encoder bag --clusters 13 --ignore theme --stop-words words.txt --json"
     assert main(["fit", "survey.csv", *options.split()]) == 0
-    summary, model = json.loads(capsys.readouterr().out), TextClusterer.load("result/model")
+    summary = json.loads(capsys.readouterr().out)
+    model = TextClusterer.load("result/model")
     keywords = " ".join(model.describe()["keywords"].sum()).lower().split()
     assert "garlic" in keywords and not {"oven", "flour"} & set(keywords)
     written = pd.read_csv("result/clustered.csv")
@@ -200,8 +206,9 @@ def test_an_unknown_language_warns_and_is_not_confident(monkeypatch, tmp_path):
             raise OSError("No network")
         return real(name, device)
 
-    real, (form, nouns) = fitting.load_pretrained, TRANSLATIONS["Kannada"]
-    monkeypatch.setattr(fitting, "load_pretrained", load)
+    real = train_encoder.load_pretrained
+    form, nouns = TRANSLATIONS["Kannada"]
+    monkeypatch.setattr(train_encoder, "load_pretrained", load)
     texts = list(map(form.format, nouns.split()))
     with pytest.warns(UserWarning, match=rf"not taught .*\(kn\).*{LABSE}"):
         model = TextClusterer(3).fit(texts)

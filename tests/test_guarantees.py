@@ -36,7 +36,8 @@ def model(request):
 
 def test_one_rule_of_assignment(model, tmp_path):
     model.save(tmp_path)
-    loaded, labels = TextClusterer.load(tmp_path), model.labels_.tolist()
+    loaded = TextClusterer.load(tmp_path)
+    labels = model.labels_.tolist()
     assert model.predict(TEXTS).tolist() == loaded.predict(TEXTS).tolist() == labels
     assert [loaded.predict([text])[0] for text in TEXTS] == loaded.labels_.tolist() == labels
     chosen = model.clusters_[model.predict_proba(TEXTS[:121]).argmax(axis=1)]
@@ -54,7 +55,8 @@ def test_order_and_global_random_state(model):
         legacy = np.random.get_state()  # noqa: NPY002
         return random.getstate(), legacy[1].tolist(), legacy[2], torch.get_rng_state().tolist()
 
-    order, before = np.random.default_rng(1).permutation(len(TEXTS)), states()
+    order = np.random.default_rng(1).permutation(len(TEXTS))
+    before = states()
     shuffled = clone(model).fit([TEXTS[i] for i in order])
     assert shuffled.labels_.tolist() == model.labels_[order].tolist()
     assert states() == before
@@ -62,7 +64,8 @@ def test_order_and_global_random_state(model):
 
 def test_a_new_process_gives_the_same_labels():
     code = (
-        "from textcluster import TextClusterer; from textcluster.samples import make_texts;"
+        "from textcluster import TextClusterer; "
+        "from textcluster.text.samples import make_texts;"
         "print(TextClusterer(7, encoder='bag').fit_predict(make_texts()['text']).tolist())"
     )
     there = subprocess.check_output(

@@ -25,7 +25,8 @@ def parameters(function):
 
 
 def interface():
-    found, nothing = {}, parameters(lambda: None)
+    found = {}
+    nothing = parameters(lambda: None)
     for name in textcluster.__all__:
         thing = getattr(textcluster, name)
         if not inspect.isclass(thing):
@@ -57,7 +58,8 @@ def accepts(new, old):
 
 @pytest.mark.parametrize("record", sorted(RECORDS.glob("*.json")), ids=lambda path: path.stem)
 def test_released_calls_still_work(record):
-    now, then = interface(), json.loads(record.read_text())
+    now = interface()
+    then = json.loads(record.read_text())
     assert [name for name in then if name not in now or not accepts(now[name], then[name])] == []
 
 

@@ -20,6 +20,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import textcluster as tc
 from textcluster import KXiSearch, OPTICSKXi, cluster_stats, ensemble_metrics, ensemble_models
+from textcluster.density import search as search_module
 from textcluster.density.distances import DISTANCES, metric_space
 from textcluster.density.kxi import kxi_labels
 from textcluster.density.metrics import METRICS
@@ -91,11 +92,11 @@ def test_the_default_grid_fits_the_data():
 
 def test_a_single_cluster_never_wins_on_its_zeros():
     results = pd.DataFrame([[0] * 9, [-0.1, 1, 1, -0.1, 0, 1, 0.7, 5, 0]], columns=METRICS)
-    for voters in ("avg.silwidth", "widestgap", None):
-        assert list(ensemble_metrics(results, metrics=voters).index) == [1, 0]
+    for metrics in ("avg.silwidth", "widestgap", None):
+        assert list(ensemble_metrics(results, metrics=metrics).index) == [1, 0]
 
 
-def test_own_voters_and_a_threshold_below_one():
+def test_own_metrics_and_a_threshold_below_one():
     results = pd.DataFrame({"mine": [1, 3, 2], "dunn": [3, 1, 2]}, index=[7, 7, 9])
     assert ensemble_metrics(results, 0.3, metrics=["mine"])["mine"].tolist() == [1, 0, 0]
     assert ensemble_models(results, metrics={"mine": 2, "dunn": 1})["mine"].iloc[0] == 3
@@ -104,8 +105,10 @@ def test_own_voters_and_a_threshold_below_one():
 def test_each_stage_of_a_search_runs_once(monkeypatch):
     calls = []
     for name in ("reduce_dimensions", "optics_orderings"):
-        stage = getattr(tc.search, name)
-        monkeypatch.setattr(tc.search, name, lambda *a, f=stage: calls.append(f.__name__) or f(*a))
+        stage = getattr(search_module, name)
+        monkeypatch.setattr(
+            search_module, name, lambda *a, f=stage: calls.append(f.__name__) or f(*a)
+        )
     grid = {"min_samples": [5, 9], "reduction": "ica", "n_components": [2, 3]}
     search = KXiSearch(grid | {"metric": ["cosine", "euclidean"]}, verbose=False).fit(X)
     assert len(search.results_) == 80
@@ -122,14 +125,15 @@ def test_many_cuts_at_once_equal_single_cuts():
 
 @pytest.mark.parametrize("stored", [False, True])
 def test_part_of_a_space_is_ordered_like_its_points(stored):
-    space, part = metric_space(X), np.arange(190, 20, -2)
+    space = metric_space(X)
+    part = np.arange(190, 20, -2)
     [ordering] = optics_orderings((space.tabulated() if stored else space).take(part), [5])
     assert_array_equal(ordering.order, OPTICSKXi(min_samples=5).fit(X[part]).ordering_)
 
 
 def test_the_number_of_threads_changes_nothing(monkeypatch):
     points = make_blobs(1500, n_features=6, random_state=0)[0].round()
-    monkeypatch.setattr("textcluster.kernels._STEPS_PER_THREAD", 10_000)
+    monkeypatch.setattr("textcluster.core.kernels._STEPS_PER_THREAD", 10_000)
     runs = []
     for threads in (1, 5):
         with monkeypatch.context() as patch:
@@ -141,7 +145,8 @@ def test_the_number_of_threads_changes_nothing(monkeypatch):
 
 
 def test_no_square_matrix_is_made(monkeypatch):
-    points, n = make_blobs(5000, random_state=0)[0], 5000
+    points = make_blobs(5000, random_state=0)[0]
+    n = 5000
     KXiSearch(GRID).fit(X).fit(X[:50])  # Load the kernels first
     cluster_stats(X, BLOB)
     monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 1)
@@ -245,7 +250,8 @@ def test_words_may_contain_signs():
 
 
 def test_a_second_pass_on_a_matrix_of_distances():
-    first, model = np.minimum(BLOB, 2), OPTICSKXi(2, metric="precomputed")
+    first = np.minimum(BLOB, 2)
+    model = OPTICSKXi(2, metric="precomputed")
     second = tc.recluster(pairwise_distances(X), first, 2, model)
     assert adjusted_rand_score(BLOB, second) == 1
     assert (set(second), first.max()) == ({0, 1, 3, 4}, 2)

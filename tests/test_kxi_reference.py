@@ -124,7 +124,8 @@ def test_optics(case):
 @variants
 @pytest.mark.parametrize("case", CASES)
 def test_extraction(case, variant, compat):
-    stored, ordering = arrays("l3_kxi.npz", case), r_ordering(case)
+    stored = arrays("l3_kxi.npz", case)
+    ordering = r_ordering(case)
     for (n_xi, size, budget), expected in zip(
         stored["params"], stored[f"labels_{variant}"], strict=True
     ):
@@ -145,7 +146,8 @@ def test_extraction_where_r_slips(case, variant, compat):
 
 @pytest.mark.parametrize("case", CASES)
 def test_removal_of_oversized_clusters(case):
-    stored, ordering = arrays("l4_size_cap.npz", case), r_ordering(case)
+    stored = arrays("l4_size_cap.npz", case)
+    ordering = r_ordering(case)
     params = arrays("l3_kxi.npz", case)["params"][stored["l3_row"]]
     for (n_xi, size, budget), ratio, expected in zip(
         params, stored["ratio"], stored["labels"], strict=True
@@ -157,7 +159,8 @@ def test_removal_of_oversized_clusters(case):
 @pytest.mark.parametrize("metric", ["euclidean", "cosine"])
 @pytest.mark.parametrize("case", CASES)
 def test_metrics(case, metric):
-    stored, X = arrays("l5_metrics.npz", case), points(case)
+    stored = arrays("l5_metrics.npz", case)
+    X = points(case)
     assert_close([cluster_stats(X, labels, metric) for labels in stored["labels"]], stored[metric])
 
 
@@ -209,7 +212,8 @@ def test_ica_has_the_distances_of_rs_ica(k):
 
 @variants
 def test_the_vignette_from_start_to_finish(variant, compat):
-    stored, models = arrays("l6_vignette.npz"), r_models("vignette")
+    stored = arrays("l6_vignette.npz")
+    models = r_models("vignette")
     search = KXiSearch(grid_of(models), score_metric="cosine", compat=compat, verbose=False)
     search.fit(points("psych"))
     assert_array_equal(
@@ -229,14 +233,16 @@ def test_the_vignette_from_start_to_finish(variant, compat):
 
 
 def test_hla_from_start_to_finish():
-    stored, models = arrays("l7_genetics.npz", "hla"), r_models("hla")
+    stored = arrays("l7_genetics.npz", "hla")
+    models = r_models("hla")
     search = KXiSearch(grid_of(models), compat="r", verbose=False).fit(stored["X"])
     assert search.results_[PARAMETERS].equals(models)
     assert_same_models(search, stored["labels"], stored["metrics"])
 
 
 def test_crohn_from_start_to_finish(monkeypatch):
-    stored, models = arrays("l7_genetics.npz", "crohn"), r_models("crohn")
+    stored = arrays("l7_genetics.npz", "crohn")
+    models = r_models("crohn")
     alleles = pd.read_csv(external("crohn.csv.gz")).iloc[:, 6:]
     X = (alleles - alleles.mean()) / alleles.std()
 
@@ -246,7 +252,7 @@ def test_crohn_from_start_to_finish(monkeypatch):
         assert_close(scores, stored["pca"][:, :k])
         return scores
 
-    monkeypatch.setattr("textcluster.search.reduce_dimensions", with_rs_signs)
+    monkeypatch.setattr("textcluster.density.search.reduce_dimensions", with_rs_signs)
     search = KXiSearch(grid_of(models), compat="r", verbose=False).fit(X)
     # R's order of `n_xi` within a block follows no rule, so match the models by their settings.
     ids = search.results_.merge(models.reset_index(), on=PARAMETERS)["model_id"]

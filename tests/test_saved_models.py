@@ -18,7 +18,8 @@ RELEASED = Path(__file__).parent / "fixtures" / "models"
 
 @pytest.mark.parametrize("folder", sorted(RELEASED.glob("*/*")), ids=lambda path: path.name)
 def test_released_model(folder):
-    model, said = TextClusterer.load(folder), json.loads((folder / "expected.json").read_text())
+    model = TextClusterer.load(folder)
+    said = json.loads((folder / "expected.json").read_text())
     found = model.predict_proba(said["texts"], embeddings=said["embeddings"])
     # A pretrained model runs in bfloat16 on some processors, and so needs a wider tolerance
     np.testing.assert_allclose(found, said["probabilities"], atol=said.get("tolerance", 1e-4))
@@ -42,8 +43,10 @@ def folder(tmp_path):
     ("call", "nth"), [("fsync", 1), ("fsync", 2), ("replace", 1), ("replace", 2)]
 )
 def test_a_failed_save_leaves_the_old_model(folder, monkeypatch, call, nth):
-    old, new = TextClusterer.load(folder), TextClusterer(2, encoder="bag").fit(make_texts()["text"])
-    real, calls = getattr(os, call), []
+    old = TextClusterer.load(folder)
+    new = TextClusterer(2, encoder="bag").fit(make_texts()["text"])
+    real = getattr(os, call)
+    calls = []
 
     def failing(*args):
         calls.append(args)

@@ -18,17 +18,13 @@ import pandas as pd
 import pytest
 import torch
 
-from textcluster import (
-    TextClusterer,
-    bag,
-    encoding,
-    evaluate,
-    fitting,
-    open_texts,
-    tables,
-    training,
-)
+from textcluster import TextClusterer, evaluate, open_texts
 from textcluster.cli import main
+from textcluster.core import devices
+from textcluster.io import tables
+from textcluster.model import encoding, settings
+from textcluster.neural import bag, batches
+from textcluster.neural.runs import Run
 from textcluster.text.samples import make_texts
 
 POSTS = make_texts((500, 300, 200), n_sentences=2)
@@ -111,8 +107,9 @@ def test_shards_in_and_shards_out():
 
 def doomed(command, event, word, nth):
     """Run a command, and be killed just before the nth such event on a path with this word."""
-    tables.BATCH_ROWS, seen = 300, count(1)
-    fitting.long_run = partial(training.long_run, seconds=0)
+    tables.BATCH_ROWS = 300
+    seen = count(1)
+    settings.Run = partial(Run, seconds=0)
 
     def watch(name, arguments):
         if name == event and word in str(arguments[0]) and next(seen) == nth:
@@ -124,7 +121,9 @@ def doomed(command, event, word, nth):
 
 def exit_code(*job):
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["textcluster.clusterer", "textcluster.report", "torch._dynamo"])
+    context.set_forkserver_preload(
+        ["textcluster.clusterer", "textcluster.views.report", "torch._dynamo"]
+    )
     (process := context.Process(target=doomed, args=job)).start()
     process.join()
     return process.exitcode
@@ -137,9 +136,9 @@ def test_a_fit_survives_kills_at_every_stage(capsys):
     assert exit_code(f"{FIT} --out alone", *NEVER) == 0
     for moment in [
         ("os.rename", "job.json", 1),
-        ("os.rename", "piles.draft", 100),
+        ("os.rename", "shards.draft", 100),
         ("os.rename", "corpus.draft", 1),
-        ("os.rename", "bag-0.pt", 25),
+        ("os.rename", "bag.pt", 25),
         ("os.rename", "labels-", 3),
         ("open", "report.html", 1),
     ]:
@@ -169,14 +168,15 @@ def test_a_network_survives_a_kill():
     POSTS[::10].to_csv("posts.csv", index=False)
     fit = f"{FIT} --encoder cnn --resume"
     assert exit_code(f"{fit} --out alone", *NEVER) == 0
-    assert exit_code(fit, "os.rename", "network-1.pt", 5) == -signal.SIGKILL
-    assert exit_code(fit, "os.rename", "network-1.pt", 58) == 0  # So it did not start again
+    assert exit_code(fit, "os.rename", "network.pt", 5) == -signal.SIGKILL
+    assert exit_code(fit, "os.rename", "network.pt", 58) == 0  # So it did not start again
     assert contents("result") == contents("alone")
 
 
 def test_no_room_to_write_loses_nothing(capsys):
     assert run(FIT) == 0
-    before, limits = contents("result"), resource.getrlimit(resource.RLIMIT_FSIZE)
+    before = contents("result")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (2_000_000, limits[1]))  # Too little for the report
     try:
         assert run(f"{FIT} --force") == 1
@@ -190,13 +190,14 @@ def test_no_room_to_write_loses_nothing(capsys):
 
 
 @pytest.mark.parametrize("encoder", ["bag", "cnn"])
-def test_the_path_for_a_card_on_the_cpu(monkeypatch, encoder):
+def test_the_path_for_a_gpu_on_the_cpu(monkeypatch, encoder):
     with monkeypatch.context() as patch:
-        for module in (training, bag, encoding):
-            patch.setattr(module, "is_card", lambda _: True)
+        for module in (devices, batches, bag, encoding):
+            patch.setattr(module, "is_gpu", lambda _: True)
         patch.setattr(torch.cuda, "is_bf16_supported", lambda **_: True)
         model = TextClusterer(3, encoder=encoder, device="cpu").fit(TEXTS[::5])
-        labels, vectors = model.predict(TEXTS), model.transform(TEXTS)
+        labels = model.predict(TEXTS)
+        vectors = model.transform(TEXTS)
         model.save("model")
     assert accuracy(labels) > 0.8
     loaded = TextClusterer.load("model", device="cpu")
@@ -218,10 +219,10 @@ def test_training_under_torchrun():
     assert json.loads(done.stdout)["rows"] == 1000  # One process speaks
     assert accuracy(pd.read_csv("result/clustered.csv")["cluster"]) > 0.98
     assert run(f"{FIT} --device cpu --out alone") == 0
-    team, alone = (
+    shared, alone = (
         TextClusterer.load(f"{name}/model").history_["loss"] for name in ("result", "alone")
     )
-    assert team[1] == pytest.approx(alone[1]) and not np.allclose(team, alone)
+    assert shared[1] == pytest.approx(alone[1]) and not np.allclose(shared, alone)
 
 
 def test_prediction_with_dask():

@@ -13,6 +13,7 @@ from sklearn.base import clone
 
 from textcluster import TextClusterer
 from textcluster.cli import main
+from textcluster.model.state import FittedWithTexts
 from textcluster.text.samples import make_texts
 
 POSTS = make_texts((60, 50, 40, 30, 20), n_sentences=3)
@@ -38,7 +39,9 @@ def names_of(model):
 
 
 def check_agreement(model):
-    table, labels, filled = model.describe(), model.labels_, model.labels_ >= 0
+    table = model.describe()
+    labels = model.labels_
+    filled = model.labels_ >= 0
     probabilities = model.predict_proba(TEXTS)
     assert model.predict(TEXTS).tolist() == labels.tolist()
     assert model.clusters_[probabilities.argmax(axis=1)][filled].tolist() == labels[filled].tolist()
@@ -51,7 +54,7 @@ def check_agreement(model):
         own = {labels[TEXTS.index(text)] for text in row.examples if text in TEXTS}
         assert own == {row.cluster}
     assert len(model.hierarchy()) == model.n_clusters_ - 1
-    if model.state_.training:
+    if isinstance(model.state_, FittedWithTexts):
         assert np.allclose(model.confidence_[filled], probabilities.max(axis=1)[filled], atol=1e-4)
     else:
         assert (model.confidence_ <= probabilities.max(axis=1) + 1e-4).all()
@@ -60,20 +63,20 @@ def check_agreement(model):
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("kind", ["bag", "seeded", "network", "continued"])
 def test_random_edits_keep_everything_in_agreement(models, kind, seed, tmp_path):
-    model, rng = copy(models[kind]), np.random.default_rng([seed, len(kind)])
+    model = copy(models[kind])
+    rng = np.random.default_rng([seed, len(kind)])
     used = set(model.clusters_)
     for step, action in enumerate(rng.permutation(["merge", "split", "rename", "reload"] * 3)):
-        before, touched = copy(model), []
+        before = copy(model)
+        touched = []
         if action == "merge" and model.n_clusters_ > 1:
             touched = rng.permutation(model.clusters_)[: rng.integers(2, 4)]
             assert model.merge(touched) is model
             assert model.n_clusters_ == before.n_clusters_ - len(touched) + 1
         elif action == "split":
-            touched, n = (
-                [rng.choice(model.describe().query("size > 9")["cluster"])],
-                rng.integers(2, 4),
-            )
-            model.split(touched[0], n, None if model.state_.training else TEXTS)
+            touched = [rng.choice(model.describe().query("size > 9")["cluster"])]
+            n = rng.integers(2, 4)
+            model.split(touched[0], n, None if isinstance(model.state_, FittedWithTexts) else TEXTS)
             assert len(set(model.clusters_) - used) == n - 1
         elif action == "rename":
             touched = [rng.choice(model.clusters_)]
@@ -145,7 +148,8 @@ def test_known_labels_with_own_embeddings():
 
 def test_a_new_fit_keeps_edits_and_reuses_no_id(models, tmp_path):
     copy(models["bag"]).merge([3, 4]).rename({3: "Both"}).save(tmp_path)
-    old, later = TextClusterer.load(tmp_path), make_texts((40,) * 6, n_sentences=3, seed=3)
+    old = TextClusterer.load(tmp_path)
+    later = make_texts((40,) * 6, n_sentences=3, seed=3)
     model = TextClusterer(encoder="bag").fit(later["text"], start_from=old)
     assert names_of(model).items() > names_of(old).items()
     found = later.assign(cluster=model.labels_).groupby("label", sort=False)["cluster"]

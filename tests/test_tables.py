@@ -17,9 +17,9 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from textcluster import delimited, files, tables
+from textcluster.io import delimited, records, tables
 from textcluster.io.files import read_table
-from textcluster.io.tables import Hints, new_columns, read_texts
+from textcluster.io.tables import Hints, new_columns, text_batches, text_columns
 
 TEXTS = [
     "Où est ma carte, s'il vous plaît ?",
@@ -38,7 +38,9 @@ def as_csv(rows=ROWS, encoding="utf-8", **dialect):
 
 def texts_of(path, **hints):
     hints = Hints(**hints)
-    return read_texts(read_table(path, hints), hints.columns)[0]
+    table = read_table(path, hints)
+    batches = text_batches(table, text_columns(table, hints.columns))
+    return [text for batch in batches for text in batch]
 
 
 def rewrite(path, name="=a name", **hints):
@@ -87,7 +89,8 @@ def test_batches_change_nothing(tmp_path, monkeypatch, how):
 
 def test_what_comes_late_in_a_long_file(tmp_path, monkeypatch):
     monkeypatch.setattr(delimited, "_SHOWN", 1000)
-    start, path = "id\ttext\n" + '1\t"Fine"\n' * 30_000, tmp_path / "in.tsv"
+    start = "id\ttext\n" + '1\t"Fine"\n' * 30_000
+    path = tmp_path / "in.tsv"
     path.write_text(f"{start}2\t{TEXTS[3]}, 5 €\n", "cp1252")
     assert texts_of(path)[-2:] == ["Fine", f"{TEXTS[3]}, 5 €"]
     path.write_text(f'{start}2\t"Big" fee\n')
@@ -102,13 +105,14 @@ def test_a_file_that_changes_is_refused(tmp_path):
     table = read_table(path, Hints())
     path.write_bytes(as_csv(ROWS[:-1]))
     with pytest.raises(ValueError, match="has changed"):
-        read_texts(table)
+        list(text_batches(table, text_columns(table)))
 
 
 @pytest.mark.parametrize("kind", ["csv", "jsonl", "parquet"])
 def test_shards(tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(files, "BATCH_ROWS", 2)
-    frame, folder = pd.DataFrame(ROWS[1:], columns=ROWS[0]), tmp_path / "in"
+    monkeypatch.setattr(records, "BATCH_ROWS", 2)
+    frame = pd.DataFrame(ROWS[1:], columns=ROWS[0])
+    folder = tmp_path / "in"
     shards = {"a": frame[:0], "b": frame[:3], "day=2/c": frame.iloc[3:, ::-1]}
     (folder / "day=2").mkdir(parents=True)
     (folder / "_SUCCESS").touch()
@@ -165,7 +169,10 @@ def test_csv_keeps_its_form_and_its_own_cluster_column(tmp_path):
 def test_typed_files(tmp_path, name, content, expected):
     (path := tmp_path / name).write_bytes(content.encode())
     assert texts_of(path) == expected
-    assert texts_of(rewrite(path), columns=read_texts(read_table(path, Hints()))[1]) == expected
+    table = read_table(path, Hints())
+    assert (
+        texts_of(rewrite(path), columns=[table.names[i] for i in text_columns(table)]) == expected
+    )
 
 
 @pytest.mark.parametrize(
@@ -218,7 +225,9 @@ def test_workbook_keeps_its_cells_and_formats(tmp_path):
     sheet = book.active
     for row in [["March"], [], ["when", "text", "n"], [datetime(2024, 3, 1), TEXTS[0], 1.5]]:
         sheet.append(row)
-    sheet["D4"], sheet["F4"].number_format, sheet["C4"].number_format = "=C4*2", "0%", "0.00"
+    sheet["D4"] = "=C4*2"
+    sheet["F4"].number_format = "0%"
+    sheet["C4"].number_format = "0.00"
     sheet.auto_filter.ref = "A3:D4"
     book.save(path := tmp_path / "in.xlsx")
     result = openpyxl.load_workbook(rewrite(path)).active

@@ -17,7 +17,8 @@ def test_every_committed_run_can_be_made_and_resumed(tmp_path):
     out = tmp_path / "zhou.jsonl"
     command = [sys.executable, "-m", "benchmarks.zhou", "--tiny", "--seeds", "1", "--out", out]
     subprocess.run(command, cwd=ROOT, check=True)
-    fresh, committed = read(out), read(ROOT / "benchmarks/results/zhou.jsonl")
+    fresh = read(out)
+    committed = read(ROOT / "benchmarks/results/zhou.jsonl")
     assert fresh.keys() == committed.keys()
     for run, result in committed.items():
         assert set(fresh[run]) == set(result), run

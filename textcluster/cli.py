@@ -178,12 +178,18 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 # %% ../nbs/414_cli.ipynb #bc9b6c81
-def _helps(args: argparse.Namespace) -> bool:  # Under torchrun, only rank 0 speaks and writes
+def _is_worker(args: argparse.Namespace) -> bool:  # Under torchrun, only rank 0 speaks and writes
     return getattr(args, "distributed", False) and os.environ.get("RANK", "0") != "0"
 
 
 def _run(args: argparse.Namespace) -> dict[str, Any] | None:
-    from textcluster.commands import fit_table, help_leader, predict_table, read_word_list, run_demo
+    from textcluster.commands import (
+        fit_as_worker,
+        fit_table,
+        predict_table,
+        read_word_list,
+        run_demo,
+    )
     from textcluster.io.files import read_table
     from textcluster.io.tables import Hints
 
@@ -204,9 +210,9 @@ def _run(args: argparse.Namespace) -> dict[str, Any] | None:
     common |= {"n_clusters": args.clusters, "encoder": args.encoder, "pairs": args.pairs}
     common |= {"random_state": args.seed, "sample_size": args.sample_size}
     common |= {"ignore": args.ignore, "clean": not args.no_clean}
-    common["stop_words"] = args.stop_words and read_word_list(args.stop_words)
-    if _helps(args):
-        help_leader(table, args.column, **common)
+    common["stop_words"] = read_word_list(args.stop_words) if args.stop_words else None
+    if _is_worker(args):
+        fit_as_worker(table, args.column, **common)
         return None
     output |= {name: getattr(args, name) for name in ("time", "by", "period", "date_format")}
     output |= {"title": "" if args.file == "-" else source.name, "distributed": args.distributed}
@@ -225,7 +231,8 @@ def show(summary: dict[str, Any]) -> None:
     themes = {row["theme"]: row for row in summary.get("themes", [])}
     nested = any(len(row["clusters"]) > 1 for row in themes.values())
     for row in sorted(summary["clusters"], key=lambda row: row["theme"] if nested else 0):
-        if nested and (theme := themes.pop(row["theme"], None)):
+        theme = themes.pop(row["theme"], None)  # Shown once, above its first cluster
+        if nested and theme:
             cells = "", f"{theme['size']:,}", "", f"Theme {theme['theme']}: {theme['name']}"
             table.add_row(*map(_one_line, cells), style="bold")
         more = [word for word in row["keywords"] if word not in row["name"].split(", ")]
@@ -250,13 +257,15 @@ def _say(*parts: object) -> None:
 def _cause(error: Exception) -> str:
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return f"There is no room to write: {os.strerror(error.errno)}. Make some, and try again."
-    named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}."
-    return str(named or error)
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
 
 
 @contextmanager
 def _as_a_program(quiet: bool) -> Iterator[None]:
-    log, handler = logging.getLogger("textcluster"), logging.StreamHandler()
+    log = logging.getLogger("textcluster")
+    handler = logging.StreamHandler()
     log.setLevel(logging.WARNING if quiet else logging.INFO)
     with ExitStack() as undo, warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: _say(f"Warning: {message}")
@@ -274,7 +283,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every name
     try:
-        with _as_a_program(args.quiet or _helps(args)):
+        with _as_a_program(args.quiet or _is_worker(args)):
             summary = _run(args)
         if summary and args.json:
             print(json.dumps(summary, indent=2))

@@ -6,9 +6,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 from uuid import uuid4
@@ -20,26 +21,30 @@ from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 from sklearn.utils import estimator_html_repr
 from sklearn.utils.validation import check_is_fitted
 
+from .core.arrays import Indices, Vectors, by_row
+from .core.devices import choose_device
 from .core.validation import as_texts, check_n_clusters, check_sequence
-from .model.assignment import Assigned, assign, by_row, in_batches, probabilities_by_part
-from .model.fitting import Settings, check_same_rows, fit_source, recut, revisit
-from .model.state import Distinct, Fitted, distinct_texts
+from .model.assignment import Assigned, assign, in_batches, probabilities_by_part
+from .model.encoding import BAG_WEIGHT
+from .model.erasure import read_ignored
+from .model.fitting import fit_model
+from .model.labelling import attach_texts, check_same_rows, with_texts
+from .model.large import draw_sample, edited, label_all, renumbered
+from .model.settings import Settings
+from .model.state import Fitted, FittedWithTexts, without_texts
 from .model.storage import load_model, save_model
-from .model.summary import edited, renumbered
-from .neural.distributed import join_team
-from .neural.lsa import Vectors
-from .neural.training import choose_device
-from .steering.edits import Namer, merge, relabel, rename, split, with_texts
+from .neural.distributed import join_process_group
+from .steering.edits import Namer, merge, rename, split
 from .steering.explain import explain
-from .steering.hierarchy import cluster_tree, plot_tree, theme_table, themes_of
+from .steering.hierarchy import cluster_tree, theme_table, themes_of
 from .steering.novelty import novelty as novelty_of
-from .steering.seeded import Seeds, fit_known, read_seeds
-from .steering.trends import plot_trends, trend_table
-from .steering.warm_start import fit_continued
-from .text.answers import read_ignored
+from .steering.recut import recut
+from .steering.seeded import Seeds, fit_seeded, read_seeds
+from .steering.trends import trend_table
+from .steering.warm_start import fit_warm_start
 from .text.cleaning import read_stop_words
-from .text.corpus import Indices
-from .text.streaming import TextSource
+from .text.distinct import DistinctTexts, distinct_texts
+from .text.streaming import LargeSource, TextSource
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -51,11 +56,11 @@ __all__ = ['Texts', 'TextClusterer']
 Texts = Iterable[object]
 
 
-def _large(texts: Texts | None, **by_row: object) -> TextSource | None:
+def _large_source(texts: Texts | None, **per_row: object) -> TextSource | None:
     """Return `texts` if they are too many to hold. Then nothing else may have an entry a row."""
     if not (isinstance(texts, TextSource) and texts.excess > 1):
         return None
-    if given := [name for name, value in by_row.items() if value is not None]:
+    if given := [name for name, value in per_row.items() if value is not None]:
         raise ValueError(
             f"{given[0]}= needs texts that fit in memory. Raise sample_size, or pass list(texts)."
         )
@@ -82,7 +87,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         pairs: str = "auto",  # Or "halves", "document", "paragraph", "stream", "subsequence"
         preset: str | None = None,  # "paper" trains the network exactly as Zhou and others did
         word_vectors: str | Path | None = None,  # For a network: "glove.840B.300d", or a file
-        bag_weight: float = 0.85,  # Of the bag beside embeddings, which weigh 1; 0 leaves it out
+        bag_weight: float = BAG_WEIGHT,  # Against 1 for embeddings; 0 leaves the bag out
         stop_words: Iterable[str] | None = None,  # Words or phrases for the model to skip
         clean: bool = True,  # Whether to leave out markup and boilerplate, and gather non-answers
         device: str = "auto",  # Or "cpu", "cuda"
@@ -120,60 +125,81 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
                 "start_from must be a fitted model, such as TextClusterer.load(folder)."
             )
         old = None if start_from is None else start_from._fitted
-        team = join_team() if distributed else None
-        settings = replace(self._settings(), team=team)
-        if team:
-            seed, verbose = team.from_leader(settings.seed), settings.verbose and not team.rank
-            settings = replace(settings, seed=seed, verbose=verbose)
-        if checkpoints is not None and not (team and team.rank):  # The leader keeps them for all
+        settings = self._settings()
+        if checkpoints is not None:
             settings = replace(settings, checkpoints=Path(checkpoints))
+        if distributed:
+            settings = settings.shared_with(join_process_group())
 
-        def fit_held(held: Distinct) -> Fitted:
-            task = held, self.n_clusters, settings, self.seeds, known
-            return fit_continued(old, *task) if old else fit_known(*task)
-
-        if source := _large(texts, embeddings=embeddings, known=known, ignore=ignore):
-            rows, empty, _, _ = source.survey
-            check_n_clusters(self.n_clusters, rows - empty, rows)
-            settings.claim(source, self.n_clusters)
-            state = fit_source(source, fit_held, settings)
-            self.state_ = state if old else renumbered(state)
-        else:
-            held = distinct_texts(texts, embeddings)
-            held = held._replace(ignored=read_ignored(ignore, len(held.rows)))
-            settings.claim(held, self.n_clusters)
-            self.state_ = fit_held(held)
+        source = _large_source(texts, embeddings=embeddings, known=known, ignore=ignore)
+        if source:
+            self.state_ = self._fit_large(source, settings, old)
+            return self
+        distinct = distinct_texts(texts, embeddings)
+        ignored = read_ignored(ignore, len(distinct.rows))
+        settings.claim(distinct, self.n_clusters, ignored)
+        self.state_ = self._fit_distinct(distinct, settings, old, known, ignored=ignored)
         return self
+
+    def _fit_distinct(
+        self,
+        distinct: DistinctTexts,
+        settings: Settings,
+        old: Fitted | None,
+        known: Iterable[object] | None = None,
+        *,
+        ignored: Sequence[Indices] = (),
+        large: LargeSource | None = None,
+    ) -> FittedWithTexts:
+        k = self.n_clusters
+        if old is not None:
+            return fit_warm_start(
+                old, distinct, k, settings, self.seeds, known, ignored=ignored, large=large
+            )
+        if self.seeds is not None or known is not None:
+            return fit_seeded(
+                distinct, k, settings, self.seeds, known, ignored=ignored, large=large
+            )
+        return fit_model(distinct, k, settings, ignored=ignored, large=large)
+
+    def _fit_large(
+        self, source: TextSource, settings: Settings, old: Fitted | None
+    ) -> FittedWithTexts:
+        check_n_clusters(self.n_clusters, source.survey.filled, source.survey.rows)
+        settings.claim(source, self.n_clusters)
+        with draw_sample(source, settings) as (distinct, large):
+            fitted = self._fit_distinct(distinct, settings, old, large=large)
+        fitted = label_all(fitted, large, settings.device, settings.checkpoints, settings.verbose)
+        return fitted if old else renumbered(fitted)
 
     def fit_transform(self, texts: Texts, y: object = None, **fit_params: Any) -> Vectors:
         """Find the clusters, and return the texts' vectors."""
-        training = self.fit(texts, **fit_params).state_.training
-        assert training
-        return (
-            self.transform(texts) if _large(texts) else by_row(training.vectors, training.rows, 0)
-        )
+        training = with_texts(self.fit(texts, **fit_params).state_).training
+        if _large_source(texts):
+            return self.transform(texts)
+        return by_row(training.vectors, training.rows, 0)
 
     def predict(self, texts: Texts, *, embeddings: ArrayLike | None = None) -> Indices:
         """Return the cluster of each text, and -1 for a row with no text."""
         if hasattr(texts, "map_partitions"):
             return cast(Indices, self.assign(texts, embeddings=embeddings)["cluster"])
-        if source := _large(texts, embeddings=embeddings):
+        if source := _large_source(texts, embeddings=embeddings):
             batches = in_batches(self._fitted.rule, source, self.verbose)
             return np.concatenate(list(map(self.predict, batches)))
-        found, rows = self._assign(texts, embeddings)
-        return by_row(found.labels, rows, -1)
+        assigned, rows = self._assign(texts, embeddings)
+        return by_row(assigned.labels, rows, -1)
 
     def predict_proba(
         self, texts: Texts, *, embeddings: ArrayLike | None = None
     ) -> NDArray[np.float64]:
         """Return each text's probabilities, in the order of `clusters_`; flat for an empty row."""
-        found, rows = self._assign(texts, embeddings)
-        return by_row(found.probabilities, rows, 1 / self.n_clusters_)
+        assigned, rows = self._assign(texts, embeddings)
+        return by_row(assigned.probabilities, rows, 1 / self.n_clusters_)
 
     def transform(self, texts: Texts, *, embeddings: ArrayLike | None = None) -> Vectors:
         """Return a unit vector for each text, or zeros if nothing in it is known."""
-        found, rows = self._assign(texts, embeddings)
-        return by_row(found.vectors, rows, 0)
+        assigned, rows = self._assign(texts, embeddings)
+        return by_row(assigned.vectors, rows, 0)
 
     def assign(
         self,
@@ -186,18 +212,20 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         """Return the `cluster`, `cluster_name` and `confidence` of each text; lazily for Dask."""
         if hasattr(texts, "map_partitions"):
             return self._assign_lazily(texts, embeddings, novelty, themes)
-        if source := _large(texts, embeddings=embeddings):
+        if source := _large_source(texts, embeddings=embeddings):
             batches = in_batches(self._fitted.rule, source, self.verbose)
             tables = [self.assign(batch, novelty=novelty, themes=themes) for batch in batches]
             return pd.concat(tables, ignore_index=True)
         distinct = distinct_texts(texts, embeddings)
-        found, rows = assign(self._fitted.rule, distinct, self._device), distinct.rows
-        labels = pd.Series(by_row(found.labels, rows, -1), getattr(texts, "axes", [None])[0])
+        assigned = assign(self._fitted.rule, distinct, self._device)
+        rows = distinct.rows
+        index = texts.index if isinstance(texts, pd.Series) else None
+        labels = pd.Series(by_row(assigned.labels, rows, -1), index)
         names = labels.map({-1: "", **self.describe().set_index("cluster")["name"]})
-        confidence = by_row(found.probabilities.max(axis=1), rows, 0)
+        confidence = by_row(assigned.probabilities.max(axis=1), rows, 0)
         table = pd.DataFrame({"cluster": labels, "cluster_name": names, "confidence": confidence})
         if novelty:
-            table["novelty"] = by_row(novelty_of(self.state_, distinct, found.vectors), rows, 1)
+            table["novelty"] = by_row(novelty_of(self.state_, distinct, assigned.vectors), rows, 1)
         if themes:
             table["theme"] = themes_of(self.state_, labels)
             names = theme_table(self.state_).set_index("theme")["name"]
@@ -250,17 +278,22 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         themes: bool = False,  # Whether to count by `theme` in place of `cluster`
     ) -> pd.DataFrame:  # `time` or `group` or both; then `cluster`, `name`, `count` and `share`
         """Return each cluster's count, and its share of the answers, by period, group or both."""
-        level, labels = "theme" if themes else "cluster", self.labels_ if labels is None else labels
+        level = "theme" if themes else "cluster"
+        labels = self.labels_ if labels is None else labels
         labels = themes_of(self._fitted, labels) if themes else labels
         table = self.describe(themes=themes).set_index(level)
-        silent = table.index[table["non_answer"]]
-        counts = trend_table(labels, table["name"], time, by, period, date_format, silent)
+        non_answers = table.index[table["non_answer"]]
+        counts = trend_table(labels, table["name"], time, by, period, date_format, non_answers)
         return counts.rename(columns={"cluster": level})
 
     def merge(self, clusters: Iterable[int]) -> Self:
         """Make two or more clusters into one, which takes the lowest of their ids."""
+        fitted = self._fitted
         device = self._device
-        self.state_ = edited(self._fitted, lambda state: merge(state, [clusters], device), device)
+        if isinstance(fitted, FittedWithTexts):
+            self.state_ = edited(fitted, lambda each: merge(each, [clusters], device), device)
+        else:
+            self.state_ = merge(fitted, [clusters], device)
         return self
 
     def split(
@@ -272,9 +305,9 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         embeddings: ArrayLike | None = None,
     ) -> Self:
         """Cut a cluster into parts. The largest keeps its id, and the others get new ones."""
-        task = cluster, n_clusters, self._settings().seed, self._device
-        before = self._with_texts(texts, embeddings)
-        self.state_ = edited(before, lambda state: split(state, *task), self._device)
+        seed = self._settings().seed
+        cut = partial(split, cluster=cluster, n_clusters=n_clusters, seed=seed, device=self._device)
+        self.state_ = edited(self._with_texts(texts, embeddings), cut, self._device)
         return self
 
     def rename(
@@ -293,11 +326,9 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         embeddings: ArrayLike | None = None,
     ) -> Self:
         """Replace the clusters by `n_clusters` new ones, without training the encoder again."""
-        settings = self._settings()
-        state = self._with_texts(texts, embeddings)
-        held, reading = revisit(state, None, None, settings.device)
-        state = edited(state, lambda s: recut(s, n_clusters, held, reading, settings), self._device)
-        self.state_ = renumbered(state) if held.whole else state
+        cut = partial(recut, n_clusters=n_clusters, settings=self._settings())
+        fitted = edited(self._with_texts(texts, embeddings), cut, self._device)
+        self.state_ = renumbered(fitted) if fitted.large else fitted
         return self
 
     def report(
@@ -315,10 +346,13 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         """Write a page about the clusters that works offline, and return its path."""
         from textcluster.views.report import write_report
 
-        state = self._with_texts(texts, embeddings)
-        tables = [] if time is None else [self.trends(time, period=period, date_format=date_format)]
-        tables += [] if by is None else [self.trends(by=by)]
-        return write_report(state, path, title, tables)
+        fitted = self._with_texts(texts, embeddings)
+        tables = []
+        if time is not None:
+            tables.append(self.trends(time, period=period, date_format=date_format))
+        if by is not None:
+            tables.append(self.trends(by=by))
+        return write_report(fitted, path, title, tables)
 
     def plot(
         self,
@@ -327,7 +361,13 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         **options: Any,  # For "trends": the arguments of `trends`
     ) -> Axes:
         """Draw a view of the clusters with Matplotlib."""
-        from textcluster.views.plots import plot_choice, plot_map, plot_sizes
+        from textcluster.views.plots import (
+            plot_choice,
+            plot_map,
+            plot_sizes,
+            plot_tree,
+            plot_trends,
+        )
 
         if view == "trends":
             return plot_trends(self.trends(**options), ax)
@@ -363,9 +403,9 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
     @classmethod
     def load(cls, folder: str | Path, *, device: str = "auto") -> Self:
         """Return the model that was saved in a folder."""
-        state, settings = load_model(folder)
+        fitted, settings = load_model(folder)
         model = cls(**settings, device=device)
-        model.state_ = state
+        model.state_ = fitted
         return model
 
     @property
@@ -433,7 +473,8 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         )
 
     def _assign(self, texts: Texts, embeddings: ArrayLike | None) -> tuple[Assigned, Indices]:
-        rule, distinct = self._fitted.rule, distinct_texts(texts, embeddings)
+        rule = self._fitted.rule
+        distinct = distinct_texts(texts, embeddings)
         return assign(rule, distinct, self._device), distinct.rows
 
     def _assign_lazily(
@@ -444,37 +485,38 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         check_sequence(texts)
         if embeddings is not None:
             raise ValueError("embeddings= cannot be used with Dask. Use your own map_partitions.")
-        light, state = copy(self).set_params(verbose=False), self._fitted
-        labels, confidence = state.labels[:0], state.confidence[:0]  # Workers need no rows
-        light.state_ = replace(state, labels=labels, confidence=confidence, training=None)
+        light = copy(self).set_params(verbose=False)
+        fitted = without_texts(self._fitted)  # The workers need neither its texts nor its rows
+        light.state_ = replace(fitted, labels=fitted.labels[:0], confidence=fitted.confidence[:0])
         types = {"cluster": "int64", "cluster_name": "str", "confidence": "float64"}
-        types |= {"novelty": "float64"} if novelty else {}
-        types |= {"theme": "int64", "theme_name": "str"} if themes else {}
+        if novelty:
+            types["novelty"] = "float64"
+        if themes:
+            types |= {"theme": "int64", "theme_name": "str"}
         model = delayed(light, name=f"textcluster-{uuid4().hex}", traverse=False)
         return texts.map_partitions(
             _assign_partition, model, novelty=novelty, themes=themes, meta=types
         )
 
-    def _with_texts(self, texts: Texts | None, embeddings: ArrayLike | None) -> Fitted:
-        state, device = self._fitted, self._device
-        if not (source := _large(texts, embeddings=embeddings)):
-            return with_texts(state, texts, embeddings, device)
-
-        def hold(sample: Distinct) -> Fitted:
-            reading = state.rule.encoding.read(sample.plain, None, device)
-            return relabel(state, state.rule, sample, reading, device)
-
-        again = fit_source(source, hold, self._settings())
-        check_same_rows(state, again.labels)
-        return again
+    def _with_texts(self, texts: Texts | None, embeddings: ArrayLike | None) -> FittedWithTexts:
+        source = _large_source(texts, embeddings=embeddings)
+        if source is None:
+            return with_texts(self._fitted, texts, embeddings, self._device)
+        with draw_sample(source, self._settings()) as (distinct, large):
+            fitted = attach_texts(self._fitted, distinct, self._device)
+        fitted = label_all(fitted, large, self._device, verbose=self.verbose)
+        check_same_rows(self._fitted, fitted.labels)
+        return fitted
 
     def __getstate__(self) -> dict[str, Any]:
         facts = dict(super().__getstate__())
-        if (state := facts.get("state_")) and state.training and state.training.source.whole:
-            facts["state_"] = replace(state, training=None)  # A source cannot travel
+        fitted = facts.get("state_")
+        if isinstance(fitted, FittedWithTexts) and fitted.large:  # A source cannot be pickled
+            facts["state_"] = without_texts(fitted)
         return facts
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
         return tags

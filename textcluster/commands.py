@@ -17,6 +17,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from .compat.moved import find_moved
+from .core.arrays import Indices
 from .core.checkpoints import Arrays, claim, remember
 from .io.resuming import resumable
 from textcluster.io.tables import (
@@ -29,7 +31,6 @@ from textcluster.io.tables import (
     text_columns,
 )
 from .steering.trends import read_dates
-from .text.corpus import Indices
 from .text.samples import load_docstrings
 from .text.streaming import SAMPLE_SIZE, TextSource, digest
 
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
     from textcluster.clusterer import TextClusterer
 
 # %% auto #0
-__all__ = ['Summary', 'read_word_list', 'fit_table', 'help_leader', 'predict_table', 'run_demo']
+__all__ = ['Summary', 'read_word_list', 'fit_table', 'fit_as_worker', 'predict_table', 'run_demo']
 
 # %% ../nbs/413_commands.ipynb #ab7f981f
 Summary = dict[str, Any]  # Plain values, ready for JSON
@@ -49,7 +50,8 @@ def _texts_of(
 ) -> tuple[TextSource, list[str]]:
     chosen = text_columns(table, wanted)
     texts = TextSource(partial(text_batches, table, chosen), sample_size)
-    note, columns = f" ({table.note})" if table.note else "", [table.names[i] for i in chosen]
+    note = f" ({table.note})" if table.note else ""
+    columns = [table.names[i] for i in chosen]
     _log.info(f"Rows: {table.n_rows:,}{note}. Texts: {' + '.join(map(repr, columns))}.")
     if n_empty := texts.survey.empty:
         _log.info(f"Rows with no text, which are kept and get cluster -1: {n_empty:,}.")
@@ -67,7 +69,8 @@ def _by_label(table: pd.DataFrame, key: str, labels: Indices) -> pd.Categorical:
 def _write_table(table: Table, path: Path, model: TextClusterer, found: Arrays) -> None:
     from textcluster.steering.hierarchy import themes_of
 
-    labels, themes = found["cluster"], themes_of(model.state_, found["cluster"])
+    labels = found["cluster"]
+    themes = themes_of(model.state_, found["cluster"])
     added = {"cluster": labels, "cluster_name": _by_label(model.describe(), "cluster", labels)}
     added |= {name: values.round(3) for name, values in found.items() if name != "cluster"}
     broad = {"theme": themes, "theme_name": _by_label(model.describe(themes=True), "theme", themes)}
@@ -99,14 +102,19 @@ _MODEL_FILES = ("model.json", "columns.json", "weights-*.safetensors", ".DS_Stor
 
 
 def _check_replaceable(folder: Path) -> None:
-    for path in folder.iterdir() if folder.is_dir() else [folder] * folder.exists():
+    if not folder.exists():
+        return
+    paths = folder.iterdir() if folder.is_dir() else [folder]
+    for path in paths:
         if not any(map(path.match, _MODEL_FILES)):
             raise FileExistsError(f"{path} is not part of a saved model. Pass another --out.")
 
 
 def _check_shards(folder: Path, table: Table) -> None:
+    if not table.parts:
+        return
     ours = {folder / part for part in table.parts} | {folder / ".DS_Store"}
-    for path in filter(Path.is_file, [folder, *folder.rglob("*")]) if table.parts else []:
+    for path in filter(Path.is_file, [folder, *folder.rglob("*")]):
         if path not in ours:
             raise FileExistsError(f"{path} is not one of the shards to write. Pass another --out.")
 
@@ -176,7 +184,7 @@ def fit_table(
     return _summary(model, model.labels_, columns, [out / name for name in names]), model
 
 
-def help_leader(
+def fit_as_worker(
     table: Table,
     wanted: Sequence[str],
     sample_size: int,
@@ -232,7 +240,9 @@ def predict_table(
             checkpoints, {"texts": digest(texts.survey.digests), "model": saved, "novelty": novelty}
         )
         found: Arrays = {"cluster": np.empty(table.n_rows, np.int64)}
-        found |= {name: np.empty(table.n_rows) for name in ["confidence", "novelty"][: 1 + novelty]}
+        found["confidence"] = np.empty(table.n_rows)
+        if novelty:
+            found["novelty"] = np.empty(table.n_rows)
 
         def label(batch: list[str]) -> Arrays:
             assigned = model.assign(batch, novelty=novelty)
@@ -241,9 +251,9 @@ def predict_table(
         start = 0
         for batch in in_batches(model.state_.rule, texts, verbose):
             done = remember(checkpoints, f"labels-{start}", partial(label, batch))
-            here = slice(start, start := start + len(batch))
             for name, values in done.items():
-                found[name][here] = values
+                found[name][start : start + len(batch)] = values
+            start += len(batch)
         _write_table(table, stage / out.name, model, found)
     return _summary(model, found["cluster"], columns, [out])
 
@@ -259,3 +269,6 @@ def run_demo(out: Path, *, force: bool = False, **settings: Any) -> Summary:
     settings |= {"n_clusters": docs["subpackage"].nunique(), "encoder": "bag"}
     summary, model = fit_table(table, ["text"], out, force=force, title=title, **settings)
     return summary | {"scores": evaluate(docs["subpackage"], model.labels_).round(4).to_dict()}
+
+# %% ../nbs/413_commands.ipynb #07dacfea
+__getattr__ = partial(find_moved, "commands")  # For the names of earlier releases

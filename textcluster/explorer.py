@@ -6,38 +6,53 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from html import escape
+from math import ceil
 from typing import Any
 
-import ipywidgets as widgets
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .clusterer import TextClusterer
-from .model.state import Fitted
-from .steering.edits import split, with_texts
+from .compat.moved import find_moved
+from .core.extras import require
+from .model.labelling import with_texts
+from .model.large import edited
+from .model.state import Fitted, FittedWithTexts
+from .steering.edits import split
 from .steering.hierarchy import coarsen
 from .views.report import shorten
 
+try:
+    import ipywidgets as widgets
+    from ipywidgets import VBox
+except ImportError:  # The class can still be imported, and names the extra when it is used
+    VBox = object
+
 # %% auto #0
-__all__ = ['regrain', 'ClusterExplorer']
+__all__ = ['PAGE_SIZE', 'with_n_clusters', 'ClusterExplorer']
 
 # %% ../nbs/412_explorer.ipynb #3d38efe7
-def regrain(fitted: Fitted, n_clusters: int, seed: int = 0, device: str = "cpu") -> Fitted:
+def with_n_clusters(
+    fitted: FittedWithTexts, n_clusters: int, seed: int = 0, device: str = "cpu"
+) -> FittedWithTexts:
     """Return the model with `n_clusters` clusters, by merges or by splits."""
     while len(fitted.clusters) < n_clusters:
-        assert fitted.training
         looseness = np.bincount(fitted.training.labels, 1 - fitted.training.typicality)
         looseness[fitted.non_answers] = -1
         fitted = split(fitted, int(looseness.argmax()), 2, seed, device)
     return coarsen(fitted, n_clusters, device)
 
 # %% ../nbs/412_explorer.ipynb #2acd70a8
+PAGE_SIZE = 20  # Texts
+
+
 def _plain(text: str) -> str:  # Alone in its element, a sign cannot open a formula
     return escape(text).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
 
 
-class ClusterExplorer(widgets.VBox):
+class ClusterExplorer(VBox):
     """An app for browsing and editing a fitted model. The edits change `model` itself."""
 
     def __init__(
@@ -47,10 +62,15 @@ class ClusterExplorer(widgets.VBox):
         *,
         embeddings: ArrayLike | None = None,
     ) -> None:
+        require("ipywidgets")
         model.state_ = with_texts(model._fitted, texts, embeddings, model._device)
-        self.model, self._past, self._drawing = model, list[Fitted](), False
-        self._base = self._drawn = model.state_  # Where the slider starts from; what is on show
-        wide, narrow = {"width": "auto"}, {"width": "6em", "flex": "none"}
+        self.model = model
+        self._past: list[Fitted] = []
+        self._drawing = False
+        self._base: Fitted = model.state_  # Where the slider starts from
+        self._drawn: Fitted = model.state_  # What is on show
+        wide = {"width": "auto"}
+        narrow = {"width": "6em", "flex": "none"}
         self.grain = widgets.IntSlider(min=1, description="Clusters", continuous_update=False)
         self.search = widgets.Text(placeholder="Search the texts", continuous_update=False)
         self.clusters = widgets.SelectMultiple(layout={"width": "38%", "height": "26em"})
@@ -61,7 +81,8 @@ class ClusterExplorer(widgets.VBox):
         self.name = widgets.Text(placeholder="A new name")
         self.trial = widgets.Text(placeholder="Type a text and press Enter", layout=wide)
         self.trial.continuous_update = False
-        self.message, self.verdict = widgets.HTML(), widgets.HTML()
+        self.message = widgets.HTML()
+        self.verdict = widgets.HTML()
         actions: dict[str, Callable[[], object]] = {
             "Merge": self._merge,
             "Split into": lambda: model.split(self._one(), self.parts.value),
@@ -98,7 +119,10 @@ class ClusterExplorer(widgets.VBox):
 
     def _slide(self) -> None:
         settings = self.model._settings()
-        self.model.state_ = regrain(self._base, self.grain.value, settings.seed, settings.device)
+        resize = partial(
+            with_n_clusters, n_clusters=self.grain.value, seed=settings.seed, device=settings.device
+        )
+        self.model.state_ = edited(with_texts(self._base), resize, settings.device)
 
     def _undo(self) -> None:
         self.model.state_ = self._past.pop()
@@ -106,47 +130,57 @@ class ClusterExplorer(widgets.VBox):
     def _act(self, action: Callable[[], object]) -> None:
         if self._drawing:
             return
-        before, self.message.value = self.model.state_, "Working…"
+        before = self.model.state_
+        self.message.value = "Working…"
         if before is not self._drawn:  # Another cell has changed the model
-            self._base, self._past = before, []
+            self._base = before
+            self._past = []
             self.message.value = "The model was changed elsewhere. Here it is; choose again."
             return self._draw()
         try:
             action()
-            self._past += [] if action == self._undo else [before]
-            self._base = self._base if action == self._slide else self.model.state_
+            if action != self._undo:
+                self._past.append(before)
+            if action != self._slide:
+                self._base = self.model.state_
             self.message.value = ""
         except ValueError as error:
             self.message.value = f"<b>{_plain(str(error))}</b>"
         self._draw()
 
     def _draw(self) -> None:
-        table, chosen, self._drawing = self.model.describe(), self.clusters.value, True
+        table = self.model.describe()
+        chosen = self.clusters.value
+        self._drawing = True
         self.grain.max = len(self._base.clusters) + 10
-        self.grain.value, self.buttons["Undo"].disabled = len(table), not self._past
+        self.grain.value = len(table)
+        self.buttons["Undo"].disabled = not self._past
         rows = table.itertuples()
         self.clusters.options = [(f"{r.cluster}  {r.name}  ({r.size:,})", r.cluster) for r in rows]
         self.clusters.value = [i for i in chosen if i in self.model.clusters_]
-        self._drawing, self._drawn = False, self.model.state_
+        self._drawing = False
+        self._drawn = self.model.state_
         self._browse({"owner": None})
         self._try()
 
     def _browse(self, change: dict[str, Any]) -> None:
-        training, table = self._drawn.training, self._drawn.clusters.set_index("cluster")
-        if self._drawing or not training:
+        if self._drawing or not isinstance(self._drawn, FittedWithTexts):
             return
-        chosen, words = list(self.clusters.value), self.search.value.casefold().split()
+        training = self._drawn.training
+        table = self._drawn.clusters.set_index("cluster")
+        chosen = list(self.clusters.value)
+        words = self.search.value.casefold().split()
         hits = np.argsort(-training.typicality, kind="stable")
         hits = hits[np.isin(training.labels[hits], chosen or table.index)]
         found = [i for i in hits if all(w in training.texts[i].casefold() for w in words)]
         self._drawing = True
-        self.page.max = max(1, -(-len(found) // 20))
+        self.page.max = max(1, ceil(len(found) / PAGE_SIZE))
         self.page.value = self.page.value if change["owner"] is self.page else 1
         self._drawing = False
         lines = [f"<b>{len(found):,} distinct texts</b>, the most typical first"]
         if len(chosen) == 1:
             lines[0] += f"<br><i>{_plain(', '.join(table['keywords'][chosen[0]]))}</i>"
-        for i in found[20 * (self.page.value - 1) :][:20]:
+        for i in found[PAGE_SIZE * (self.page.value - 1) :][:PAGE_SIZE]:
             where = f"{training.labels[i]} {table['name'][training.labels[i]]}"
             label = "" if len(chosen) == 1 else f"<small><b>{_plain(where)}</b></small><br>"
             lines.append(label + _plain(shorten(training.texts[i], 400)))
@@ -156,16 +190,23 @@ class ClusterExplorer(widgets.VBox):
         self.texts.value = "".join(f'<div style="{style}">{line}</div>' for line in lines)
 
     def _try(self, change: object = None) -> None:
-        lines, text = [], self.trial.value
+        lines = []
+        text = self.trial.value
+        if not text.strip():
+            self.verdict.value = ""
+            return
         try:
-            for row in self.model.explain(text, "document").itertuples() if text.strip() else []:
+            for row in self.model.explain(text, "document").itertuples():
                 where = f"<b>{row.cluster} {_plain(row.cluster_name)}</b>"
                 facts = (
                     f"confidence {row.confidence:.0%}, novelty {self.model.novelty([text])[0]:.2f}"
                 )
                 lines.append(
-                    f"{where} ({facts}): {_plain(', '.join(row.words) or 'no telling word')}"
+                    f"{where} ({facts}): {_plain(', '.join(row.words) or 'no deciding word')}"
                 )
         except ValueError as error:
             lines.append(_plain(str(error)))
         self.verdict.value = "".join(lines)
+
+# %% ../nbs/412_explorer.ipynb #8d254c87
+__getattr__ = partial(find_moved, "explorer")  # For the names of earlier releases

@@ -43,7 +43,8 @@ class NumberTitle(Processor):
     """Put a lesson's number before its title, as it stands before the name of its file."""
 
     def end(self) -> None:
-        number, facts = Path(self.nb.path_).name[:2], self.nb.frontmatter_
+        number = Path(self.nb.path_).name[:2]
+        facts = self.nb.frontmatter_
         if number.isdecimal():
             facts = facts | {"title": f"{number} · {facts['title']}"}
             self.nb.cells[0].source = f"---\n{yaml.dump(facts)}---"

@@ -24,7 +24,8 @@ class ParagraphVectors:
     """gensim's distributed bag of words, as a step of a pipeline."""
 
     def __init__(self, width: int, seed: int) -> None:
-        self.width, self.seed = width, seed
+        self.width = width
+        self.seed = seed
 
     def fit(self, texts: list[str], y: None = None) -> ParagraphVectors:
         from gensim.models.doc2vec import Doc2Vec, TaggedDocument
@@ -44,8 +45,10 @@ class ParagraphVectors:
 
 def run_baseline(task: Task, seed: int, tiny: bool, method: str) -> Result:
     """Fit a baseline. A topic model puts each text with its strongest topic."""
-    k, width = task.n_clusters, 8 if tiny else 128
-    tfidf, counts = TfidfVectorizer(sublinear_tf=True, **WORDS), CountVectorizer(**WORDS)
+    k = task.n_clusters
+    width = 8 if tiny else 128
+    tfidf = TfidfVectorizer(sublinear_tf=True, **WORDS)
+    counts = CountVectorizer(**WORDS)
     lsa = [tfidf, TruncatedSVD(width, random_state=seed), Normalizer()]
     kmeans = KMeans(k, n_init=3, random_state=seed)
     # NMF under the Kullback-Leibler loss has PLSA's objective (Gaussier and Goutte, 2005).
@@ -73,5 +76,6 @@ def run_default(task: Task, seed: int, tiny: bool) -> Result:
     """Fit `TextClusterer`, which is told the number of clusters and nothing else."""
     model = textcluster.TextClusterer(n_clusters=task.n_clusters, random_state=seed)
     _, seconds = timed(lambda: model.fit(task.train))
-    labels, recipe = model.predict(list(task.test["text"])), {"steps": len(model.history_)}
+    labels = model.predict(list(task.test["text"]))
+    recipe = {"steps": len(model.history_)}
     return {**score(task, labels), "seconds": round(seconds, 1), "recipe": recipe}

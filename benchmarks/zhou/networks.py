@@ -16,8 +16,9 @@ from scipy.cluster.hierarchy import cut_tree, linkage
 from sklearn.cluster import KMeans
 
 from benchmarks.zhou.tasks import SAMPLE, Result, Task, score, timed
+from textcluster.core.arrays import Vectors, centred, unit
 from textcluster.core.evaluation import davies_bouldin, evaluate
-from textcluster.neural.bag import bag_vectors, centred
+from textcluster.neural.bag import bag_vectors
 from textcluster.neural.end_to_end import (
     Recipe,
     apply_network,
@@ -26,7 +27,6 @@ from textcluster.neural.end_to_end import (
     learn_inputs,
     train_network,
 )
-from textcluster.neural.lsa import Vectors, unit
 from textcluster.neural.pairs import Pairs, PairSampler
 from textcluster.neural.siamese import Siamese
 from textcluster.text.corpus import Corpus, Pieces, build_corpus, read_corpus
@@ -92,7 +92,8 @@ def watch_pairs(task: Task, n: int = 40) -> Probe:
 
 def watch_clusters(task: Task, n: int = 300) -> Probe:
     """Figure 4: accuracy, the size of the LSTMs' weights, and the classes in each cluster."""
-    corpus, true = read(task, task.test["text"][:n]), task.test["label"][:n].to_numpy()
+    corpus = read(task, task.test["text"][:n])
+    true = task.test["label"][:n].to_numpy()
 
     def probe(network: Siamese) -> Result:
         labels = apply_network(network, corpus)[0].argmax(axis=1)
@@ -151,7 +152,8 @@ def run_words(task: Task, seed: int, tiny: bool) -> Result:
     corpus, reading = training_corpus(task)
     words, learning = word_vectors(task, 8 if tiny else Recipe.word_width, seed)
     train, test = (bag_vectors(each, words) for each in (corpus, read(task, task.test["text"])))
-    centre, kmeans = train.mean(axis=0), KMeans(task.n_clusters, n_init=3, random_state=seed)
+    centre = train.mean(axis=0)
+    kmeans = KMeans(task.n_clusters, n_init=3, random_state=seed)
     _, fitting = timed(lambda: kmeans.fit(centred(train, centre)))
     labels = kmeans.predict(centred(test, centre))
     return {**score(task, labels), "seconds": round(reading + learning + fitting, 1)}
@@ -181,7 +183,9 @@ def run_network(
     network.get_parameter("encoder.words").copy_(torch.from_numpy(words))
     sampler = NoisySampler(corpus, task.rule, noise) if noise else PairSampler(corpus, task.rule)
     probe = watch(task) if watch and seed == 0 else None
-    every, trace, watching = max(1, recipe.steps // looks), {}, []
+    every = max(1, recipe.steps // looks)
+    trace = {}
+    watching = []
 
     def look(step: int) -> None:
         if probe and (step == 1 or step % every == 0):

@@ -73,7 +73,8 @@ def load_task(name: str, tiny: bool) -> Task:
     """Return a task or, if `tiny`, a made-up one in its place."""
     if not tiny:
         return TASKS[name]()
-    train, test = make_texts([20] * 3), shuffled(make_texts([10] * 3, seed=1))
+    train = make_texts([20] * 3)
+    test = shuffled(make_texts([10] * 3, seed=1))
     return Task(list(train["text"]), test, 3, "stream" if name == "wikipedia" else "document")
 
 

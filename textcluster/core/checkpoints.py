@@ -23,7 +23,10 @@ __all__ = ['Arrays', 'flush', 'atomic', 'remember', 'claim']
 
 # %% ../../nbs/core/611_checkpoints.ipynb #c24771cc
 def _remove(path: Path) -> None:
-    shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def flush(path: Path) -> None:
@@ -68,9 +71,11 @@ def remember(
 # %% ../../nbs/core/611_checkpoints.ipynb #96942b5b
 def claim(folder: Path, facts: Mapping[str, object]) -> None:
     """Make `folder` hold the checkpoints of the job with these facts, or raise an error."""
-    file, text = folder / "job.json", json.dumps({**facts, "version": __version__}, default=str)
+    file = folder / "job.json"
+    text = json.dumps({**facts, "version": __version__}, default=str)
     if file.exists():
-        old, new = json.loads(file.read_bytes()), json.loads(text)
+        old = json.loads(file.read_bytes())
+        new = json.loads(text)
         if changed := [name for name in old | new if old.get(name) != new.get(name)]:
             raise ValueError(
                 f"The checkpoints in {folder} are of another job. What differs: "

@@ -19,7 +19,8 @@ __all__ = ['match_clusters', 'davies_bouldin', 'evaluate', 'coding_f1']
 
 # %% ../../nbs/core/104_evaluation.ipynb #6f134c98
 def _checked(labels_true: ArrayLike, labels: ArrayLike) -> tuple[Any, Any]:
-    true, found = np.asarray(labels_true, dtype=object), np.asarray(labels, dtype=object)
+    true = np.asarray(labels_true, dtype=object)
+    found = np.asarray(labels, dtype=object)
     if true.ndim != 1 or true.shape != found.shape or not len(true):
         raise ValueError(
             "Expected one true label and one cluster for each text, "
@@ -46,7 +47,8 @@ def match_clusters(
 def davies_bouldin(vectors: ArrayLike, labels: ArrayLike) -> float:
     """Return the Davies-Bouldin index, or NaN where it is not defined, as for one cluster."""
     placed = np.asarray(labels, dtype=object) != -1
-    points, clusters = np.asarray(vectors)[placed], np.asarray(labels)[placed]
+    points = np.asarray(vectors)[placed]
+    clusters = np.asarray(labels)[placed]
     defined = 1 < len(set(clusters)) < len(points)
     return float(metrics.davies_bouldin_score(points, clusters)) if defined else np.nan
 

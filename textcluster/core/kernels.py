@@ -10,15 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import ParamSpec, TypeVar, cast
 
 import numba
-import numpy as np
-from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Floats', 'Ints', 'kernel', 'in_threads']
+__all__ = ['kernel', 'in_threads']
 
 # %% ../../nbs/core/616_kernels.ipynb #9653849c
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
@@ -34,9 +30,7 @@ _STEPS_PER_THREAD = 2_000_000
 
 
 def in_threads(
-    work: Callable[
-        [int, int], _T
-    ],  # Handles the items from `start` up to, but not including, `stop`
+    work: Callable[[int, int], _T],  # Handles the items in `range(start, stop)`
     start: int,
     stop: int,
     cost: int,  # Roughly how many arithmetic steps the whole range takes

@@ -6,18 +6,22 @@
 from __future__ import annotations
 
 import numpy as np
-import seaborn as sns
 from numpy.typing import ArrayLike, NDArray
+
+from .extras import require
 
 # %% auto #0
 __all__ = ['cluster_colours', 'use_style']
 
 # %% ../../nbs/core/618_style.ipynb #b5cfce09
+_COLOURBLIND = "#0173b2 #de8f05 #029e73 #d55e00 #cc78bc #ca9161 #fbafe4 #ece133 #56b4e9"
+
+
 def cluster_colours(
     labels: ArrayLike,  # Cluster numbers; negative for noise
 ) -> NDArray[np.float64]:  # Red, green and blue from 0 to 1, a row per label
     """Return the colour of each label: always the same for a cluster, and grey for noise."""
-    base = np.array([rgb for rgb in sns.color_palette("colorblind") if len(set(rgb)) > 1])
+    base = np.array([list(bytes.fromhex(code[1:])) for code in _COLOURBLIND.split()]) / 255
     palette = np.concatenate([base, 0.6 * base, 0.5 + 0.5 * base])
     numbers = np.asarray(labels, dtype=int)
     return np.where(numbers[:, None] < 0, 0.8, palette[numbers % len(palette)])
@@ -27,4 +31,5 @@ def use_style() -> None:
     """Give all later figures the look of these pages."""
     figure = {"figure.figsize": (6.5, 3.2), "figure.dpi": 90, "figure.constrained_layout.use": True}
     lines = {"axes.spines.top": False, "axes.spines.right": False, "legend.frameon": False}
-    sns.set_theme("paper", "ticks", "colorblind", font_scale=1.1, rc=figure | lines)
+    seaborn = require("seaborn")
+    seaborn.set_theme("paper", "ticks", "colorblind", font_scale=1.1, rc=figure | lines)

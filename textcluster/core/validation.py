@@ -57,7 +57,8 @@ def _advice(texts: object) -> str | None:
     if hasattr(texts, "columns") and getattr(texts, "ndim", 2) == 2:
         names = ", ".join(map(repr, islice(getattr(texts, "column_names", texts.columns), 20)))
         return f"Pass the column that holds the texts, as table[name]; its columns are {names}"
-    if len(shape := getattr(texts, "shape", [0])) != 1:
+    shape = getattr(texts, "shape", [0])
+    if len(shape) != 1:
         return f"Pass one dimension, such as texts[:, 0]; the shape is {shape}"
     return None if isinstance(texts, Iterable) else "Pass a list, a Series or an array of strings"
 
@@ -101,7 +102,8 @@ def check_n_clusters(
     if n_distinct == 0:
         raise ValueError(f"There is no text to cluster: 0 of {n_rows:,} rows have any.")
     if n_distinct < wanted:
+        noun = "text" if n_distinct == 1 else "texts"
         raise ValueError(
-            f"Cannot make {wanted:,} clusters from {n_distinct:,} distinct "
-            f"text{'s' * (n_distinct > 1)} (rows: {n_rows:,}). Ask for {n_distinct:,} or fewer."
+            f"Cannot make {wanted:,} clusters from {n_distinct:,} distinct {noun} "
+            f"(rows: {n_rows:,}). Ask for {n_distinct:,} or fewer."
         )

@@ -8,10 +8,10 @@ from __future__ import annotations
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from ..core.extras import require
 from .metrics import checked_labels
 
 # %% auto #0
@@ -37,8 +37,10 @@ def plot_contingency(
     ax: Axes | None = None,  # By default, a new figure
 ) -> Axes:
     """Plot the count of each group in each cluster, coloured by its Pearson residual."""
+    seaborn = require("seaborn")
     table = contingency_table(labels, groups).rename(index={-1: "noise"})
-    counts, residuals = table["count"], table["residual"]
+    counts = table["count"]
+    residuals = table["residual"]
     size = (2.5 + 0.6 * counts.shape[1], 1.5 + 0.3 * len(counts))
     ax = ax or plt.subplots(figsize=size, layout="constrained")[1]
     limit = max(4, residuals.abs().to_numpy().max())  # So that mere chance stays pale
@@ -48,6 +50,6 @@ def plot_contingency(
         "vmax": limit,
         "cbar_kws": {"label": "Pearson residual"},
     }
-    sns.heatmap(residuals, annot=counts, fmt="d", linewidths=1, ax=ax, **scale)
+    seaborn.heatmap(residuals, annot=counts, fmt="d", linewidths=1, ax=ax, **scale)
     ax.tick_params(axis="y", rotation=0)
     return ax

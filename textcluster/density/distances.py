@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
-from ..core.kernels import Floats, Ints, in_threads, kernel
+from ..core.arrays import Floats, Indices
+from ..core.kernels import in_threads, kernel
 
 # %% auto #0
 __all__ = ['DISTANCES', 'BLOCK', 'fill_distances', 'Space', 'metric_space']
@@ -31,15 +32,20 @@ _CANBERRA, _BINARY, _KENDALL, _PRECOMPUTED = range(9, 13)
 @kernel
 def _counting_distance(kind: int, data: Floats, a: int, b: int) -> float:
     """Return the Canberra, binary or Kendall distance between columns `a` and `b` of `data`."""
-    total, count = 0.0, 0
+    total = 0.0
+    count = 0
     for i in range(len(data)):
-        x, y = data[i, a], data[i, b]
+        x = data[i, a]
+        y = data[i, b]
         if kind == _KENDALL:
             for j in range(i):
-                total += (x < data[j, a]) != (y < data[j, b])
+                if (x < data[j, a]) != (y < data[j, b]):
+                    total += 1
             count += i
         elif x != 0 or y != 0:
-            total += abs(x - y) / abs(x + y) if kind == _CANBERRA else 1.0 * (x == 0 or y == 0)
+            total += (
+                abs(x - y) / abs(x + y) if kind == _CANBERRA else (1.0 if x == 0 or y == 0 else 0.0)
+            )
             count += 1
     return total / (count / len(data)) if kind == _CANBERRA else total / max(count, 1)
 
@@ -48,7 +54,7 @@ def _counting_distance(kind: int, data: Floats, a: int, b: int) -> float:
 def fill_distances(
     kind: int,  # `kind`, `data` and `rows` are the fields of a `Space`, below
     data: Floats,
-    rows: Ints,
+    rows: Indices,
     point: int,
     start: int,
     out: Floats,  # Receives the distances to the points `start`, `start + 1`, ...
@@ -56,7 +62,8 @@ def fill_distances(
     """Write the distances from one point to a run of points."""
     n = len(out)
     if kind == _PRECOMPUTED:
-        known, wanted = data[rows[point]], rows[start : start + n]
+        known = data[rows[point]]
+        wanted = rows[start : start + n]
         for j in range(n):
             out[j] = known[wanted[j]]
     elif kind >= _CANBERRA:
@@ -67,23 +74,38 @@ def fill_distances(
         for j in range(n):
             out[j] = 0.0
         first = np.uint64(start)  # An index that cannot be negative lets the loops be vectorised
-        for f in range(0, len(data) - angular, 4):
-            g, h, i = f + 1, f + 2, f + 3
-            w, x, y, z = data[f, point], data[g, point], data[h, point], data[i, point]
+        n_features = len(data) - 1 if angular else len(data)  # The last row holds the lengths
+        for f in range(0, n_features, 4):
+            g = f + 1
+            h = f + 2
+            i = f + 3
+            w = data[f, point]
+            x = data[g, point]
+            y = data[h, point]
+            z = data[i, point]
             if angular:
                 for j in range(n):
                     q = first + np.uint64(j)
-                    a, b, c, d = w * data[f, q], x * data[g, q], y * data[h, q], z * data[i, q]
+                    a = w * data[f, q]
+                    b = x * data[g, q]
+                    c = y * data[h, q]
+                    d = z * data[i, q]
                     out[j] = out[j] + a + b + c + d
             elif kind <= _SPEARMAN:
                 for j in range(n):
                     q = first + np.uint64(j)
-                    a, b, c, d = w - data[f, q], x - data[g, q], y - data[h, q], z - data[i, q]
+                    a = w - data[f, q]
+                    b = x - data[g, q]
+                    c = y - data[h, q]
+                    d = z - data[i, q]
                     out[j] = out[j] + a * a + b * b + c * c + d * d
             else:
                 for j in range(n):
                     q = first + np.uint64(j)
-                    a, b, c, d = w - data[f, q], x - data[g, q], y - data[h, q], z - data[i, q]
+                    a = w - data[f, q]
+                    b = x - data[g, q]
+                    c = y - data[h, q]
+                    d = z - data[i, q]
                     if kind == _MANHATTAN:
                         out[j] = out[j] + abs(a) + abs(b) + abs(c) + abs(d)
                     else:
@@ -107,7 +129,7 @@ BLOCK = 512
 
 
 @kernel
-def _fill_rows(kind: int, data: Floats, rows: Ints, first: int, out: Floats) -> None:
+def _fill_rows(kind: int, data: Floats, rows: Indices, first: int, out: Floats) -> None:
     """Write the distances from the points `first`, `first + 1`, ... to all points."""
     for start in range(0, len(rows), BLOCK):
         for i in range(len(out)):
@@ -119,7 +141,7 @@ class Space(NamedTuple):
 
     kind: int  # The distance's place in `DISTANCES`
     data: Floats  # A column per point; or, if precomputed, the matrix, indexed by `rows`
-    rows: Ints  # For each point, its row in the original input
+    rows: Indices  # For each point, its row in the original input
 
     @property
     def stored(self) -> bool:
@@ -130,7 +152,7 @@ class Space(NamedTuple):
         """Estimate the arithmetic steps that `n_pairs` distances take."""
         return n_pairs * (5 if self.stored else 5 + len(self.data))
 
-    def take(self, points: Ints) -> Space:
+    def take(self, points: Indices) -> Space:
         """Return the space of the given points, in the given order."""
         data = self.data if self.stored else self.data.take(points, axis=1)
         return Space(self.kind, data, self.rows[points])
@@ -182,7 +204,8 @@ def metric_space(
     """Check the data, and do once per row whatever the distance needs."""
     if metric not in DISTANCES:
         raise ValueError(f"unknown metric {metric!r}; choose from {', '.join(sorted(DISTANCES))}")
-    kind, points = DISTANCES.index(metric), check_array(X, dtype=np.float64, input_name="X")
+    kind = DISTANCES.index(metric)
+    points = check_array(X, dtype=np.float64, input_name="X")
     rows = np.arange(len(points))
     if kind == _PRECOMPUTED:
         return Space(kind, _checked_matrix(points), rows)
@@ -193,7 +216,7 @@ def metric_space(
         # Scaling by a power of two is exact, and keeps the squares from overflowing.
         data = np.ldexp(data, -np.frexp(np.abs(data).max(axis=0))[1])
         if kind >= _CORRELATION:
-            data = (data - data.mean(axis=0)) * (np.ptp(data, axis=0) > 0)
+            data = np.where(np.ptp(data, axis=0) > 0, data - data.mean(axis=0), 0)
     elif kind == _EUCLIDEAN and np.abs(data).max() > 1e150:
         raise ValueError("X has values beyond 1e150, whose squares overflow; rescale it")
     if kind < _CANBERRA:

@@ -13,30 +13,34 @@ import pandas as pd
 from scipy.stats import rankdata
 from sklearn.utils import check_scalar
 
-from ..core.kernels import Floats, Ints
+from ..core.arrays import Floats, Indices
 from .kxi import Compat, follows_r
 from .metrics import METRICS
 
 # %% auto #0
-__all__ = ['Voters', 'ensemble_metrics', 'best_models', 'ensemble_models']
+__all__ = ['MetricNames', 'ensemble_metrics', 'best_models', 'ensemble_models']
 
 # %% ../../nbs/density/108_ensemble.ipynb #b8d287a5
-Voters = str | Sequence[str] | Mapping[str, float] | None
+MetricNames = str | Sequence[str] | Mapping[str, float] | None
 _SETTINGS = ("n_xi", "min_samples", "n_components", "metric", "reduction")
 
 
-def _ballots(
-    results: pd.DataFrame, metrics: Voters, exclude: Voters
+def _as_list(names: MetricNames) -> list[str]:
+    if names is None:
+        return []
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _scores_and_weights(
+    results: pd.DataFrame, metrics: MetricNames, exclude: MetricNames
 ) -> tuple[pd.DataFrame, Floats]:
-    """Return the voters' rounded scores, and their weights."""
+    """Return the metrics' rounded scores, and their weights."""
     if len(results) == 0:
         raise ValueError("there are no models to rank")
     if metrics is None:
         metrics = [name for name in METRICS if name in results]
-    wanted, unwanted = (
-        [x] if isinstance(x, str) else list(x)
-        for x in (metrics, () if exclude is None else exclude)
-    )
+    wanted = _as_list(metrics)
+    unwanted = _as_list(exclude)
     columns = list(results.select_dtypes(["number", "bool"]))
     for name in wanted + unwanted:
         if name not in columns:
@@ -50,15 +54,15 @@ def _ballots(
     return results[names].astype(float).map(lambda score: float(f"{score:.11e}")), weights
 
 
-def _unclustered(results: pd.DataFrame) -> Ints:
+def _unclustered(results: pd.DataFrame) -> Indices:
     """Return 1 for each model with fewer than two clusters, and 0 for the others."""
     if "n_clusters" in results:
         return np.asarray(results["n_clusters"] < 2, dtype=np.int64)
     return np.asarray((results.reindex(columns=METRICS) == 0).all(axis=1), dtype=np.int64)
 
 # %% ../../nbs/density/108_ensemble.ipynb #ecff79ef
-def _points(scores: pd.DataFrame, unclustered: Ints, n_top: float, like_r: bool) -> Floats:
-    """Turn scores into thresholded ranks: a row per model and a column per voter."""
+def _points(scores: pd.DataFrame, unclustered: Indices, n_top: float, like_r: bool) -> Floats:
+    """Turn scores into thresholded ranks: a row per model and a column per metric."""
     if like_r:
         ranks = np.argsort(scores.to_numpy(), axis=0, kind="stable") + 1.0
     else:
@@ -70,17 +74,17 @@ def _points(scores: pd.DataFrame, unclustered: Ints, n_top: float, like_r: bool)
     return points
 
 # %% ../../nbs/density/108_ensemble.ipynb #842ecece
-def _settings(results: pd.DataFrame) -> list[Ints]:
+def _settings(results: pd.DataFrame) -> list[Indices]:
     """Return sort keys that put simpler models first."""
     return [pd.factorize(results[x], sort=True)[0] for x in _SETTINGS if x in results]
 
 
-def _sort_by(*keys: Ints | Floats) -> Ints:
+def _sort_by(*keys: Indices | Floats) -> Indices:
     """Return the order that sorts by the first key, then by the second, and so on."""
     return np.lexsort(keys[::-1])
 
 
-def _best_first(results: pd.DataFrame, merit: Floats, last_resort: Floats, like_r: bool) -> Ints:
+def _best_first(results: pd.DataFrame, merit: Floats, last_resort: Floats, like_r: bool) -> Indices:
     """Order the models by decreasing merit; `last_resort` has a column per final tie-break."""
     if like_r:
         return _sort_by(-merit)
@@ -89,19 +93,19 @@ def _best_first(results: pd.DataFrame, merit: Floats, last_resort: Floats, like_
 # %% ../../nbs/density/108_ensemble.ipynb #dbceba1d
 def ensemble_metrics(
     results: pd.DataFrame,  # A row per model, such as `KXiSearch.results_`
-    n_top: float = 0,  # How many models each voter gives points to; 0 for all
+    n_top: float = 0,  # How many models each metric gives points to; 0 for all
     *,
-    metrics: Voters = None,  # Columns that vote, or a dict of their weights; by default the nine
-    exclude: Voters = None,  # Columns that do not
+    metrics: MetricNames = None,  # Columns that vote, or their weights; by default the nine
+    exclude: MetricNames = None,  # Columns that do not
     n_models: int | None = 10,  # How many models to return; `None` for all
     compat: Compat = None,  # "r" repeats the R package's voting
-) -> pd.DataFrame:  # Points from each voter (columns) for the best models (rows, indexed as given)
+) -> pd.DataFrame:  # Points from each metric (columns) for the best models (rows, indexed as given)
     """Rank models by their total of thresholded ranks, best first."""
     if not 0 <= n_top < np.inf:
         raise ValueError(f"n_top must be a finite number from 0 up, got {n_top}")
     if n_models is not None:
         check_scalar(n_models, "n_models", Integral, min_val=1)
-    scores, weights = _ballots(results, metrics, exclude)
+    scores, weights = _scores_and_weights(results, metrics, exclude)
     points = _points(scores, _unclustered(results), n_top, follows_r(compat)) * weights
     totals = sum(points.T, np.zeros(len(points)))
     order = _best_first(results, totals, scores.to_numpy(), follows_r(compat))
@@ -117,12 +121,13 @@ def best_models(
 ) -> pd.DataFrame:  # Rows of `results`, best first
     """Return the best models by a single metric."""
     check_scalar(n_models, "n_models", Integral, min_val=1)
-    scores, like_r = _ballots(results, by, None)[0], follows_r(compat)
+    scores = _scores_and_weights(results, by, None)[0]
+    like_r = follows_r(compat)
     merit = scores.to_numpy() if like_r else _points(scores, _unclustered(results), 0, like_r)
     return results.iloc[_best_first(results, merit[:, 0], merit, like_r)[:n_models]]
 
 # %% ../../nbs/density/108_ensemble.ipynb #0eaa1b53
-def _r_finalists(results: pd.DataFrame, votes: Floats, n_models: int) -> Ints:
+def _r_finalists(results: pd.DataFrame, votes: Floats, n_models: int) -> Indices:
     """Choose as R does: cut ties by the settings as text, then put the least voted first."""
     columns = ["n_xi", "min_samples", "metric", "reduction", "n_components"]
     text = [" ".join(map(str, row)) for row in results.filter(columns).to_numpy(dtype=object)]
@@ -136,8 +141,8 @@ def ensemble_models(
     *,
     ratios: Sequence[float] = (0.1, 0.2, 0.5),  # Each round's `n_top`, as a share of the models
     shortlist: int = 10,  # How many models get a vote in each round
-    metrics: Voters = None,  # As for `ensemble_metrics`
-    exclude: Voters = None,
+    metrics: MetricNames = None,  # As for `ensemble_metrics`
+    exclude: MetricNames = None,
     compat: Compat = None,  # "r" repeats the R package's voting, and its order of the result
 ) -> pd.DataFrame:  # Rows of `results` with a column `votes`; the first is the winner
     """Return the models that are shortlisted most often as the threshold varies."""
@@ -145,8 +150,10 @@ def ensemble_models(
     check_scalar(shortlist, "shortlist", Integral, min_val=1)
     if len(ratios) == 0 or not all(0 < ratio <= 1 for ratio in ratios):
         raise ValueError(f"ratios must be one or more numbers above 0 and at most 1, got {ratios}")
-    numbered, n = results.reset_index(drop=True), len(results)
-    votes, points = np.zeros(n), np.zeros(n)
+    numbered = results.reset_index(drop=True)
+    n = len(results)
+    votes = np.zeros(n)
+    points = np.zeros(n)
     for ratio in ratios:
         table = ensemble_metrics(
             numbered, ratio * n, metrics=metrics, exclude=exclude, n_models=None, compat=compat
@@ -156,7 +163,9 @@ def ensemble_models(
     if follows_r(compat):
         order = _r_finalists(results, votes, n_models)
     else:
-        merit = votes + (n < shortlist * len(ratios)) * points / (1 + points.max())
+        merit = votes
+        if n < shortlist * len(ratios):  # Too few models for the votes to decide
+            merit = votes + points / (1 + points.max())
         last_round = np.argsort(table.index)  # Each model's place in it
         order = _best_first(results, merit, np.column_stack([points, -last_round]), like_r=False)
     return results.assign(votes=votes.astype(int)).iloc[order[votes[order] > 0][:n_models]]

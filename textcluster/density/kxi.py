@@ -16,7 +16,8 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import check_scalar
 from sklearn.utils.validation import validate_data
 
-from ..core.kernels import Floats, Ints, kernel
+from ..core.arrays import Floats, Indices
+from ..core.kernels import kernel
 from .distances import metric_space
 from .optics import Ordering, optics_orderings
 
@@ -27,7 +28,8 @@ __all__ = ['Compat', 'follows_r', 'kxi_labels', 'default_min_samples', 'OPTICSKX
 @kernel
 def _valley(profile: Floats, step: int) -> tuple[int, int]:
     """Return the first position of a step's valley, and the position just past its end."""
-    start, stop = step, step + 1
+    start = step
+    stop = step + 1
     if profile[step + 1] > profile[step]:
         while start > 0 and profile[start] <= profile[step + 1]:
             start -= 1
@@ -40,12 +42,12 @@ def _valley(profile: Floats, step: int) -> tuple[int, int]:
 @kernel
 def _next_valley(
     profile: Floats,
-    steps: Ints,  # From the largest down
+    steps: Indices,  # From the largest down
     tried: int,  # How many of them are used up
     max_loop: int,
-    outside: Ints,
-    inside: Ints,
-    sizes: Ints,  # Positions on each path at present
+    outside: Indices,
+    inside: Indices,
+    sizes: Indices,  # Positions on each path at present
     n_valleys: int,
     min_size: int,
 ) -> tuple[int, int, int]:  # The new `tried`, and the valley's range, which is empty at the end
@@ -61,10 +63,13 @@ def _next_valley(
         for position in range(start, stop):
             trial[outside[position]] -= 1
             trial[inside[position]] += 1
-        n_clusters, n_small = 0, 0
+        n_clusters = 0
+        n_small = 0
         for path in range(1, len(trial)):
-            n_clusters += trial[path] > 0
-            n_small += 0 < trial[path] < min_size
+            if trial[path] > 0:
+                n_clusters += 1
+            if 0 < trial[path] < min_size:
+                n_small += 1
         if n_small == 0 and n_clusters != n_valleys:
             return tried, start, stop
     return tried, 0, 0
@@ -80,13 +85,14 @@ def follows_r(compat: Compat) -> bool:
     return compat == "r"
 
 # %% ../../nbs/density/106_kxi.ipynb #ffa99732
-def _cuts(profile: Floats, min_size: int, max_loop: int, like_r: bool) -> Iterator[Ints]:
+def _cuts(profile: Floats, min_size: int, max_loop: int, like_r: bool) -> Iterator[Indices]:
     """Yield the labels, by position, after 0, 1, 2, ... valleys."""
     with np.errstate(invalid="ignore"):  # Two infinite bars in a row make no step: NaN sorts last
         steps = np.argsort(-np.abs(np.diff(profile)), kind="stable")
     steps = steps if like_r else steps[:max_loop]
     paths: list[tuple[str, tuple[int, ...]]] = [("", ())]  # As text, and as numbers
-    groups, tried = np.zeros(len(profile), dtype=np.int64), 0
+    groups = np.zeros(len(profile), dtype=np.int64)
+    tried = 0
     for k in range(len(profile)):
         yield groups - 1
         if tried == max_loop:
@@ -103,10 +109,11 @@ def _cuts(profile: Floats, min_size: int, max_loop: int, like_r: bool) -> Iterat
             return
         outside[start:stop] = inside[start:stop]
         used = np.union1d(0, outside)
-        paths, groups = [known[i] for i in used], np.searchsorted(used, outside)
+        paths = [known[i] for i in used]
+        groups = np.searchsorted(used, outside)
 
 # %% ../../nbs/density/106_kxi.ipynb #8e449b96
-def _remove_oversized(profile: Floats, labels: Ints, max_size_ratio: float) -> Ints:
+def _remove_oversized(profile: Floats, labels: Indices, max_size_ratio: float) -> Indices:
     """Turn oversized clusters and their thinner neighbours into noise; all arrays by position."""
     sizes = np.bincount(labels + 1)[1:]
     kept = np.ones(len(sizes), dtype=bool)
@@ -120,7 +127,7 @@ def _remove_oversized(profile: Floats, labels: Ints, max_size_ratio: float) -> I
             for other in [*labels[:first][-1:], *labels[last + 1 :][:1]]:
                 if other >= 0 and kept[other] and np.median(profile[labels == other]) > level:
                     doomed.append(other)
-    renumbered: Ints = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1)
+    renumbered: Indices = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1)
     return renumbered[labels]
 
 # %% ../../nbs/density/106_kxi.ipynb #d5e8cda2
@@ -132,7 +139,7 @@ def kxi_labels(
     max_size_ratio: float = 1.0,  # Clusters above this share of the points become noise
     max_loop: int = 50,  # How many of the largest steps to try
     compat: Compat = None,  # "r" repeats the R package's slips
-) -> Ints:  # Shape (len(n_xi), n), by row of the data; -1 is noise
+) -> Indices:  # Shape (len(n_xi), n), by row of the data; -1 is noise
     """Cut an ordering into clusters, once for each value of `n_xi`."""
     min_size = ordering.min_samples if min_cluster_size is None else min_cluster_size
     counts = [("min_cluster_size", min_size), ("max_loop", max_loop), *(("n_xi", k) for k in n_xi)]
@@ -159,9 +166,9 @@ def default_min_samples(n: int) -> int:
 class OPTICSKXi(ClusterMixin, BaseEstimator):
     """Density-based clustering that is steered by a number of clusters."""
 
-    labels_: Ints  # By row; -1 is noise
+    labels_: Indices  # By row; -1 is noise
     n_clusters_: int  # Not counting the noise
-    ordering_: Ints  # The rows, in the order of the walk
+    ordering_: Indices  # The rows, in the order of the walk
     reachability_: Floats  # By row
     core_distances_: Floats  # By row
     min_samples_: int  # The value that was used
@@ -203,7 +210,7 @@ class OPTICSKXi(ClusterMixin, BaseEstimator):
 _Model = TypeVar("_Model", bound=OPTICSKXi)
 
 
-def cut_like(model: OPTICSKXi, ordering: Ordering, n_xi: Sequence[int]) -> Ints:
+def cut_like(model: OPTICSKXi, ordering: Ordering, n_xi: Sequence[int]) -> Indices:
     """Call `kxi_labels` with the settings of `model`."""
     return kxi_labels(
         ordering,
@@ -215,8 +222,9 @@ def cut_like(model: OPTICSKXi, ordering: Ordering, n_xi: Sequence[int]) -> Ints:
     )
 
 
-def set_result(model: _Model, ordering: Ordering, labels: Ints) -> _Model:
+def set_result(model: _Model, ordering: Ordering, labels: Indices) -> _Model:
     """Make `model` a fitted one, from an ordering and labels that are already known."""
     model.ordering_, model.reachability_, model.core_distances_, model.min_samples_ = ordering
-    model.labels_, model.n_clusters_ = labels, int(labels.max()) + 1
+    model.labels_ = labels
+    model.n_clusters_ = int(labels.max()) + 1
     return model

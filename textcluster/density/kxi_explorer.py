@@ -7,28 +7,36 @@ from __future__ import annotations
 
 from io import BytesIO
 
-import ipywidgets as widgets
 from matplotlib.figure import Figure
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
+from ..core.extras import require
 from .kxi import OPTICSKXi, cut_like, set_result
 from .optics import Ordering
 from .profiles import plot_reachability
+
+try:
+    import ipywidgets as widgets
+    from ipywidgets import VBox
+except ImportError:  # The class can still be imported, and names the extra when it is used
+    VBox = object
 
 # %% auto #0
 __all__ = ['KXiExplorer']
 
 # %% ../../nbs/density/515_kxi_explorer.ipynb #bcf76221
-class KXiExplorer(widgets.VBox):
+class KXiExplorer(VBox):
     """Sliders over a fitted model's profile. `model` is the current cut; the original is kept."""
 
     model: OPTICSKXi
     sliders: dict[str, widgets.ValueWidget]  # By the name of the parameter
 
     def __init__(self, model: OPTICSKXi) -> None:
+        require("ipywidgets")
         check_is_fitted(model)
-        self.model, n = model, len(model.labels_)
+        self.model = model
+        n = len(model.labels_)
         size = model.min_cluster_size or model.min_samples_
         self.sliders = {
             "n_xi": widgets.IntSlider(model.n_xi, min=1, max=max(30, 2 * model.n_xi)),
@@ -39,7 +47,8 @@ class KXiExplorer(widgets.VBox):
             "max_loop": widgets.IntSlider(model.max_loop, min=1, max=max(500, 2 * model.max_loop)),
         }
         for name, slider in self.sliders.items():
-            slider.description, slider.style.description_width = name, "9em"
+            slider.description = name
+            slider.style.description_width = "9em"
             slider.layout.width = "32em"
             slider.observe(self._recut, names="value")
         self.image = widgets.Image(format="png", layout={"max_width": "50em"})
@@ -51,7 +60,8 @@ class KXiExplorer(widgets.VBox):
         ordering = Ordering(old.ordering_, old.reachability_, old.core_distances_, old.min_samples_)
         new = clone(old).set_params(**{name: s.value for name, s in self.sliders.items()})
         self.model = set_result(new, ordering, cut_like(new, ordering, [new.n_xi])[0])
-        figure, png = Figure(figsize=(7, 2.6)), BytesIO()
+        figure = Figure(figsize=(7, 2.6))
+        png = BytesIO()
         figure.set_layout_engine("none")  # Fixed margins draw faster, and do not jump about
         ax = plot_reachability(new, figure.add_axes((0.09, 0.18, 0.89, 0.7)))
         ax.set_title(f"{new.n_clusters_} clusters, {(new.labels_ < 0).mean():.0%} noise")

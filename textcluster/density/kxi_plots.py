@@ -18,7 +18,7 @@ from scipy.stats import chi2
 from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted
 
-from ..core.kernels import Floats
+from ..core.arrays import Floats
 from ..core.style import cluster_colours
 from .metrics import checked_labels
 from .profiles import plot_reachability
@@ -51,7 +51,8 @@ def plot_best_profiles(
     shown = search.best(n_models, by) if models is None else search.results_.loc[list(models)]
     if len(shown) == 0:
         raise ValueError("models must name at least one model")
-    n_columns, n_rows = min(2, len(shown)), (len(shown) + 1) // 2
+    n_columns = min(2, len(shown))
+    n_rows = (len(shown) + 1) // 2
     figure = plt.figure(figsize=(4 * n_columns, 2.1 * n_rows), layout="constrained")
     for place, (number, row) in enumerate(shown.iterrows()):
         ax = plot_reachability(
@@ -106,7 +107,8 @@ def plot_components(
     random_state: int | None = 0,  # Seeds ICA
 ) -> Figure:
     """Plot every pair of components, with a 95% ellipse around each cluster and the noise."""
-    name, points = reduction_name(reduction), reduce_dimensions(X, "none", 0)
+    name = reduction_name(reduction)
+    points = reduce_dimensions(X, "none", 0)
     numbers = np.maximum(checked_labels(labels, len(points)), -1)
     if n_components is None:
         n_components = min(4, int(np.linalg.matrix_rank(points - points.mean(axis=0))))
@@ -117,7 +119,8 @@ def plot_components(
     view = np.column_stack([view, np.zeros(len(view))])  # So that points on a line can be drawn
     figure = plt.figure(figsize=(2.8 + 1.4 * side, 1.8 + 1.4 * side), layout="constrained")
     axes = figure.subplots(side, side, sharex="col", sharey="row", squeeze=False)
-    clusters, axis = np.unique(numbers), "column" if name == "none" else name
+    clusters = np.unique(numbers)
+    axis = "column" if name == "none" else name
     colours = [tuple(colour) for colour in cluster_colours(clusters)]
     for (row, column), ax in np.ndenumerate(axes):
         if column > row:

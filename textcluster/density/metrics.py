@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..core.kernels import Floats, Ints, in_threads, kernel
+from ..core.arrays import Floats, Indices
+from ..core.kernels import in_threads, kernel
 from .distances import BLOCK, Space, fill_distances, metric_space
 
 # %% auto #0
@@ -26,7 +27,7 @@ METRICS = (
 def _sweep(
     kind: int,
     data: Floats,
-    rows: Ints,
+    rows: Indices,
     start: int,  # The cluster is this run of points
     stop: int,
     total: Floats,  # These three receive, for every point, its distances to the cluster: their sum,
@@ -34,8 +35,11 @@ def _sweep(
     nearest: Floats,  # and the smallest
 ) -> tuple[float, float]:  # The cluster's diameter and its widest gap
     """Visit the members of a cluster in the order of Prim's algorithm."""
-    row, taken = np.empty(len(rows)), np.zeros(len(rows), np.bool_)
-    point, diameter, widest = start, 0.0, 0.0
+    row = np.empty(len(rows))
+    taken = np.zeros(len(rows), np.bool_)
+    point = start
+    diameter = 0.0
+    widest = 0.0
     while point >= 0:
         for block in range(0, len(rows), 4 * BLOCK):
             fill_distances(kind, data, rows, point, block, row[block : block + 4 * BLOCK])
@@ -44,25 +48,31 @@ def _sweep(
             squares[q] += row[q] * row[q]
             nearest[q] = min(nearest[q], row[q])
         taken[point] = True
-        point, gap = -1, np.inf
+        point = -1
+        gap = np.inf
         for q in range(start, stop):
             diameter = max(diameter, row[q])
             if nearest[q] < gap and not taken[q]:
-                point, gap = q, nearest[q]
+                point = q
+                gap = nearest[q]
         widest = max(widest, gap) if point >= 0 else widest
     return diameter, widest
 
 # %% ../../nbs/density/107_metrics.ipynb #b957dced
-def _summaries(space: Space, sizes: Ints) -> tuple[Floats, Floats, Floats]:
+def _summaries(space: Space, sizes: Indices) -> tuple[Floats, Floats, Floats]:
     """Sweep all the clusters of a space that is sorted by cluster."""
-    n, starts = len(space.rows), np.cumsum(sizes) - sizes
-    own_sums, by_cluster = np.empty(n), np.empty((7, len(sizes)))
+    n = len(space.rows)
+    starts = np.cumsum(sizes) - sizes
+    own_sums = np.empty(n)
+    by_cluster = np.empty((7, len(sizes)))
 
     def work(first: int, last: int) -> Floats:
         to_others = np.full((2, n), np.inf)  # Per point: the lowest mean, and the lowest distance
         for c in range(first, last):
             own = slice(starts[c], starts[c] + sizes[c])
-            total, squares, nearest = np.zeros(n), np.zeros(n), np.full(n, np.inf)
+            total = np.zeros(n)
+            squares = np.zeros(n)
+            nearest = np.full(n, np.inf)
             diameter, widest = _sweep(*space, own.start, own.stop, total, squares, nearest)
             own_sums[own] = total[own]
             sums = total[own].sum(), total.sum(), squares[own].sum(), squares.sum()
@@ -79,12 +89,13 @@ def _summaries(space: Space, sizes: Ints) -> tuple[Floats, Floats, Floats]:
 # %% ../../nbs/density/107_metrics.ipynb #6b83d661
 def nine_metrics(
     space: Space,  # From `metric_space`; use `tabulated()` when scoring many clusterings
-    labels: Ints,  # One per point; negative for noise
+    labels: Indices,  # One per point; negative for noise
 ) -> Floats:  # In the order of `METRICS`
     """Score one clustering of a space."""
     members = np.flatnonzero(labels >= 0)
     sizes = np.unique(labels[members], return_counts=True)[1]
-    n, k = len(members), len(sizes)
+    n = len(members)
+    k = len(sizes)
     if k < 2:
         return np.zeros(len(METRICS))
     by_label = members[np.argsort(labels[members], kind="stable")]
@@ -94,12 +105,14 @@ def nine_metrics(
         raise ValueError("some distances are undefined or infinite under this metric; try another")
 
     company = np.repeat(sizes - 1, sizes)
-    pairs, inner_pairs = n * (n - 1), company.sum()
+    pairs = n * (n - 1)
+    inner_pairs = company.sum()
     with np.errstate(divide="ignore", invalid="ignore"):
         a = own_sums / company
         silhouettes = np.where((company > 0) & (a != b), (b - a) / np.maximum(a, b), 0)
         between = (overall - within).sum() / (pairs - inner_pairs)
-        scatter, inner_scatter = squares.sum() / (2 * n), np.sum(within_squares / (2 * sizes))
+        scatter = squares.sum() / (2 * n)
+        inner_scatter = np.sum(within_squares / (2 * sizes))
         variance = squares.sum() / pairs - (overall.sum() / pairs) ** 2
         share = inner_pairs / pairs
         scores = {
@@ -117,7 +130,7 @@ def nine_metrics(
     return np.array([scores[name] for name in METRICS])
 
 # %% ../../nbs/density/107_metrics.ipynb #0a914a26
-def checked_labels(labels: ArrayLike, n_rows: int) -> Ints:
+def checked_labels(labels: ArrayLike, n_rows: int) -> Indices:
     """Return cluster labels as integers, or say what is wrong with them."""
     given = np.asarray(labels)
     if given.shape != (n_rows,):

@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.utils import check_scalar
 
-from ..core.kernels import Floats, Ints, in_threads, kernel
+from ..core.arrays import Floats, Indices
+from ..core.kernels import in_threads, kernel
 from .distances import BLOCK, Space, fill_distances
 
 # %% auto #0
@@ -24,25 +25,32 @@ __all__ = ['Ordering', 'optics_orderings']
 def _keep_smallest(tile: Floats, heaps: Floats) -> None:
     """Keep the smallest values of each row of `tile` in a row of `heaps`, which start infinite."""
     for i in range(len(tile)):
-        row, heap, largest = tile[i], heaps[i], np.inf
+        row = tile[i]
+        heap = heaps[i]
+        largest = np.inf
         for j in range(len(row)):
             if row[j] >= largest:
                 continue
             if np.isnan(row[j]):
                 raise ValueError("this metric is undefined for rows of zeros; try cosine")
-            hole, child = 0, 1  # Drop the largest, and let the newcomer sink to its place
+            hole = 0  # Drop the largest, and let the newcomer sink to its place
+            child = 1
             while child < len(heap):
-                child += child + 1 < len(heap) and heap[child + 1] > heap[child]
+                if child + 1 < len(heap) and heap[child + 1] > heap[child]:
+                    child += 1
                 if heap[child] <= row[j]:
                     break
-                heap[hole], hole, child = heap[child], child, 2 * child + 1
+                heap[hole] = heap[child]
+                hole = child
+                child = 2 * child + 1
             heap[hole] = row[j]
             largest = heap[0]
 
 
-def _neighbour_distances(space: Space, ranks: Ints) -> Floats:
+def _neighbour_distances(space: Space, ranks: Indices) -> Floats:
     """Return each point's distances to its neighbours of the given ranks (0 is itself)."""
-    n, quick = len(space.rows), space.unrooted()
+    n = len(space.rows)
+    quick = space.unrooted()
     found = np.empty((len(ranks), n))
 
     def work(start: int, stop: int) -> None:
@@ -58,21 +66,26 @@ def _neighbour_distances(space: Space, ranks: Ints) -> Floats:
 
 # %% ../../nbs/density/105_optics.ipynb #f97d8450
 @kernel
-def _visit_batch(columns: Floats, rows: Ints, core: Floats, reach: Floats, done: int) -> int:
+def _visit_batch(columns: Floats, rows: Indices, core: Floats, reach: Floats, done: int) -> int:
     """Move all points that are sure to come next to the front, and return the new `done`."""
-    first, limit = done, np.inf
-    waiting, n_waiting = np.empty(len(rows) - done, np.int64), len(rows) - done
+    first = done
+    limit = np.inf
+    waiting = np.empty(len(rows) - done, np.int64)
+    n_waiting = len(rows) - done
     for i in range(n_waiting):
         waiting[i] = done + i
     while True:
-        best, lowest, kept = -1, limit, 0
+        best = -1
+        lowest = limit
+        kept = 0
         for i in range(n_waiting):
             q = waiting[i]
             if reach[q] < limit and q >= done:
                 waiting[kept] = q
                 kept += 1
                 if reach[q] < lowest or (reach[q] == lowest and rows[q] > rows[best]):
-                    best, lowest = q, reach[q]
+                    best = q
+                    lowest = reach[q]
         if best < 0:
             if done > first:
                 return done
@@ -83,14 +96,16 @@ def _visit_batch(columns: Floats, rows: Ints, core: Floats, reach: Floats, done:
         reach[done], reach[best] = reach[best], reach[done]
         for i in range(len(columns)):
             columns[i, done], columns[i, best] = columns[i, best], columns[i, done]
-        limit, n_waiting, done = min(limit, core[rows[done]]), kept, done + 1
+        limit = min(limit, core[rows[done]])
+        n_waiting = kept
+        done = done + 1
 
 # %% ../../nbs/density/105_optics.ipynb #22f16733
 @kernel
 def _make_offers(
     kind: int,
     data: Floats,
-    rows: Ints,
+    rows: Indices,
     core: Floats,  # By row
     reach: Floats,  # In the order of `rows`
     radius: float,
@@ -114,7 +129,7 @@ def _make_offers(
 class Ordering(NamedTuple):
     """The result of OPTICS."""
 
-    order: Ints  # The rows, in the order of the walk
+    order: Indices  # The rows, in the order of the walk
     reachability: Floats  # By row; infinite where the walk started afresh
     core_distances: Floats  # By row
     min_samples: int
@@ -129,12 +144,15 @@ class Ordering(NamedTuple):
 
 def _walk(space: Space, core: Floats, radius: float, min_samples: int) -> Ordering:
     """Visit all points, batch by batch."""
-    n, core = len(core), np.where(core <= radius, core, np.inf)
-    shuffled, reach = space.take(np.arange(n)), np.full(n, np.inf)
+    n = len(core)
+    core = np.where(core <= radius, core, np.inf)
+    shuffled = space.take(np.arange(n))
+    reach = np.full(n, np.inf)
     columns = np.empty((0, n)) if space.stored else shuffled.data
     done = 0
     while done < n:
-        first, done = done, _visit_batch(columns, shuffled.rows, core, reach, done)
+        first = done
+        done = _visit_batch(columns, shuffled.rows, core, reach, done)
         offer = partial(_make_offers, *shuffled, core, reach, radius, (first, done))
         in_threads(offer, done, n, space.cost((done - first) * (n - done)))
     return Ordering(shuffled.rows, reach[np.argsort(shuffled.rows)], core, min_samples)

@@ -13,7 +13,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from sklearn.utils.validation import check_is_fitted
 
-from ..core.kernels import Floats, Ints
+from ..core.arrays import Floats, Indices
 from ..core.style import cluster_colours
 from .optics import Ordering
 
@@ -23,16 +23,18 @@ __all__ = ['draw_profile', 'plot_reachability']
 # %% ../../nbs/density/511_profiles.ipynb #e260f2e5
 def draw_profile(
     ordering: Ordering,
-    labels: Ints,  # By row; -1 is noise
+    labels: Indices,  # By row; -1 is noise
     ax: Axes | None = None,  # By default, a new figure
 ) -> Axes:
     """Draw the profile of an ordering, coloured by cluster."""
     ax = ax or plt.subplots(figsize=(6.5, 2.4), layout="constrained")[1]
-    profile, walked = ordering.profile, np.asarray(labels)[ordering.order]
+    profile = ordering.profile
+    walked = np.asarray(labels)[ordering.order]
     finite = profile[np.isfinite(profile)]
     low, high = (finite.min(), finite.max()) if len(finite) else (0.0, 1.0)
     margin = 0.05 * ((high - low) or high or 1.0)
-    bottom, top = low - margin, high + margin
+    bottom = low - margin
+    top = high + margin
     edges = [0, *(np.flatnonzero(np.diff(walked)) + 1), len(walked)]
     for (start, stop), colour in zip(
         pairwise(edges), cluster_colours(walked[edges[:-1]]), strict=True
@@ -40,7 +42,8 @@ def draw_profile(
         bars = np.minimum(profile[start:stop], top)
         steps = np.arange(start, stop + 1)
         ax.fill_between(steps, bottom, [*bars, bars[-1]], step="post", color=colour, linewidth=0)
-    if len(jumps := np.flatnonzero(np.isinf(profile))):
+    jumps = np.flatnonzero(np.isinf(profile))
+    if len(jumps):
         ax.plot(jumps + 0.5, np.full(len(jumps), top), "k^", markersize=4, clip_on=False)
     ax.set(xlim=(0, len(profile)), ylim=(bottom, top))
     ax.set(xlabel="position in the walk", ylabel="reachability")
@@ -48,8 +51,8 @@ def draw_profile(
 
 # %% ../../nbs/density/511_profiles.ipynb #70b99473
 class _FittedOptics(Protocol):
-    labels_: Ints
-    ordering_: Ints
+    labels_: Indices
+    ordering_: Indices
     reachability_: Floats
     core_distances_: Floats
 

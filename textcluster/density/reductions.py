@@ -15,7 +15,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_array, check_scalar
 from threadpoolctl import threadpool_limits
 
-from ..core.kernels import Floats
+from ..core.arrays import Floats
 
 # %% auto #0
 __all__ = ['REDUCTIONS', 'reduction_name', 'reduce_dimensions', 'cheapest_reduction']

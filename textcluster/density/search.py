@@ -19,7 +19,7 @@ from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 from tqdm import tqdm
 
-from ..core.kernels import Floats, Ints
+from ..core.arrays import Floats, Indices
 from .distances import DISTANCES, metric_space
 from .ensemble import best_models, ensemble_models
 from textcluster.density.kxi import (
@@ -115,7 +115,7 @@ class KXiSearch(ClusterMixin, BaseEstimator):
     models_: dict[int, OPTICSKXi]  # The fitted models, by the same numbers
     best_index_: int  # The winner's number
     best_params_: dict[str, Any]  # The winner's settings
-    labels_: Ints  # The winner's labels; -1 is noise
+    labels_: Indices  # The winner's labels; -1 is noise
     n_clusters_: int  # The winner's, not counting the noise
 
     def __init__(
@@ -151,11 +151,15 @@ class KXiSearch(ClusterMixin, BaseEstimator):
         settings = {name: getattr(self, name) for name in ("max_size_ratio", "max_loop", "compat")}
         fitted = _fit_models(points, table, settings, self.random_state)
         bar = tqdm(fitted, "k-Xi", len(table), leave=False, disable=not self.verbose, delay=2)
-        models, rows, scores, most = {}, [], {}, 0
+        models = {}
+        rows = []
+        scores = {}
+        most = 0
         for number, model in bar:
             most = max(most, model.n_clusters_)
             if model.n_clusters_ >= self.n_min_clusters:
-                if (key := model.labels_.tobytes()) not in scores:
+                key = model.labels_.tobytes()
+                if key not in scores:
                     scores[key] = nine_metrics(judge, model.labels_)
                 models[number] = model
                 rows.append([model.n_clusters_, np.mean(model.labels_ < 0), *scores[key]])
@@ -165,11 +169,13 @@ class KXiSearch(ClusterMixin, BaseEstimator):
                 f"found is {most}; lower it or min_samples, or raise n_xi or max_size_ratio"
             )
         measured = pd.DataFrame(rows, list(models), ["n_clusters", "noise", *METRICS])
-        self.models_, self.results_ = models, table.join(measured, how="inner").rename_axis("model")
+        self.models_ = models
+        self.results_ = table.join(measured, how="inner").rename_axis("model")
         self.best_index_ = int(self.best(1).index[0])
         self.best_params_ = table.loc[[self.best_index_]].to_dict("records")[0]
         winner = models[self.best_index_]
-        self.labels_, self.n_clusters_ = winner.labels_, winner.n_clusters_
+        self.labels_ = winner.labels_
+        self.n_clusters_ = winner.n_clusters_
         return self
 
     def best(

@@ -17,7 +17,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 from sklearn.utils import check_scalar
 
-from ..core.kernels import Floats, Ints
+from ..core.arrays import Floats, Indices
 from .kxi import OPTICSKXi
 from .metrics import checked_labels
 from .search import KXiSearch
@@ -38,7 +38,8 @@ def _check_vectors(vectors: pd.DataFrame) -> None:
 def _query_vector(vectors: pd.DataFrame, query: str) -> tuple[Floats, list[str]]:
     """Return the sum that a query spells out, and its words."""
     parts = [query] if query in vectors.index else re.split(r"\s+([+-])\s+", query.strip())
-    words, signs = parts[::2], [1] + [1 if sign == "+" else -1 for sign in parts[1::2]]
+    words = parts[::2]
+    signs = [1] + [1 if sign == "+" else -1 for sign in parts[1::2]]
     for word in words:
         if word not in vectors.index:
             similar = get_close_matches(word, vectors.index.astype(str))
@@ -82,7 +83,8 @@ def cluster_words(
 ) -> dict[int, list[str]]:  # All the words of each cluster (and of -1), the most typical first
     """List the words in each cluster."""
     _check_vectors(vectors)
-    numbers, unit = checked_labels(labels, len(vectors)), normalize(vectors.to_numpy())
+    numbers = checked_labels(labels, len(vectors))
+    unit = normalize(vectors.to_numpy())
     words = {}
     for cluster in np.unique(numbers).tolist():
         members = np.flatnonzero(numbers == cluster)
@@ -96,7 +98,7 @@ def recluster(
     labels: ArrayLike,  # From the first pass; not modified
     cluster: int,  # The cluster to look into; -1 for the noise
     model: OPTICSKXi | KXiSearch,  # Fitted here on those rows, so it can be inspected afterwards
-) -> Ints:  # Other clusters keep their numbers, the new ones get the next, and leftovers get -1
+) -> Indices:  # Other clusters keep their numbers, the new ones get the next, and leftovers get -1
     """Replace one cluster, or the noise, by the clusters that a second pass finds in it."""
     points = np.asarray(X)
     numbers = checked_labels(labels, len(points))

@@ -51,7 +51,7 @@ class File:
 
     def _stamp(self) -> tuple[int, int] | None:
         facts = self.source.stat() if isinstance(self.source, Path) else None
-        return facts and (facts.st_size, facts.st_mtime_ns)
+        return None if facts is None else (facts.st_size, facts.st_mtime_ns)
 
     def _check(self) -> None:
         if self._stamp() != self.stamp:
@@ -138,7 +138,8 @@ def refuse_fence(lines: Iterable[str]) -> None:
 
 def _rows(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[list[str]]:
     csv.field_size_limit(10 * MAX_CHARACTERS)
-    reader, line = csv.reader(lines, strict=True, **dialect), 0
+    reader = csv.reader(lines, strict=True, **dialect)
+    line = 0
     try:
         for row in reader:
             yield row
@@ -154,8 +155,10 @@ def _dialect(lines: Iterable[str], start: str, delimiter: str) -> dict[str, Any]
     spaced = delimiter in ",;" and f'{delimiter} "' in start and f'{delimiter}"' not in start
     spaced = spaced and f"{delimiter} " in start.partition("\n")[0]  # Typed by hand: a, b, "c"
     dialect = {"delimiter": delimiter, "skipinitialspace": spaced}
+    if delimiter not in ("\t", _NONE):
+        return dialect
     try:
-        for _ in _rows(lines, dialect) if delimiter in ("\t", _NONE) else []:
+        for _ in _rows(lines, dialect):
             pass
     except ValueError:
         return dialect | {"quoting": csv.QUOTE_NONE, "quotechar": None}
@@ -166,7 +169,9 @@ def _measure(rows: Iterable[list[str]], start: int, named: int, delimiter: str) 
     """Return where the rows end, and their width. Refuse a row with more than `named` cells."""
     end = width = 0
     for number, row in enumerate(rows, 1):
-        end, width = number if row else end, max(width, len(row))
+        if row:
+            end = number
+        width = max(width, len(row))
         if 0 < named < len(row) and number > start and any(row[named:]):
             raise ValueError(
                 f"Row {number} has {len(row)} cells, but the header has {named}. Put texts that "
@@ -204,11 +209,13 @@ def write_rows(
 
 def read_delimited(file: File, hints: Hints, suffix: str = ".csv") -> Table:
     """Return the table in a CSV or TSV file."""
-    text = file.start(encoding := file.encoding(hints.encoding))
+    encoding = file.encoding(hints.encoding)
+    text = file.start(encoding)
     note = regex.match(r"sep=(.)\r?\n", text)  # Excel's way to name the separator
     delimiter = hints.delimiter or (note[1] if note else find_delimiter(text, hints.columns))
     dialect = _dialect(file.lines(encoding), text, delimiter)
-    top, skipped = list(islice(_rows(file.lines(encoding), dialect), 501)), 1 if note else 0
+    top = list(islice(_rows(file.lines(encoding), dialect), 501))
+    skipped = 1 if note else 0
     refuse_fence(row[0] for row in top[:6] if row and not any(row[1:]))
     while top and not top[-1]:
         top.pop()

@@ -14,7 +14,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..core.checkpoints import flush
-from .files import check_free, move_results
+from .staging import check_free, move_results
 
 # %% auto #0
 __all__ = ['partial_of', 'resumable']
@@ -35,7 +35,8 @@ _NOTE = "README.txt"
 
 
 def _empty(partial: Path, checkpoints: bool) -> None:
-    if (results := partial / "results").exists():
+    results = partial / "results"
+    if results.exists():
         shutil.rmtree(results)
     if checkpoints and (partial / "checkpoints").exists():
         os.replace(partial / "checkpoints", results)
@@ -64,9 +65,10 @@ def _held(partial: Path) -> Iterator[None]:
     if {path.name for path in partial.glob("*")} - {"lock"} and not (partial / _NOTE).exists():
         raise FileExistsError(f"{partial} is not of textcluster's making. Pass another --out.")
     parents = [folder for folder in partial.parents if not folder.exists()]
+    lock = FileLock(partial / "lock")
     try:
         partial.mkdir(parents=True, exist_ok=True)
-        (lock := FileLock(partial / "lock")).acquire(blocking=False)
+        lock.acquire(blocking=False)
     except Timeout as error:
         raise OSError(f"Another run is at work in {partial}.") from error
     except OSError as error:
@@ -101,7 +103,8 @@ def resumable(
             )
         check_free([folder / name for name in wanted], force or (partial / "moving").exists())
         _empty(partial, checkpoints=not resume)
-        (results := partial / "results").mkdir()
+        results = partial / "results"
+        results.mkdir()
         try:
             yield results, partial / "checkpoints"
             flush(results)

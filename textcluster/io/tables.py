@@ -8,7 +8,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, count, islice
+from itertools import count, islice
 from pathlib import Path
 from statistics import median, multimode
 from typing import Any, TypeVar
@@ -21,12 +21,13 @@ from ..core.validation import as_text, as_texts
 # %% auto #0
 __all__ = ['Columns', 'BATCH_ROWS', 'BATCH_CHARACTERS', 'USUAL_NAMES', 'Table', 'batched', 'Hints', 'plain', 'count_words',
            'find_header', 'columns_of', 'split_header', 'listing', 'read_column', 'text_columns', 'text_batches',
-           'read_texts', 'new_columns', 'added_rows']
+           'new_columns', 'added_rows']
 
 # %% ../../nbs/io/601_tables.ipynb #8c501fa4
 Columns = list[Sequence[object]]
 _Row = TypeVar("_Row")
-BATCH_ROWS, BATCH_CHARACTERS = 20_000, 8_000_000
+BATCH_ROWS = 20_000
+BATCH_CHARACTERS = 8_000_000
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,15 @@ class Table:
 
 def batched(rows: Iterable[_Row], length: Callable[[_Row], int]) -> Iterator[list[_Row]]:
     """Yield the rows in lists that are bounded both in rows and in characters."""
-    batch, room = [], BATCH_CHARACTERS
+    batch = []
+    room = BATCH_CHARACTERS
     for row in rows:
         batch.append(row)
-        if (room := room - length(row)) <= 0 or len(batch) == BATCH_ROWS:
+        room -= length(row)
+        if room <= 0 or len(batch) == BATCH_ROWS:
             yield batch
-            batch, room = [], BATCH_CHARACTERS
+            batch = []
+            room = BATCH_CHARACTERS
     if batch:
         yield batch
 
@@ -144,7 +148,8 @@ def split_header(
 # %% ../../nbs/io/601_tables.ipynb #0e4ee2e1
 def listing(names: Sequence[str]) -> str:
     """Return names as they are quoted in a message."""
-    return ", ".join(repr(name[:60]) for name in islice(names, 30)) + ", ..." * (len(names) > 30)
+    shown = ", ".join(repr(name[:60]) for name in islice(names, 30))
+    return f"{shown}, ..." if len(names) > 30 else shown
 
 
 def _obvious_column(table: Table) -> int:
@@ -222,12 +227,6 @@ def text_batches(table: Table, chosen: Sequence[int]) -> Iterator[list[str]]:
             raise ValueError(message) from error
         yield [_tidy("\n\n".join(filter(None, row))) for row in zip(*cells, strict=True)]
         start += len(batch[0])
-
-
-def read_texts(table: Table, wanted: Sequence[str] = ()) -> tuple[list[str], list[str]]:
-    """Return all the texts of a table, and the names of the columns that they came from."""
-    chosen = text_columns(table, wanted)
-    return list(chain.from_iterable(text_batches(table, chosen))), [table.names[i] for i in chosen]
 
 # %% ../../nbs/io/601_tables.ipynb #e020f007
 def new_columns(table: Table, columns: Mapping[str, object]) -> pd.DataFrame:

@@ -46,13 +46,16 @@ def _child(parent: etree._Element, tag: str, **attributes: str) -> etree._Elemen
 
 
 def _add_cells(row: etree._Element, number: int, width: int, values: list[object]) -> None:
-    column, kept, style = 0, 0, None
+    column = 0
+    kept = 0
+    style = None
     for cell in row.findall("{*}c"):
         column = range_boundaries(cell.get("r"))[0] if "r" in cell.attrib else column + 1
         if width < column <= width + len(values):
             row.remove(cell)  # Empty, but formatted
         elif column <= width:
-            kept, style = kept + 1, cell.get("s")
+            kept = kept + 1
+            style = cell.get("s")
     row.attrib.pop("spans", None)
     heading = all(isinstance(value, str) for value in values)
     for offset, value in enumerate(values):
@@ -73,8 +76,10 @@ def _widen(element: etree._Element | None, width: int, extra: int) -> bool:
     if element is None or not regex.fullmatch(r"[A-Z]+\d+(:[A-Z]+\d+)?", element.get("ref", "")):
         return False
     left, top, right, bottom = range_boundaries(element.get("ref"))
-    if fits := bool(width <= right < width + extra):
-        first, last = get_column_letter(left), get_column_letter(width + extra)
+    fits = bool(width <= right < width + extra)
+    if fits:
+        first = get_column_letter(left)
+        last = get_column_letter(width + extra)
         element.set("ref", f"{first}{top}:{last}{bottom}")
     return fits
 
@@ -129,10 +134,11 @@ def _write(data: bytes, name: str, start: int, width: int, path: Path, added: pd
         _widen_table(table, start, width, list(added))
     with ZipFile(path, "w", ZIP_DEFLATED) as target:
         for item in source.namelist():
-            changed = item in edited and etree.tostring(
-                edited[item], encoding="UTF-8", standalone=True
-            )
-            target.writestr(item, changed or source.read(item))
+            if item in edited:
+                content = etree.tostring(edited[item], encoding="UTF-8", standalone=True)
+            else:
+                content = source.read(item)
+            target.writestr(item, content)
 
 
 def read_workbook(data: bytes, hints: Hints, suffix: str = ".xlsx") -> Table:

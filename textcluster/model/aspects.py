@@ -10,21 +10,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..neural.bag import centred
-from ..neural.lsa import Vectors, unit
-from ..text.corpus import Corpus, Indices
+from ..core.arrays import Indices, Vectors, centred, unit
+from ..core.tuning import TUNING, Tuning
+from ..text.corpus import Corpus
 
 # %% auto #0
-__all__ = ['MAX_ASPECTS', 'WEIGHT', 'aspect_words', 'Aspects', 'weigh_aspects']
+__all__ = ['aspect_words', 'Aspects', 'weigh_aspects']
 
 # %% ../../nbs/model/315_aspects.ipynb #0cc84398
-MAX_ASPECTS = 3000  # Rarer words weigh too little to be worth encoding
-WEIGHT = 0.5  # Against 1 for the text's vector. Reviews gain from more, and tweets from less
-
-
-def aspect_words(corpus: Corpus, telling: NDArray[np.bool_]) -> Indices:
-    """Return the numbers of the commonest words that three texts use, and that are `telling`."""
-    return np.flatnonzero(telling & (corpus.text_frequencies >= 3))[:MAX_ASPECTS]
+def aspect_words(
+    corpus: Corpus,
+    is_content_word: NDArray[np.bool_],  # For each word of the vocabulary
+    tuning: Tuning = TUNING,
+) -> Indices:
+    """Return the numbers of the commonest content words that several texts use."""
+    common = corpus.text_frequencies >= tuning.min_aspect_texts
+    return np.flatnonzero(is_content_word & common)[: tuning.max_aspects]
 
 
 class Aspects(NamedTuple):
@@ -32,7 +33,7 @@ class Aspects(NamedTuple):
 
     words: Vectors  # A row for each word of the vocabulary; 0 if it is no aspect
     centre: Vectors  # The mean of the texts' sums
-    weight: float = WEIGHT
+    weight: float = TUNING.aspect_weight
 
     def pull(self, vectors: Vectors, corpus: Corpus) -> Vectors:
         """Return the vectors of the texts of `corpus`, moved towards their aspects."""
@@ -44,8 +45,9 @@ def weigh_aspects(
     corpus: Corpus,
     numbers: Indices,  # From `aspect_words`
     vectors: Vectors,  # For each of those words, in the same space as the texts
+    tuning: Tuning = TUNING,
 ) -> Aspects:
     """Return the aspects of a corpus, each weighted by the root of its number of texts."""
     words = np.zeros((len(corpus.vocabulary), vectors.shape[1]), np.float32)
     words[numbers] = vectors * np.sqrt(corpus.text_frequencies[numbers, None])
-    return Aspects(words, unit((corpus.counts > 0) @ words).mean(axis=0))
+    return Aspects(words, unit((corpus.counts > 0) @ words).mean(axis=0), tuning.aspect_weight)

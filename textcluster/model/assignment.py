@@ -6,42 +6,45 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from fastcore.basics import chunked
 from numpy.typing import NDArray
 from scipy.special import softmax
 
+from ..core.arrays import Indices, Vectors, by_row
 from ..core.validation import as_texts
-from .encoding import BagEncoding, Reading
-from .state import Distinct, Rule, distinct_texts
-from ..neural.lsa import Vectors
-from ..text.corpus import Indices
+from .encoding import BagEncoding, Encoded
+from .state import Rule
+from ..text.distinct import DistinctTexts, distinct_texts
 from ..text.streaming import TextSource
 from ..text.tokens import split_paragraphs, split_sentences
 
 # %% auto #0
-__all__ = ['FLATTEN', 'CERTAIN', 'scores', 'Assigned', 'assign', 'by_row', 'in_batches', 'probabilities_by_part']
+__all__ = ['FLATTEN', 'CERTAIN', 'MAX_BATCH_ROWS', 'MAX_BATCH_SCORES', 'scores', 'Assigned', 'assign', 'in_batches',
+           'probabilities_by_part']
 
 # %% ../../nbs/model/319_assignment.ipynb #a13923f8
 FLATTEN = 0.03  # Scales the scores of a text that says nothing, to leave them nearly equal
 CERTAIN = 10_000  # A lead that leaves no doubt, even when flattened
 
 
-def scores(rule: Rule, reading: Reading) -> tuple[Indices, NDArray[np.float64]]:
+def scores(rule: Rule, encoded: Encoded) -> tuple[Indices, NDArray[np.float64]]:
     """Return the clusters' ids in rising order, and a column of scores for each."""
     if rule.head is not None:
-        logits = rule.head.logits(reading.vectors)
+        logits = rule.head.logits(encoded.vectors)
     else:
-        logits = np.log(np.asarray(reading.outputs, np.float64).clip(1e-30))
+        logits = np.log(np.asarray(encoded.outputs, np.float64).clip(1e-30))
     if rule.non_answers:
-        assert reading.non_answer is not None
-        lead = np.where(reading.non_answer, CERTAIN, -CERTAIN)
+        assert encoded.non_answer is not None
+        lead = np.where(encoded.non_answer, CERTAIN, -CERTAIN)
         logits = np.column_stack([logits, logits.max(axis=1) + lead])
     columns = {int(i): column for i, column in zip(rule.ids, logits.T, strict=True) if i >= 0}
     for old, new, head in rule.edits:
-        best, own = np.max([columns.pop(i) for i in old], axis=0), head.logits(reading.vectors)
+        best = np.max([columns.pop(i) for i in old], axis=0)
+        own = head.logits(encoded.vectors)
         columns.update(zip(new, best + (own.T - own.max(axis=1)), strict=True))
     ids = sorted(columns)
     return np.array(ids), np.column_stack([columns[i] for i in ids])
@@ -56,44 +59,44 @@ class Assigned(NamedTuple):
     ids: Indices  # The cluster of each column of the probabilities
 
 
-def _margin(rule: Rule, texts: Distinct) -> float:
+def _margin(rule: Rule, distinct: DistinctTexts) -> float:
     """Return a gap between two scores that is well beyond what rounding can bridge."""
     heads = [rule.head, *(edit.head for edit in rule.edits)]
     steepest = max((np.linalg.norm(h.weights, axis=1).max() for h in heads if h), default=0)
     embeds = isinstance(rule.encoding, BagEncoding) and rule.encoding.pretrained
-    return float(1e-4 + steepest * (6e-3 if embeds and texts.embeddings is None else 1e-5))
+    return float(1e-4 + steepest * (6e-3 if embeds and distinct.embeddings is None else 1e-5))
 
 
 def assign(
     rule: Rule,
-    texts: Distinct,
+    distinct: DistinctTexts,
     device: str = "cpu",
-    reading: Reading | None = None,  # Of these texts, if it is at hand
+    encoded: Encoded | None = None,  # Of these texts, if that is at hand
 ) -> Assigned:
     """Return the label, the probabilities and the vector of each distinct text."""
-    reading = reading or rule.encoding.read(texts.plain, texts.embeddings, device)
-    ids, table = scores(rule, reading)
+    encoded = encoded or rule.encoding.encode(distinct.plain, distinct.embeddings, device)
+    ids, table = scores(rule, encoded)
     if len(ids) > 1:
         second, best = np.partition(table, -2, axis=1)[:, -2:].T
-        for i in np.flatnonzero(
-            (best - second < _margin(rule, texts)) & reading.vectors.any(axis=1)
-        ):
-            own = None if texts.embeddings is None else texts.embeddings[[i]]
-            table[i] = scores(rule, rule.encoding.read([texts.plain[i]], own, device, True))[1][0]
-    flattened = table * np.where(reading.telling, 1, FLATTEN)[:, None]
-    return Assigned(ids[table.argmax(axis=1)], softmax(flattened, axis=1), reading.vectors, ids)
-
-
-def by_row(values: NDArray[Any], rows: Indices, empty: float) -> NDArray[Any]:
-    """Return each row's entry of `values`, and `empty` for a row with no text."""
-    return np.concatenate([values, np.full((1, *values.shape[1:]), empty, values.dtype)])[rows]
+        near_tie = (best - second < _margin(rule, distinct)) & encoded.vectors.any(axis=1)
+        for i in np.flatnonzero(near_tie):
+            own = None if distinct.embeddings is None else distinct.embeddings[[i]]
+            alone = rule.encoding.encode([distinct.plain[i]], own, device, exact=True)
+            table[i] = scores(rule, alone)[1][0]
+    flattened = table * np.where(encoded.has_content, 1, FLATTEN)[:, None]
+    return Assigned(ids[table.argmax(axis=1)], softmax(flattened, axis=1), encoded.vectors, ids)
 
 # %% ../../nbs/model/319_assignment.ipynb #34483c3c
+MAX_BATCH_ROWS = 20_000
+
+MAX_BATCH_SCORES = 2_000_000  # 16 MB
+
+
 def in_batches(rule: Rule, source: TextSource, verbose: bool = False) -> Iterator[list[str]]:
     """Yield the rows of `source`, in batches that suit `rule`."""
-    size = min(20_000, 2_000_000 // (len(rule.ids) + len(rule.edits)))
+    size = min(MAX_BATCH_ROWS, MAX_BATCH_SCORES // (len(rule.ids) + len(rule.edits)))
     for batch in source.batches("Labelling" if verbose else None):
-        yield from (batch[start : start + size] for start in range(0, len(batch), size))
+        yield from chunked(batch, size)
 
 # %% ../../nbs/model/319_assignment.ipynb #af946a50
 def probabilities_by_part(

@@ -15,29 +15,31 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from ..core.arrays import Indices, Vectors, centred, principal_axes, unit
+from ..core.devices import is_gpu
+from ..core.tuning import TUNING, Tuning
 from .aspects import Aspects, aspect_words, weigh_aspects
+from .erasure import find_eraser
 from .languages import identify
 from .names import stop_words
 from .pretrained import cut_into_chunks, embed, load_pretrained
-from ..neural.bag import bag_vectors, centred
+from ..neural.bag import bag_vectors
 from ..neural.end_to_end import Recipe, apply_network
-from ..neural.lsa import Vectors, unit
 from ..neural.siamese import Siamese
-from ..neural.training import is_card
-from ..partition.neighbours import main_axes
-from ..text.cleaning import Cleaner
+from ..text.cleaning import NO_CLEANING, Cleaner
 from ..text.corpus import Corpus, read_corpus
 from ..text.tokens import tokenize
 
 # %% auto #0
-__all__ = ['Encoding', 'Reading', 'telling_words', 'BagEncoding', 'freeze_bag', 'with_aspects', 'NetworkEncoding']
+__all__ = ['BAG_WEIGHT', 'Encoding', 'Encoded', 'content_words', 'BagEncoding', 'freeze_bag', 'erase_groups', 'with_aspects',
+           'NetworkEncoding']
 
 # %% ../../nbs/model/316_encoding.ipynb #96ecd925
-class Reading(NamedTuple):
+class Encoded(NamedTuple):
     """What an encoding makes of some texts, a row for each."""
 
     vectors: Vectors  # Of length 1, or 0 if nothing in the text is known
-    telling: NDArray[np.bool_]  # Whether the text says anything
+    has_content: NDArray[np.bool_]  # Whether the text says anything
     outputs: Vectors | None = None  # A network's own probabilities
     cleaned: list[str] | None = None  # What was read of each text
     non_answer: NDArray[np.bool_] | None = None
@@ -47,12 +49,12 @@ def _is_word(token: str) -> bool:
     return len(token) > 1 or not token.isascii()
 
 
-def telling_words(corpus: Corpus) -> NDArray[np.bool_]:
+def content_words(corpus: Corpus) -> NDArray[np.bool_]:
     """Return, for each word of the vocabulary, whether it can point to a subject."""
     uses = np.bincount(corpus.tokens, minlength=len(corpus.vocabulary)).tolist()
     words = {w: n for w, n in zip(corpus.vocabulary, uses, strict=True) if _is_word(w)}
-    telling = words.keys() - stop_words(words)
-    return np.array([word in telling or word.isdigit() for word in corpus.vocabulary], bool)
+    content = words.keys() - stop_words(words)
+    return np.array([word in content or word.isdigit() for word in corpus.vocabulary], bool)
 
 # %% ../../nbs/model/316_encoding.ipynb #d6f29dd7
 def _has_unknown_piece(model: Any, word: str) -> bool:
@@ -65,13 +67,13 @@ class BagEncoding:
     """A bag of words, alone or beside embeddings."""
 
     vocabulary: dict[str, int]
-    telling: NDArray[np.bool_]  # For each word
+    is_content_word: NDArray[np.bool_]  # For each word
     words: Vectors  # A row for each word
     centre: Vectors  # The mean of the bag's vectors
     other_centre: Vectors  # The mean of the embeddings; empty if there are none
     axes: Vectors  # From both, end to end, to the final vector; empty for the bag alone
     pretrained: str | None = None  # The model that makes the embeddings, unless the user does
-    cleaner: Cleaner = Cleaner()  # noqa: RUF009 (it is frozen)
+    cleaner: Cleaner = NO_CLEANING
     eraser: Vectors | None = None  # Takes the ignored groups out of the final vectors
     unknown_languages: tuple[str, ...] = ()  # Those of the corpus that the model was not taught
     aspects: Aspects | None = None
@@ -84,19 +86,21 @@ class BagEncoding:
             vectors = unit(both @ self.axes)
         return vectors if self.eraser is None else unit(vectors @ self.eraser)
 
-    def read(
+    def encode(
         self,
         texts: Sequence[str],
         embeddings: Vectors | None = None,  # The user's own
         device: str = "cpu",
         exact: bool = False,  # Whether a pretrained model must use full precision
-    ) -> Reading:
-        """Return the reading of `texts`."""
-        model, (texts, non_answer) = None, self.cleaner.clean(texts)
+    ) -> Encoded:
+        """Return the vectors of `texts`, and what goes with them."""
+        model = None
+        texts, non_answer = self.cleaner.clean(texts)
         if embeddings is None and self.pretrained:
             model = load_pretrained(self.pretrained, device)
             embeddings = embed(model, texts, exact=exact)
-        fitted, given = len(self.other_centre), 0 if embeddings is None else embeddings.shape[1]
+        fitted = len(self.other_centre)
+        given = 0 if embeddings is None else embeddings.shape[1]
         if given != fitted:
             raise ValueError(
                 f"This model was fitted with embeddings of {fitted} numbers each, and got "
@@ -109,58 +113,92 @@ class BagEncoding:
             bag_vectors(corpus, self.words, "cpu" if exact else device), embeddings
         )
         vectors = self.aspects.pull(vectors, corpus) if self.aspects else vectors
-        reading = Reading(vectors, corpus.counts @ self.telling > 0, None, texts, non_answer)
-        return self.reconsider(reading, texts, model)
+        encoded = Encoded(
+            vectors, corpus.counts @ self.is_content_word > 0, None, texts, non_answer
+        )
+        return self.reconsider(encoded, texts, model)
 
-    def reconsider(self, reading: Reading, texts: Sequence[str], model: Any) -> Reading:
+    def reconsider(self, encoded: Encoded, texts: Sequence[str], model: Any) -> Encoded:
         """Judge again whether each text says anything, by what the embeddings may well know."""
-        for i in np.flatnonzero(~reading.telling).tolist() if len(self.other_centre) else []:
+        if not len(self.other_centre):
+            return encoded
+        for i in np.flatnonzero(~encoded.has_content).tolist():
             words = list(set(tokenize(texts[i])) - self.vocabulary.keys() - stop_words({}))
             if model and words:  # It spells a word that it knows in one or two pieces
                 pieces = cut_into_chunks(model, words)[2] - 2
                 words = [word for word, n in zip(words, pieces, strict=False) if n <= 2]
                 words = [word for word in words if not _has_unknown_piece(model, word)]
-            reading.telling[i] = any(map(_is_word, words))
+            encoded.has_content[i] = any(map(_is_word, words))
         if self.unknown_languages:
-            reading.telling[np.isin(identify(texts), self.unknown_languages)] = False
-        return reading
+            encoded.has_content[np.isin(identify(texts), self.unknown_languages)] = False
+        return encoded
+
+
+BAG_WEIGHT = 0.85  # The default of the user's `bag_weight`, against 1 for the embeddings
 
 
 def freeze_bag(
     corpus: Corpus,
     words: Vectors,
     embeddings: Vectors | None = None,
-    bag_weight: float = 0.85,  # Against 1 for the embeddings
-) -> tuple[BagEncoding, Reading]:
-    """Return the encoding that suits a corpus, and its reading of that corpus."""
-    bag, none = bag_vectors(corpus, words), np.zeros(0, np.float32)
-    telling = telling_words(corpus)
-    encoding = BagEncoding(corpus.vocabulary, telling, words, bag.mean(axis=0), none, none)
+    bag_weight: float = BAG_WEIGHT,
+    tuning: Tuning = TUNING,
+) -> tuple[BagEncoding, Encoded]:
+    """Return the encoding that suits a corpus, and that corpus encoded."""
+    bag = bag_vectors(corpus, words)
+    empty = np.zeros(0, np.float32)
+    content = content_words(corpus)
+    encoding = BagEncoding(corpus.vocabulary, content, words, bag.mean(axis=0), empty, empty)
     if embeddings is not None:
-        bag_weight *= min(1, len(corpus.tokens) / 100_000) ** 0.25
+        bag_weight *= min(1, len(corpus.tokens) / tuning.tokens_for_full_weight) ** 0.25
         other = unit(embeddings)
         centre = other.mean(axis=0)
         both = np.hstack([bag_weight * centred(bag, encoding.centre), centred(other, centre)])
-        axes = main_axes(both, 128)
+        axes = principal_axes(both, tuning.combined_width)
         axes[: bag.shape[1]] *= bag_weight
         encoding = replace(encoding, other_centre=centre, axes=axes)
-    return encoding, Reading(encoding.combine(bag, embeddings), corpus.counts @ telling > 0)
+    return encoding, Encoded(encoding.combine(bag, embeddings), corpus.counts @ content > 0)
+
+# %% ../../nbs/model/316_encoding.ipynb #9b07cf91
+def erase_groups(
+    encoding: BagEncoding,
+    encoded: Encoded,
+    rows: Indices,  # Positions in `encoded`; -1 for none
+    groups: Sequence[int] | Indices,  # For each of those; -1 for none
+    seed: int = 0,
+) -> tuple[BagEncoding, Encoded]:
+    """Return an encoding, and the texts encoded by it, in which the groups no longer differ."""
+    pairs = np.unique(np.column_stack([rows, groups]), axis=0)
+    pairs = pairs[(pairs >= 0).all(axis=1)]
+    if not len(pairs):
+        return encoding, encoded
+    eraser = find_eraser(encoded.vectors[pairs[:, 0]], pairs[:, 1], seed)
+    vectors = unit(encoded.vectors @ eraser)
+    if encoding.eraser is not None:
+        eraser = encoding.eraser @ eraser
+    return replace(encoding, eraser=eraser), encoded._replace(vectors=vectors)
 
 
 def with_aspects(
-    encoding: BagEncoding, reading: Reading, texts: Sequence[str], device: str = "cpu"
-) -> tuple[BagEncoding, Reading]:
-    """Return an encoding and its reading of `texts` with aspects, if its model can make any."""
-    corpus, words = read_corpus(texts, encoding.vocabulary), list(encoding.vocabulary)
-    if not (encoding.pretrained and len(numbers := aspect_words(corpus, encoding.telling))):
-        return encoding, reading
+    encoding: BagEncoding,
+    encoded: Encoded,
+    texts: Sequence[str],
+    device: str = "cpu",
+    tuning: Tuning = TUNING,
+) -> tuple[BagEncoding, Encoded]:
+    """Return an encoding with aspects, if its model can make any, and `texts` encoded by it."""
+    corpus = read_corpus(texts, encoding.vocabulary)
+    numbers = aspect_words(corpus, encoding.is_content_word, tuning)
+    if not (encoding.pretrained and len(numbers)):
+        return encoding, encoded
+    words = list(encoding.vocabulary)
     embeddings = embed(load_pretrained(encoding.pretrained, device), [words[i] for i in numbers])
     vectors = centred(embeddings, embeddings.mean(axis=0)) @ encoding.axes[len(encoding.centre) :]
     if encoding.eraser is not None:  # Or they would bring the nuisance back
         vectors = vectors @ encoding.eraser
-    aspects = weigh_aspects(corpus, numbers, vectors)
-    pulled = aspects.pull(reading.vectors, corpus)
-    return replace(encoding, aspects=aspects), reading._replace(vectors=pulled)
+    aspects = weigh_aspects(corpus, numbers, vectors, tuning)
+    pulled = aspects.pull(encoded.vectors, corpus)
+    return replace(encoding, aspects=aspects), encoded._replace(vectors=pulled)
 
 # %% ../../nbs/model/316_encoding.ipynb #1933c65c
 @dataclass(frozen=True)
@@ -168,31 +206,32 @@ class NetworkEncoding:
     """A BiLSTM or a CNN under its own softmax."""
 
     vocabulary: dict[str, int]
-    telling: NDArray[np.bool_]
+    is_content_word: NDArray[np.bool_]
     recipe: Recipe
     network: Siamese
-    cleaner: Cleaner = Cleaner()  # noqa: RUF009 (it is frozen)
+    cleaner: Cleaner = NO_CLEANING
 
-    def read(
+    def encode(
         self,
         texts: Sequence[str],
         embeddings: Vectors | None = None,
         device: str = "cpu",
         exact: bool = False,
-    ) -> Reading:
-        """Return the reading of `texts`, as a mean over the sentences of each."""
+    ) -> Encoded:
+        """Return the vectors of `texts`, as a mean over the sentences of each."""
         if embeddings is not None:
             raise ValueError(f"The {self.recipe.encoder} encoder cannot use embeddings.")
         texts, non_answer = self.cleaner.clean(texts)
         corpus = read_corpus(texts, self.vocabulary, sentences=True)
-        # A card would round to 10 bits in these layers, and a label could depend on its batch
-        with (
-            torch.backends.cudnn.flags(True, allow_tf32=False) if is_card(device) else nullcontext()
-        ):
+        # A GPU would round to 10 bits in these layers, and a label could depend on its batch
+        exactly = torch.backends.cudnn.flags(True, allow_tf32=False)
+        with exactly if is_gpu(device) else nullcontext():
             outputs, vectors = apply_network(self.network.to(device), corpus)
-        return Reading(unit(vectors), corpus.counts @ self.telling > 0, outputs, texts, non_answer)
+        return Encoded(
+            unit(vectors), corpus.counts @ self.is_content_word > 0, outputs, texts, non_answer
+        )
 
-    def __getstate__(self) -> dict[str, Any]:  # A pickle must open on a machine with no card
+    def __getstate__(self) -> dict[str, Any]:  # A pickle must open on a machine with no GPU
         return vars(self) | {"network": deepcopy(self.network).cpu()}
 
 

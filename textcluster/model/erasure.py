@@ -5,14 +5,16 @@
 # %% ../../nbs/model/314_erasure.ipynb #1c9e4e6b
 from __future__ import annotations
 
-import numpy as np
+from collections.abc import Iterable
 
-from ..neural.lsa import Vectors
-from ..partition.neighbours import one_hot
-from ..text.corpus import Indices
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import Indices, Vectors, one_hot
+from ..core.validation import as_texts
 
 # %% auto #0
-__all__ = ['SHUFFLES', 'MARGIN', 'MIN_EXPLAINED', 'SHRINKAGE', 'group_directions', 'find_eraser']
+__all__ = ['SHUFFLES', 'MARGIN', 'MIN_EXPLAINED', 'SHRINKAGE', 'group_directions', 'find_eraser', 'read_ignored']
 
 # %% ../../nbs/model/314_erasure.ipynb #dde6ca3c
 SHUFFLES = 5
@@ -24,8 +26,8 @@ SHRINKAGE = 0.3  # Of the mean variance, added in every direction so that noise 
 def _between(points: Vectors, groups: Indices) -> tuple[Vectors, Vectors]:
     """Return the singular values and the axes of the groups' means, each weighted by its size."""
     weighted = one_hot(groups).T @ points / np.sqrt(np.bincount(groups).clip(1))[:, None]
-    _, reaches, axes = np.linalg.svd(weighted, full_matrices=False)
-    return reaches.astype(np.float32), axes.astype(np.float32)
+    _, singular_values, axes = np.linalg.svd(weighted, full_matrices=False)
+    return singular_values.astype(np.float32), axes.astype(np.float32)
 
 
 def group_directions(
@@ -34,11 +36,11 @@ def group_directions(
     seed: int = 0,
 ) -> Vectors:  # A unit row for each direction
     """Return the directions in which the groups differ clearly, and by more than chance."""
-    reaches, axes = _between(points, groups)
+    singular_values, axes = _between(points, groups)
     rng = np.random.default_rng(seed)
     chance = max(_between(points, rng.permutation(groups))[0][0] for _ in range(SHUFFLES))
-    matter = reaches**2 > MIN_EXPLAINED * np.square(points @ axes.T).sum(axis=0)
-    return np.asarray(axes[(reaches > max(MARGIN * chance, 1e-3)) & matter])
+    matter = singular_values**2 > MIN_EXPLAINED * np.square(points @ axes.T).sum(axis=0)
+    return np.asarray(axes[(singular_values > max(MARGIN * chance, 1e-3)) & matter])
 
 
 def find_eraser(vectors: Vectors, groups: Indices, seed: int = 0) -> Vectors:
@@ -46,7 +48,24 @@ def find_eraser(vectors: Vectors, groups: Indices, seed: int = 0) -> Vectors:
     points = vectors - vectors.mean(axis=0)
     variances, axes = np.linalg.eigh((points.T @ points / len(points)).astype(np.float64))
     spreads = np.sqrt(variances.clip(0) + SHRINKAGE * variances.mean() + 1e-12)
-    whiten, unwhiten = axes / spreads, (axes * spreads).T
+    whiten = axes / spreads
+    unwhiten = (axes * spreads).T
     directions = group_directions(points @ whiten, groups, seed)
     erased = whiten @ directions.T @ directions @ unwhiten
     return np.asarray(np.eye(len(axes)) - erased, np.float32)
+
+# %% ../../nbs/model/314_erasure.ipynb #0136ee7d
+def read_ignored(ignore: Iterable[object] | None, n_rows: int) -> tuple[Indices, ...]:
+    """Return the group of each row, for a column or for each column of a DataFrame."""
+    if ignore is None:
+        return ()
+    if isinstance(ignore, str):
+        raise TypeError(f"ignore takes a value for each row, such as table[{ignore!r}].")
+    columns = [c for _, c in ignore.items()] if isinstance(ignore, pd.DataFrame) else [ignore]
+    ignored = []
+    for column in columns:
+        cells = [" ".join(cell.casefold().split()) for cell in as_texts(column)]
+        if len(cells) != n_rows:
+            raise ValueError(f"There are {n_rows:,} texts but {len(cells):,} values to ignore.")
+        ignored.append(pd.factorize(np.array(cells, object), sort=True)[0])
+    return tuple(ignored)

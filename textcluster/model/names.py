@@ -22,12 +22,14 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from ..text.corpus import Corpus, Indices
+from ..core.arrays import Indices
+from ..text.corpus import Corpus
 from ..text.tokens import SIGNED, UNSPACED, tokenize
 
 # %% auto #0
-__all__ = ['split_words', 'stop_words', 'Phrases', 'find_phrases', 'spelling', 'score_phrases', 'same_word', 'pick_examples',
-           'describe_clusters']
+__all__ = ['MIN_COVER', 'EPSILON', 'PHRASE_BONUS', 'ONE_OFF_PENALTY', 'N_KEYWORDS', 'N_EXAMPLES', 'NEAR_COPY', 'BUDGET',
+           'split_words', 'stop_words', 'Phrases', 'find_phrases', 'spelling', 'score_phrases', 'same_word',
+           'pick_examples', 'describe_clusters']
 
 # %% ../../nbs/model/321_names.ipynb #54c53c1d
 _WORD = regex.compile(rf"{SIGNED.pattern}|\w+(?:-\w+)*|[^\w\s]+|\n")
@@ -55,11 +57,15 @@ def _stop_lists() -> list[set[str]]:
     return [stopwordsiso.stopwords(code) for code in sorted(stopwordsiso.langs() - {"en"})]
 
 # %% ../../nbs/model/321_names.ipynb #a708eef9
+MIN_COVER = 0.03  # Of the running text. A list covers less of another language by chance
+
+
 def stop_words(
     uses: dict[str, int],  # How often each lower-case word occurs
 ) -> set[str]:
     """Return the stop words of the languages that the words come from."""
-    found, enough = set(_ENGLISH), 0.03 * sum(uses.values())
+    found = set(_ENGLISH)
+    enough = MIN_COVER * sum(uses.values())
     while True:
         cover = [sum(uses[w] for w in (words & uses.keys()) - found) for words in _stop_lists()]
         if max(cover) <= enough:
@@ -96,11 +102,12 @@ def find_phrases(texts: Sequence[str]) -> Phrases:
     particle = np.array([w in ("up", "off", "out") for w in vocabulary])[word]
 
     one = np.flatnonzero(solid)
-    two, three = one[(solid | particle)[one + 1]], one[inner[one + 1] & solid[one + 2]]
+    two = one[(solid | particle)[one + 1]]
+    three = one[inner[one + 1] & solid[one + 2]]
     start = np.concatenate([one, two, three])
     length = np.repeat([1, 2, 3], [len(one), len(two), len(three)])
     base = len(vocabulary) + 1
-    code = sum((word[start + i] + 1) * (i < length) * base**i for i in range(3))
+    code = sum(np.where(i < length, word[start + i] + 1, 0) * base**i for i in range(3))
     phrase = pd.factorize(code)[0]
     text = np.repeat(np.arange(len(rows)), [len(row) for row in rows])[start]
     order = np.argsort(phrase, kind="stable")
@@ -110,26 +117,34 @@ def find_phrases(texts: Sequence[str]) -> Phrases:
 def spelling(found: Phrases, phrase: int) -> tuple[str, ...]:
     """Return the words of a phrase as they are most often written."""
     first, last = np.searchsorted(found.phrase, [phrase, phrase + 1])
-    starts, length = found.start[first : last : 1 + (last - first) // 30], found.length[first]
+    starts = found.start[first : last : 1 + (last - first) // 30]
+    length = found.length[first]
     return Counter(tuple(found.words[at : at + length]) for at in starts).most_common(1)[0][0]
 
 # %% ../../nbs/model/321_names.ipynb #c61df39c
+EPSILON = 0.01  # One text in a hundred, so that a phrase that is rare everywhere scores little
+PHRASE_BONUS = 1.6  # For several words that several texts use
+ONE_OFF_PENALTY = 0.1  # For several words that only one text uses
+
+
 def score_phrases(
     found: Phrases,
     clusters: Indices,  # For each text, from 0 to k - 1
 ) -> csr_array:  # Shape (k, phrases); an entry wherever a cluster uses a phrase
     """Return how well each phrase marks each cluster."""
-    sizes, n_phrases = np.bincount(clusters), found.phrase.max(initial=0) + 1
+    sizes = np.bincount(clusters)
+    n_phrases = found.phrase.max(initial=0) + 1
     once = (np.diff(found.phrase, prepend=-1) != 0) | (np.diff(found.text, prepend=-1) != 0)
     entries = np.ones(once.sum()), (clusters[found.text[once]], found.phrase[once])
     scores = csr_array(entries, shape=(len(sizes), n_phrases))
-    n_texts, phrase = scores.data, scores.indices
+    n_texts = scores.data
+    phrase = scores.indices
     p = n_texts / np.repeat(sizes, np.diff(scores.indptr))
     elsewhere = np.bincount(phrase, p**2)[phrase] - p**2
     q = np.sqrt(elsewhere.clip(0) / max(len(sizes) - 1, 1))
     several = found.length[np.searchsorted(found.phrase, phrase)] > 1
-    bonus = np.where(several, np.where(n_texts > 1, 1.6, 0.1), 1)
-    scores.data = p * np.log((p + 0.01) / (q + 0.01)).clip(0.01) * bonus
+    bonus = np.where(several, np.where(n_texts > 1, PHRASE_BONUS, ONE_OFF_PENALTY), 1)
+    scores.data = p * np.log((p + EPSILON) / (q + EPSILON)).clip(0.01) * bonus
     return scores
 
 # %% ../../nbs/model/321_names.ipynb #8c2daabe
@@ -140,7 +155,8 @@ def _plain(word: str) -> str:
 
 def same_word(a: str, b: str) -> bool:
     """Return whether two words look like forms of one."""
-    a, b = _plain(a), _plain(b)
+    a = _plain(a)
+    b = _plain(b)
     stem = max(3, ceil(0.7 * min(len(a), len(b))))
     return a[:stem] == b[:stem]
 
@@ -171,12 +187,20 @@ def _parts(name: str) -> frozenset[str]:
     return frozenset(name.casefold().split(", "))  # The same words in another order are no new name
 
 # %% ../../nbs/model/321_names.ipynb #727dc180
-def pick_examples(texts: Iterable[str], n: int = 5) -> list[str]:
+N_KEYWORDS = 10  # As many as fit on a line of the report
+N_EXAMPLES = 5
+NEAR_COPY = 0.7  # The Jaccard index of two texts' words above which the second adds nothing
+BUDGET = 1_500_000  # Characters for all the clusters, which are named in about a second
+_GOLDEN = 0.618034  # The multiples of an irrational number, modulo 1, are evenly spaced
+_SILVER = 0.414214
+
+
+def pick_examples(texts: Iterable[str], n: int = N_EXAMPLES) -> list[str]:
     """Return the first `n` of `texts` that are not near-copies of an earlier one."""
     chosen: dict[str, set[str]] = {}
     for text in texts:
         words = set(tokenize(text[:5000]))
-        if all(len(words & old) <= 0.7 * len(words | old) for old in chosen.values()):
+        if all(len(words & old) <= NEAR_COPY * len(words | old) for old in chosen.values()):
             chosen[text] = words
         if len(chosen) == n:
             break
@@ -186,18 +210,19 @@ def pick_examples(texts: Iterable[str], n: int = 5) -> list[str]:
 def _sample(texts: Sequence[str], members: Indices, budget: int) -> list[str]:
     width = max(500, budget // len(members))
     pool = members[: max(300, len(members) * 3 // 4)]
-    spread = np.arange(min(len(pool), 1000)) * 0.618034 % 1  # Any first few are evenly spaced
+    spread = np.arange(min(len(pool), 1000)) * _GOLDEN % 1
     order = pd.unique((spread * len(pool)).astype(int)) if len(pool) > 1000 else spread.argsort()
     windows = []
     for turn, index in enumerate(pool[order]):
         text = texts[index]
-        start = int((turn * 0.414214 % 1) * max(len(text) - width, 0))
+        start = int((turn * _SILVER % 1) * max(len(text) - width, 0))
         window = text[start : start + width]
         if len(window) < len(text):  # Drop the words that the cuts may have broken
             window = regex.sub(r"^\w{1,30}" if start else "^", "", window)
             window = regex.sub(r"(?r)\w{1,30}\Z", "", window, count=1)
         windows.append(window)
-        if (budget := budget - len(window)) <= 0:
+        budget -= len(window)
+        if budget <= 0:
             break
     return windows
 
@@ -215,16 +240,20 @@ def describe_clusters(
     ids, sizes = np.unique(labels, return_counts=True)
     ranked = np.lexsort((-np.asarray(typicality, dtype=float), np.asarray(labels)))
     groups = np.split(ranked, sizes.cumsum()[:-1])
-    words, budget = cleaned or texts, max(1_500_000 // len(ids), 2000)
+    words = cleaned or texts
+    budget = max(BUDGET // len(ids), 2000)
     samples = [_sample(words, members, budget) for members in groups]
     found = find_phrases(list(chain.from_iterable(samples)))
     scores = score_phrases(found, np.repeat(np.arange(len(ids)), [len(each) for each in samples]))
 
-    rows, used = [], {_parts(name) for name in taken}
+    rows = []
+    used = {_parts(name) for name in taken}
     for cluster, members in enumerate(groups):
         own = slice(*scores.indptr[cluster : cluster + 2])
         best = scores.indices[own][np.argsort(-scores.data[own], kind="stable")[:40]]
-        keywords = list(islice(_unlike((spelling(found, i) for i in best), wholly=False), 10))
+        keywords = list(
+            islice(_unlike((spelling(found, i) for i in best), wholly=False), N_KEYWORDS)
+        )
         written = {words[index] or texts[index]: texts[index] for index in members[:30]}
         picked = pick_examples(written)  # A shared signature does not make two texts near-copies
         examples = [written[text] for text in picked]

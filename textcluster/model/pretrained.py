@@ -8,17 +8,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
+from math import ceil
 from typing import Any
 
 import numpy as np
 import torch
 from tqdm.auto import tqdm
 
-from ..neural.lsa import Vectors, unit
-from ..text.corpus import Indices
+from ..core.arrays import Indices, Vectors, unit
 
 # %% auto #0
-__all__ = ['ENGLISH', 'MULTILINGUAL', 'load_pretrained', 'cut_into_chunks', 'embed']
+__all__ = ['ENGLISH', 'MULTILINGUAL', 'BATCH_PIECES', 'load_pretrained', 'cut_into_chunks', 'embed']
 
 # %% ../../nbs/model/311_pretrained.ipynb #35415fb3
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
@@ -53,11 +53,13 @@ def cut_into_chunks(model: Any, texts: Sequence[str]) -> tuple[list[str], Indice
         return list(texts), np.arange(len(texts)), np.array([len(text) // 4 for text in texts])
     room = min(model.max_seq_length, 512) - 8  # Markers, and a word cut in two, take a few pieces
     options = {"add_special_tokens": False, "return_offsets_mapping": True, "verbose": False}
-    chunks, owners, lengths = [], [], []
+    chunks = []
+    owners = []
+    lengths = []
     for first in range(0, len(texts), 1000):
         some = list(texts[first : first + 1000])
         for number, pieces in enumerate(model.tokenizer(some, **options)["offset_mapping"]):
-            count = max(1, -(-len(pieces) // room))
+            count = max(1, ceil(len(pieces) / room))
             cuts = [pieces[i * len(pieces) // count][0] for i in range(1, count)]
             chunks += [some[number][a:b] for a, b in pairwise([0, *cuts, len(some[number])])]
             owners += [first + number] * count
@@ -65,6 +67,9 @@ def cut_into_chunks(model: Any, texts: Sequence[str]) -> tuple[list[str], Indice
     return chunks, np.array(owners), np.array(lengths)
 
 # %% ../../nbs/model/311_pretrained.ipynb #6b7a531e
+BATCH_PIECES = 2048  # Word pieces in a batch: enough to keep a CPU busy, with little padding
+
+
 def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
@@ -83,9 +88,10 @@ def embed(
         return embed(model, [""])[:0]
     chunks, owners, lengths = cut_into_chunks(model, texts)
     order = np.argsort(lengths, kind="stable")
-    batch = np.arange(len(order)) if exact else np.cumsum(lengths[order]) // 2048
+    batch = np.arange(len(order)) if exact else np.cumsum(lengths[order]) // BATCH_PIECES
     batches = np.split(order, np.flatnonzero(np.diff(batch)) + 1)
-    fast, parts = not exact and _has_bfloat16(model.device), []
+    fast = not exact and _has_bfloat16(model.device)
+    parts = []
     with torch.autocast(model.device.type, torch.bfloat16, enabled=fast):
         for some in tqdm(batches, "Reading the texts", leave=False, disable=not verbose):
             read = [chunks[number] for number in some]

@@ -9,27 +9,32 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..core.arrays import evenly_spaced
+from ..core.tuning import TUNING, Tuning
 from .languages import LABSE, NOISE, main_languages, plainly_english, unknown_to
 from .pretrained import ENGLISH, MULTILINGUAL
-from ..partition.neighbours import spread
 from ..text.tokens import tokenize
 
 # %% auto #0
-__all__ = ['SAMPLE', 'bag_is_enough', 'languages_of', 'mostly_ascii', 'is_english', 'choose_encoder']
+__all__ = ['SAMPLE', 'bag_is_enough', 'languages_of', 'mostly_ascii', 'is_english', 'select_encoder']
 
 # %% ../../nbs/model/313_select_encoder.ipynb #77bae5bb
-def bag_is_enough(n_texts: float, mean_words: float) -> bool:
+def bag_is_enough(n_texts: float, mean_words: float, tuning: Tuning = TUNING) -> bool:
     """Return whether a corpus can teach the bag all that it needs."""
-    return n_texts * mean_words >= (
-        500_000 if mean_words >= 120 else 5_000_000 if mean_words < 50 else 1_000_000
-    )
+    if mean_words >= tuning.long_text_words:
+        needed = tuning.tokens_for_long_texts
+    elif mean_words >= tuning.short_text_words:
+        needed = tuning.tokens_for_medium_texts
+    else:
+        needed = tuning.tokens_for_short_texts
+    return n_texts * mean_words >= needed
 
 # %% ../../nbs/model/313_select_encoder.ipynb #a103fa4e
 SAMPLE = 500  # Texts: enough to see a language that has 5% of them
 
 
 def _sample(texts: Sequence[str]) -> list[str]:
-    return [texts[i] for i in spread(len(texts), SAMPLE)]
+    return [texts[i] for i in evenly_spaced(len(texts), SAMPLE)]
 
 
 def languages_of(texts: Sequence[str]) -> list[str]:
@@ -48,27 +53,33 @@ def is_english(
     languages: list[str] | None = None,  # From `languages_of`, if they are at hand
 ) -> bool:
     """Return whether the texts are in English, but for a few."""
-    if languages := languages_of(texts) if languages is None else languages:
+    if languages is None:
+        languages = languages_of(texts)
+    if languages:
         return languages == ["en"]
     return bool(np.mean([text.isascii() for text in texts]) >= 0.9)
 
 
-def choose_encoder(
+def select_encoder(
     texts: Sequence[str],  # Distinct, and in no meaningful order
     n_texts: int | None = None,  # In the corpus, if these are only a sample
+    tuning: Tuning = TUNING,
 ) -> tuple[str, str]:  # "bag" or a model's name, and a sentence that says why
-    """Choose the encoder that suits the texts."""
-    n_texts, sample = n_texts or len(texts), _sample(texts)
-    words, languages = float(np.mean([len(tokenize(t)) for t in sample])), languages_of(sample)
-    facts = f"{n_texts:,} distinct text{'s' * (n_texts > 1)} of about {words:,.0f} words"
-    if len(languages) < 2 and bag_is_enough(n_texts, words):
+    """Select the encoder that suits the texts."""
+    n_texts = n_texts or len(texts)
+    sample = _sample(texts)
+    words = float(np.mean([len(tokenize(text)) for text in sample]))
+    languages = languages_of(sample)
+    facts = f"{n_texts:,} distinct {'texts' if n_texts > 1 else 'text'} of about {words:,.0f} words"
+    if len(languages) < 2 and bag_is_enough(n_texts, words, tuning):
         return "bag", f"Using the bag of words alone: {facts} are enough to learn from."
-    name, language = (ENGLISH, "") if is_english(sample, languages) else (MULTILINGUAL, "not all ")
+    english = is_english(sample, languages)
+    name = ENGLISH if english else MULTILINGUAL
     if len(unknown_to(LABSE, languages)) < len(unknown_to(name, languages)):
         name = LABSE
     if len(languages) > 1:
         return name, f"Using {name}: the texts are in several languages ({', '.join(languages)})."
     return name, (
         f"Using {name} beside the bag of words: there is too little to learn from in {facts}, "
-        f"and they are {language}in English."
+        f"and they are {'in' if english else 'not all in'} English."
     )

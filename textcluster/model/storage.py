@@ -33,6 +33,7 @@ __all__ = ['FORMAT', 'save_model', 'load_model']
 
 # %% ../../nbs/model/608_storage.ipynb #d3d46ee2
 FORMAT = 2
+_CONTENT_WORDS = "telling"  # The name of that array in every format
 _BAG_ARRAYS = ("words", "centre", "other_centre", "axes")
 
 
@@ -43,14 +44,15 @@ def _pack_encoding(encoding: Encoding) -> tuple[dict[str, Any], Arrays]:
         facts["pretrained"] = encoding.pretrained
         facts["unknown_languages"] = encoding.unknown_languages
         arrays = {f"bag.{name}": getattr(encoding, name) for name in _BAG_ARRAYS}
-        arrays |= {} if encoding.eraser is None else {"bag.eraser": encoding.eraser}
+        if encoding.eraser is not None:
+            arrays["bag.eraser"] = encoding.eraser
         if aspects := encoding.aspects:
             facts["aspect_weight"] = aspects.weight
             arrays |= {"aspects.words": aspects.words, "aspects.centre": aspects.centre}
     else:
         facts["recipe"] = asdict(encoding.recipe)
         arrays = {f"network.{k}": v.cpu().numpy() for k, v in encoding.network.state_dict().items()}
-    return facts, arrays | {"telling": encoding.telling}
+    return facts, arrays | {_CONTENT_WORDS: encoding.is_content_word}
 
 
 def _unpack_cleaner(facts: dict[str, Any]) -> Cleaner:
@@ -65,11 +67,12 @@ def _unpack_encoding(facts: dict[str, Any], arrays: Arrays) -> Encoding:
     if "recipe" not in facts:
         aspects = None
         if "aspect_weight" in facts:
-            words, centre = arrays["aspects.words"], arrays["aspects.centre"]
+            words = arrays["aspects.words"]
+            centre = arrays["aspects.centre"]
             aspects = Aspects(words, centre, facts["aspect_weight"])
         return BagEncoding(
             vocabulary,
-            arrays["telling"],
+            arrays[_CONTENT_WORDS],
             **{name: arrays[f"bag.{name}"] for name in _BAG_ARRAYS},
             pretrained=facts["pretrained"],
             cleaner=cleaner,
@@ -80,7 +83,7 @@ def _unpack_encoding(facts: dict[str, Any], arrays: Arrays) -> Encoding:
     recipe = Recipe(**facts["recipe"])
     network = build_network(recipe, len(vocabulary), len(arrays["network.linear.bias"]))
     network.load_state_dict({k: torch.tensor(arrays[f"network.{k}"]) for k in network.state_dict()})
-    return NetworkEncoding(vocabulary, arrays["telling"], recipe, network, cleaner)
+    return NetworkEncoding(vocabulary, arrays[_CONTENT_WORDS], recipe, network, cleaner)
 
 
 def _pack(fitted: Fitted) -> tuple[dict[str, Any], Arrays]:
@@ -89,7 +92,8 @@ def _pack(fitted: Fitted) -> tuple[dict[str, Any], Arrays]:
     arrays |= {"ids": rule.ids, "labels": fitted.labels, "confidence": fitted.confidence}
     edits = {f"edit{number}": edit.head for number, edit in enumerate(rule.edits)}
     for name, part in {"sample": fitted.sample, "head": rule.head, **edits}.items():
-        arrays |= {f"{name}.{k}": v for k, v in part._asdict().items()} if part else {}
+        if part is not None:
+            arrays |= {f"{name}.{k}": v for k, v in part._asdict().items()}
     facts = {
         "reason": fitted.reason,
         "k_reason": fitted.k_reason,
@@ -116,7 +120,6 @@ def _unpack(facts: dict[str, Any], arrays: Arrays) -> Fitted:
         arrays["confidence"],
         pd.DataFrame(facts["clusters"]),
         Sample(arrays["sample.vectors"], arrays["sample.labels"]),
-        None,
         pd.DataFrame(facts["history"]).set_index("step"),
         facts["reason"],
         facts["k_reason"],
@@ -140,7 +143,8 @@ def _checksum(facts: dict[str, Any], weights: bytes) -> str:
 
 def save_model(fitted: Fitted, settings: dict[str, Any], folder: str | Path) -> None:
     """Write a model and the settings that made it, replacing any model in `folder`."""
-    folder, (facts, arrays) = Path(folder), _pack(fitted)
+    folder = Path(folder)
+    facts, arrays = _pack(fitted)
     weights = safetensors.numpy.save(arrays)
     name = f"weights-{hashlib.sha256(weights).hexdigest()[:12]}.safetensors"
     facts = {"format": FORMAT, "weights": name, "settings": settings, **facts}
@@ -171,7 +175,8 @@ def load_model(folder: str | Path) -> tuple[Fitted, dict[str, Any]]:
         raise FileNotFoundError(f"There is no saved model in {folder}: no model.json.{hint}")
     try:
         facts = json.loads(file.read_bytes())
-        if not (newer := facts["format"] > FORMAT):
+        newer = facts["format"] > FORMAT
+        if not newer:
             weights = Path(folder, Path(facts["weights"]).name).read_bytes()
             if facts.pop("checksum") != _checksum(facts, weights):
                 raise ValueError("its files do not match their checksum")

@@ -6,74 +6,96 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import torch
 from torch.nn import functional as F
 
+from ..core.arrays import Vectors, unit
+from ..core.devices import is_gpu
+from ..core.tuning import TUNING, Tuning
+from .adagrad import RowAdagrad
+from .batches import pair_batches
 from .encoders import Bag
-from .lsa import Vectors, start_vectors, thin_out, unit, word_shares, word_weights
+from .lsa import lsa_vectors, subsample, word_shares, word_weights
 from .pairs import PairSampler
+from .runs import PLAIN_RUN, Run
 from .siamese import contrastive_loss
-from .training import Callback, RowAdagrad, is_card, pair_batches, train
+from .training import Callback, train
 from ..text.corpus import Corpus
 
 # %% auto #0
-__all__ = ['thinner', 'learn_words', 'centred', 'bag_vectors']
+__all__ = ['MIN_DRAWS', 'MAX_DRAWS', 'subsampler', 'learn_words', 'bag_vectors']
 
 # %% ../../nbs/neural/201_bag.ipynb #5d4e72ff
-def thinner(corpus: Corpus, seed: int = 0) -> Callable[[Corpus, int], Corpus]:
-    """Return a function that thins out `corpus`, or any numbered part of one like it."""
-    # A small corpus has no tokens to spare, so a word is never thinned to fewer than 200 uses.
-    threshold, shares = max(1e-4, 200 / max(1, len(corpus.tokens))), word_shares(corpus)
-    return lambda part, number: thin_out(part, threshold, seed + number, shares)
+def subsampler(
+    corpus: Corpus, seed: int = 0, tuning: Tuning = TUNING
+) -> Callable[[Corpus, int], Corpus]:
+    """Return a function that subsamples `corpus`, or any numbered part of one like it."""
+    threshold = max(tuning.subsampling_threshold, tuning.min_word_uses / max(1, len(corpus.tokens)))
+    shares = word_shares(corpus)
+    return lambda part, number: subsample(part, threshold, seed + number, shares)
+
+
+MIN_DRAWS = 8  # Tokens read of each piece: as many as a text has, within these bounds on the cost
+
+MAX_DRAWS = 32
 
 
 def learn_words(
     corpus: Corpus,
     rule: str = "halves",  # The pair rule
     *,
-    width: int = 128,
+    width: int | None = None,  # By default, `tuning.word_width`
     seed: int = 0,
     device: torch.device | str = "cpu",
     callbacks: Sequence[Callback] = (),
     verbose: bool = False,
-    larger: Corpus | None = None,  # To draw the pairs from, thinned already
+    larger: Corpus | None = None,  # To draw the pairs from, subsampled already
+    run: Run = PLAIN_RUN,
+    tuning: Tuning = TUNING,
 ) -> tuple[Vectors, pd.DataFrame]:  # A row for each word, and the history of the training
     """Return word vectors trained on pairs. With too little text for pairs, return their start."""
-    start = start_vectors(corpus, width, seed)
-    thinned = larger or thinner(corpus, seed)(corpus, 0)
-    sampler = PairSampler(thinned, rule)
-    places, size = len(sampler.places), min(512, len(sampler.places))
-    most = max(400, places // 512) if larger else 400
-    steps = int(np.clip(11 * places / size, 60, most)) if places > 1 else 0
-    draws = int(np.clip(len(thinned.tokens) / max(1, len(thinned)), 8, 32))
-    bag = Bag(start, draws).to(device)
+    start = lsa_vectors(corpus, width or tuning.word_width, seed)
+    subsampled = larger or subsampler(corpus, seed, tuning)(corpus, 0)
+    sampler = PairSampler(subsampled, rule)
+
+    n_places = len(sampler.places)
+    batch_size = min(tuning.bag_batch_size, n_places)
+    max_steps = tuning.bag_max_steps
+    if larger:
+        max_steps = max(max_steps, n_places // tuning.bag_batch_size)
+    steps = 0
+    if n_places > 1:
+        wanted = tuning.bag_epochs * n_places / batch_size
+        steps = int(np.clip(wanted, tuning.bag_min_steps, max_steps))
+
+    mean_length = len(subsampled.tokens) / max(1, len(subsampled))
+    bag = Bag(start, draws=int(np.clip(mean_length, MIN_DRAWS, MAX_DRAWS))).to(device)
     history = train(
         bag,
-        pair_batches(bag, sampler, size),
-        contrastive_loss,
-        RowAdagrad(bag.parameters(), lr=2),
+        pair_batches(bag, sampler, batch_size),
+        partial(contrastive_loss, temperature=tuning.temperature),
+        RowAdagrad(bag.parameters(), lr=tuning.bag_learning_rate),
         steps,
         seed=seed,
         callbacks=callbacks,
         progress="Learning words" if verbose else None,
+        run=run,
     )
     return bag.words.detach().cpu().numpy(), history
 
 # %% ../../nbs/neural/201_bag.ipynb #13f13c27
-def centred(vectors: Vectors, centre: Vectors) -> Vectors:
-    """Return unit vectors as seen from `centre`. A row of zeros stays as it is."""
-    return unit((vectors - centre) * vectors.any(axis=1, keepdims=True))
-
-
 def bag_vectors(corpus: Corpus, words: Vectors, device: str = "cpu") -> Vectors:
     """Return the direction of each text's weighted sum of word vectors."""
     weights = word_weights(corpus)
-    if not (is_card(device) and weights.nnz):
+    if not (is_gpu(device) and weights.nnz):
         return unit(weights @ words)
-    parts = weights.indices.astype(int), words, weights.indptr[:-1].astype(int), weights.data
-    tokens, table, starts, scales = (torch.tensor(part, device=device) for part in parts)
+    tokens = torch.tensor(weights.indices.astype(int), device=device)
+    starts = torch.tensor(weights.indptr[:-1].astype(int), device=device)
+    scales = torch.tensor(weights.data, device=device)
+    table = torch.tensor(words, device=device)
     sums = F.embedding_bag(tokens, table, starts, mode="sum", per_sample_weights=scales)
     return unit(sums.cpu().numpy())

@@ -19,60 +19,70 @@ from torch import Tensor
 _T = TypeVar("_T")
 
 # %% auto #0
-__all__ = ['Team', 'join_team']
+__all__ = ['ALONE', 'ProcessGroup', 'join_process_group']
 
 # %% ../../nbs/neural/612_distributed.ipynb #5aa61b53
 @dataclass(frozen=True)
-class Team:
+class ProcessGroup:
     """This process and those that train with it. By default it is alone."""
 
-    rank: int = 0  # 0 is the leader
+    rank: int = 0  # Rank 0 keeps the checkpoints and writes the results
     size: int = 1
 
-    def from_leader(self, value: _T) -> _T:
-        """Return the value that the leader passed."""
+    def broadcast(self, value: _T) -> _T:
+        """Return the value that rank 0 passed."""
         box = [value]
         if self.size > 1:
             dist.broadcast_object_list(box, 0)
         return box[0]
 
-    def agree(self, value: object) -> bool:
-        """Return whether all members passed the same value."""
+    def all_equal(self, value: object) -> bool:
+        """Return whether all processes passed the same value."""
         values: list[Any] = [value] * self.size
         if self.size > 1:
             dist.all_gather_object(values, value)
         return all(each == value for each in values)
 
-    def add(self, tensor: Tensor) -> Tensor:
-        """Replace `tensor` by its sum over the members, and return it."""
+    def all_reduce(self, tensor: Tensor) -> Tensor:
+        """Replace `tensor` by its sum over the processes, and return it."""
         dist.all_reduce(tensor)
         return tensor
 
     def average_gradients(self, parameters: Iterable[Tensor]) -> None:
-        """Give each parameter the mean of the members' gradients."""
-        for table in parameters if self.size > 1 else []:
-            if (gradient := table.grad) is None:
+        """Give each parameter the mean of the processes' gradients."""
+        if self.size == 1:
+            return
+        for table in parameters:
+            gradient = table.grad
+            if gradient is None:
                 continue
             if not gradient.is_sparse:
-                self.add(gradient.div_(self.size))
+                self.all_reduce(gradient.div_(self.size))
                 continue
-            own, used = gradient._indices()[0], table.new_zeros(len(table), dtype=torch.bool)
-            rows = self.add(used.index_fill_(0, own, True)).nonzero()[:, 0]  # Flags add as "or"
+            own = gradient._indices()[0]
+            used = table.new_zeros(len(table), dtype=torch.bool)
+            rows = self.all_reduce(used.index_fill_(0, own, True)).nonzero()[
+                :, 0
+            ]  # Flags add as "or"
             sums = table.new_zeros(len(rows), table.shape[1])
             sums[torch.searchsorted(rows, own)] = gradient._values() / self.size
             table.grad = torch.sparse_coo_tensor(
-                rows[None], self.add(sums), table.shape, check_invariants=False
+                rows[None], self.all_reduce(sums), table.shape, check_invariants=False
             )
 
+
+ALONE = ProcessGroup()
+
 # %% ../../nbs/neural/612_distributed.ipynb #797ec2b0
-def join_team() -> Team:
-    """Return the team of the processes that `torchrun` started, each on its own card, if any."""
+def join_process_group() -> ProcessGroup:
+    """Return the processes that `torchrun` started, each on its own GPU, if any."""
     if not dist.is_initialized():
         if "WORLD_SIZE" not in os.environ:
             raise ValueError("Distributed training needs a program that was started by torchrun.")
-        if cards := torch.cuda.device_count():
-            torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)) % cards)
-        backend = "cpu:gloo,cuda:nccl" if cards else "gloo"
+        gpus = torch.cuda.device_count()
+        if gpus:
+            torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)) % gpus)
+        backend = "cpu:gloo,cuda:nccl" if gpus else "gloo"
         dist.init_process_group(backend, timeout=timedelta(days=1))
         atexit.register(lambda: dist.is_initialized() and cast(Any, dist).destroy_process_group())
-    return Team(dist.get_rank(), dist.get_world_size())
+    return ProcessGroup(dist.get_rank(), dist.get_world_size())

@@ -15,7 +15,7 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .lsa import Vectors
+from ..core.arrays import Vectors
 from ..text.corpus import Corpus, Pieces, tokens_at
 
 # %% auto #0
@@ -25,14 +25,18 @@ __all__ = ['Bag', 'SequenceEncoder', 'BiLSTM', 'seeded', 'CNN']
 class _MeanOfRows(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, table: Tensor, tokens: Tensor) -> Tensor:
-        ctx.shape, ctx.tokens = table.shape, tokens
+        ctx.shape = table.shape
+        ctx.tokens = tokens
         return F.embedding_bag(tokens, table.detach(), mode="sum") / tokens.shape[1]
 
     @staticmethod
-    def backward(ctx: Any, slopes: Tensor) -> tuple[Tensor, None]:
-        (tokens, places), draws = ctx.tokens.flatten().sort(stable=True), ctx.tokens.shape[1]
+    def backward(ctx: Any, gradients: Tensor) -> tuple[Tensor, None]:
+        tokens, places = ctx.tokens.flatten().sort(stable=True)
+        draws = ctx.tokens.shape[1]
         rows, uses = tokens.unique_consecutive(return_counts=True)
-        sums = F.embedding_bag(places // draws, slopes / draws, uses.cumsum(0) - uses, mode="sum")
+        sums = F.embedding_bag(
+            places // draws, gradients / draws, uses.cumsum(0) - uses, mode="sum"
+        )
         return torch.sparse_coo_tensor(rows[None], sums, ctx.shape, check_invariants=False), None
 
 
@@ -45,7 +49,8 @@ class Bag(nn.Module):
         draws: int = 32,  # The number of words that `read` takes from a piece
     ) -> None:
         super().__init__()
-        self.words, self.draws = nn.Parameter(torch.tensor(vectors)), draws
+        self.words = nn.Parameter(torch.tensor(vectors))
+        self.draws = draws
         self.width = vectors.shape[1]
 
     def read(self, corpus: Corpus, pieces: Pieces, rng: Generator) -> tuple[Tensor, ...]:
@@ -65,7 +70,8 @@ class SequenceEncoder(nn.Module):
 
     def __init__(self, vectors: Vectors, max_length: int = 64) -> None:
         super().__init__()
-        self.words, self.max_length = nn.Parameter(torch.tensor(vectors)), max_length
+        self.words = nn.Parameter(torch.tensor(vectors))
+        self.max_length = max_length
 
     def read(self, corpus: Corpus, pieces: Pieces, rng: Generator) -> tuple[Tensor, ...]:
         """Return the tokens, shape (pieces, longest), and the lengths. The padding is arbitrary."""
@@ -78,7 +84,8 @@ class SequenceEncoder(nn.Module):
         raise NotImplementedError
 
     def forward(self, tokens: Tensor, lengths: Tensor) -> Tensor:
-        order, pooled = lengths.argsort(stable=True), []
+        order = lengths.argsort(stable=True)
+        pooled = []
         for group in order.chunk(4):
             time = torch.arange(int(lengths[group].max()), device=tokens.device)
             padding = (time >= lengths[group, None])[..., None]
@@ -105,7 +112,8 @@ class BiLSTM(SequenceEncoder):
         self.backwards = nn.ModuleList(nn.LSTM(n, units, batch_first=True) for n in inputs)
 
     def states(self, words: Tensor, lengths: Tensor) -> Tensor:
-        states, time = words, torch.arange(words.shape[1], device=words.device)
+        states = words
+        time = torch.arange(words.shape[1], device=words.device)
         mirror = ((lengths[:, None] - 1 - time) % len(time))[..., None]
         for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
             behind = backwards(states.take_along_dim(mirror, 1))[0].take_along_dim(mirror, 1)

@@ -15,17 +15,20 @@ import numpy as np
 import pandas as pd
 import torch
 
+from ..core.arrays import Indices, Vectors
 from .bag import learn_words
+from .batches import pair_batches
 from .encoders import CNN, BiLSTM, SequenceEncoder, seeded
-from .lsa import Vectors
 from .pairs import PairSampler
+from .runs import PLAIN_RUN, Run
 from .siamese import Loss, Siamese, all_pairs_loss, pair_loss, ranking_loss
-from .training import Callback, pair_batches, train
+from .training import Callback, train
 from .word_files import read_word_vectors, to_width
-from ..text.corpus import Corpus, Indices, Pieces, pieces_between, tokens_at
+from ..text.corpus import Corpus, Pieces, pieces_between, tokens_at
 
 # %% auto #0
-__all__ = ['Recipe', 'choose_recipe', 'build_network', 'learn_inputs', 'train_network', 'fit_network', 'apply_network']
+__all__ = ['BATCH_TOKENS', 'Recipe', 'choose_recipe', 'build_network', 'learn_inputs', 'train_network', 'fit_network',
+           'apply_network']
 
 # %% ../../nbs/neural/508_end_to_end.ipynb #60e019a9
 @dataclass(frozen=True)
@@ -87,11 +90,15 @@ def build_network(recipe: Recipe, n_words: int, n_clusters: int, seed: int = 0) 
         return Siamese(encoder, encoder.width, n_clusters, recipe.standardise).eval()
 
 # %% ../../nbs/neural/508_end_to_end.ipynb #822ec4c8
-def learn_inputs(corpus: Corpus, rule: str, width: int, seed: int = 0) -> Vectors:
+def learn_inputs(
+    corpus: Corpus, rule: str, width: int, seed: int = 0, run: Run = PLAIN_RUN
+) -> Vectors:
     """Return word vectors learnt from the corpus, at a scale that suits a network."""
     if rule == "stream":  # It has no boundaries but those of its sentences
         corpus = replace(corpus, text_starts=corpus.sentence_starts)
-    words, _ = learn_words(corpus, rule if rule == "stream" else "halves", width=width, seed=seed)
+    else:
+        rule = "halves"
+    words, _ = learn_words(corpus, rule, width=width, seed=seed, run=run)
     uses = np.bincount(corpus.tokens, minlength=len(words))
     size = np.sqrt(np.average(np.square(words).mean(axis=1), weights=uses))
     return np.asarray(words * (0.4 / size), np.float32)
@@ -105,6 +112,7 @@ def train_network(
     seed: int = 0,
     callbacks: Sequence[Callback] = (),
     verbose: bool = False,
+    run: Run = PLAIN_RUN,
 ) -> pd.DataFrame:  # The history
     """Train `network` in place, on the sampler's pairs."""
     losses: dict[str, Loss] = {
@@ -130,6 +138,7 @@ def train_network(
         decay=recipe.decay,
         callbacks=[weigh_next_batch, *callbacks],
         progress="Training the network" if verbose else None,
+        run=run,
     )
 
 
@@ -144,26 +153,30 @@ def fit_network(
     device: torch.device | str = "cpu",
     callbacks: Sequence[Callback] = (),
     verbose: bool = False,
+    run: Run = PLAIN_RUN,
 ) -> tuple[Siamese, pd.DataFrame]:  # The network, on `device`, and the history
     """Return a network that was trained end to end on pairs from `corpus`."""
     sampler = PairSampler(corpus, rule)
     sampler(np.random.default_rng(seed), 2, 0.5)  # Complains now if there are too few pairs
     if word_vectors is None:
-        words = learn_inputs(corpus, rule, recipe.word_width, seed)
+        words = learn_inputs(corpus, rule, recipe.word_width, seed, run.part("words"))
     else:
         words = to_width(read_word_vectors(word_vectors, corpus.vocabulary), recipe.word_width)
     network = build_network(recipe, len(words), n_clusters, seed).to(device)
     network.get_parameter("encoder.words").copy_(torch.from_numpy(words))
     history = train_network(
-        network, sampler, recipe, seed=seed, callbacks=callbacks, verbose=verbose
+        network, sampler, recipe, seed=seed, callbacks=callbacks, verbose=verbose, run=run
     )
     return network, history
 
 # %% ../../nbs/neural/508_end_to_end.ipynb #e3b79b7d
+BATCH_TOKENS = 8192  # Read at once, which bounds the memory
+
+
 def _chunks(corpus: Corpus, max_length: int) -> tuple[Indices, Pieces]:
     """Return the sentence that each chunk belongs to, and the chunks."""
     lengths = np.diff(corpus.sentence_starts)
-    counts = -(-lengths // max_length)
+    counts = np.ceil(lengths / max_length).astype(int)
     sentence = np.repeat(np.arange(len(lengths)), counts)
     place = np.arange(len(sentence)) - np.searchsorted(sentence, sentence)
     starts = corpus.sentence_starts[sentence] + place * lengths[sentence] // counts[sentence]
@@ -184,7 +197,8 @@ def apply_network(
     }
     if level not in levels:
         raise ValueError(f"There is no level {level!r}. Choose from: {', '.join(levels)}.")
-    encoder, k = cast(SequenceEncoder, network.eval().encoder), network.linear.out_features
+    encoder = cast(SequenceEncoder, network.eval().encoder)
+    k = network.linear.out_features
     sentence, chunks = _chunks(corpus, encoder.max_length)
     unit = np.searchsorted(levels[level], corpus.sentence_starts[:-1], side="right") - 1
     sizes = np.bincount(unit, minlength=len(levels[level]) - 1)
@@ -192,8 +206,9 @@ def apply_network(
     weights = torch.tensor(1 / (sizes[rows] * np.bincount(sentence)[sentence])).float()
     means = torch.zeros(len(sizes), k + encoder.width)
     order = np.argsort(chunks.length, kind="stable")
-    batch = np.cumsum(chunks.length[order]) // 8192
-    for some in np.split(order, np.flatnonzero(np.diff(batch)) + 1) if len(order) else []:
+    batch = np.cumsum(chunks.length[order]) // BATCH_TOKENS
+    batches = np.split(order, np.flatnonzero(np.diff(batch)) + 1) if len(order) else []
+    for some in batches:
         pieces = chunks.take(some)
         inputs = tokens_at(corpus, pieces, np.arange(pieces.length.max())), pieces.length
         vectors = network.before(

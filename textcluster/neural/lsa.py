@@ -13,12 +13,11 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from ..core.arrays import Vectors
 from ..text.corpus import Corpus
 
-Vectors = NDArray[np.float32]
-
 # %% auto #0
-__all__ = ['Vectors', 'word_weights', 'unit', 'start_vectors', 'word_shares', 'thin_out']
+__all__ = ['word_weights', 'lsa_vectors', 'word_shares', 'subsample']
 
 # %% ../../nbs/neural/503_lsa.ipynb #de680d3e
 def word_weights(corpus: Corpus) -> csr_array:
@@ -26,29 +25,24 @@ def word_weights(corpus: Corpus) -> csr_array:
     counts = corpus.counts
     return csr_array((1 + np.log(counts.data), counts.indices, counts.indptr), counts.shape)
 
-
-def unit(vectors: NDArray[np.floating]) -> Vectors:
-    """Return the rows scaled to length 1. A row of zeros stays as it is."""
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return np.asarray(vectors / np.where(lengths > 0, lengths, 1), np.float32)
-
 # %% ../../nbs/neural/503_lsa.ipynb #8d56f55b
-def start_vectors(
+def lsa_vectors(
     corpus: Corpus,
     width: int = 128,  # The numbers in each vector
     seed: int = 0,
 ) -> Vectors:  # A row per word; the entries have a root mean square of about 1
     """Return word vectors from the leading singular vectors of the TF-IDF matrix."""
     vectors = np.zeros((len(corpus.vocabulary), width), np.float32)
-    if rank := min(width, *corpus.counts.shape):
+    rank = min(width, *corpus.counts.shape)
+    if rank:
         idf = 1 + np.log((1 + len(corpus)) / (1 + corpus.text_frequencies), dtype=np.float32)
         matrix = word_weights(corpus)
         matrix.data *= idf[matrix.indices]
         matrix = normalize(matrix, copy=False)
-        _, strengths, axes = randomized_svd(
+        _, singular_values, axes = randomized_svd(
             matrix, rank, n_oversamples=0, n_iter=1, random_state=seed
         )
-        vectors[:, :rank] = axes.T * idf[:, None] * (strengths > 1e-4)
+        vectors[:, :rank] = axes.T * idf[:, None] * (singular_values > 1e-4)
         vectors /= np.sqrt(np.mean(vectors**2))
     return vectors
 
@@ -58,7 +52,7 @@ def word_shares(corpus: Corpus) -> NDArray[np.float64]:
     return np.bincount(corpus.tokens) / max(1, len(corpus.tokens))
 
 
-def thin_out(
+def subsample(
     corpus: Corpus,
     threshold: float,  # The t above: rarer words are all kept
     seed: int = 0,

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from ..text.corpus import Corpus, Indices, Pieces, pieces_between
+from ..core.arrays import Indices
+from ..text.corpus import Corpus, Pieces, pieces_between
 
 # %% auto #0
 __all__ = ['Cut', 'RULES', 'Pairs', 'PairSampler', 'pair_noise']
@@ -60,7 +61,8 @@ def _subsequences(corpus: Corpus) -> tuple[Indices, Cut]:
 def _halves(corpus: Corpus) -> tuple[Indices, Cut]:
     def cut(places: Indices, rng: Generator) -> tuple[Pieces, Pieces]:
         length = corpus.lengths[places]
-        start, half = rng.integers(length), length // 2
+        start = rng.integers(length)
+        half = length // 2
         return Pieces(places, start, half), Pieces(places, start + half, length - half)
 
     return np.flatnonzero(corpus.lengths > 1), cut
@@ -94,7 +96,9 @@ class PairSampler:
     ) -> None:
         if rule not in RULES:
             raise ValueError(f"There is no pair rule {rule!r}. Choose from: {', '.join(RULES)}.")
-        self.corpus, self.rule, self.gap = corpus, rule, far + 1 if rule == "stream" else 0
+        self.corpus = corpus
+        self.rule = rule
+        self.gap = far + 1 if rule == "stream" else 0
         self.places, self.cut = RULES[rule](corpus)
 
     def __call__(
@@ -105,8 +109,10 @@ class PairSampler:
     ) -> Pairs:
         if not 0 <= positive <= 1:
             raise ValueError(f"The share of positive pairs must be from 0 to 1, not {positive}.")
-        n, same = len(self.places), np.arange(size) < round(positive * size)
-        if n < (needed := 1 if same.all() else 2 * self.gap + 2):
+        n = len(self.places)
+        same = np.arange(size) < round(positive * size)
+        needed = 1 if same.all() else 2 * self.gap + 2
+        if n < needed:
             raise ValueError(
                 f"The pair rule {self.rule!r} needs {needed} or more places to cut a pair from, "
                 f"and these texts have {n}. Choose another rule."
@@ -114,9 +120,11 @@ class PairSampler:
         here = rng.choice(n, size, replace=size > n)
         a, b = self.cut(self.places[here], rng)
         if not same.all():
-            low, high = np.maximum(here - self.gap, 0), np.minimum(here + self.gap + 1, n)
+            low = np.maximum(here - self.gap, 0)
+            high = np.minimum(here + self.gap + 1, n)
             there = rng.integers(n - (high - low))
-            _, elsewhere = self.cut(self.places[there + (there >= low) * (high - low)], rng)
+            there = np.where(there >= low, there + high - low, there)  # Step over the gap
+            _, elsewhere = self.cut(self.places[there], rng)
             b = Pieces(*np.where(same, b, elsewhere))
         return Pairs(a, b, same)
 

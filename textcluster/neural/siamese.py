@@ -25,9 +25,11 @@ class Siamese(nn.Module):
         standardise: bool = False,  # Whether to batch-normalise the vectors and the logits
     ) -> None:
         super().__init__()
-        self.encoder, self.linear = encoder, nn.Linear(width, n_clusters)
+        self.encoder = encoder
+        self.linear = nn.Linear(width, n_clusters)
         norm = nn.BatchNorm1d if standardise else nn.Identity
-        self.before, self.after = norm(width, affine=False), norm(n_clusters)
+        self.before = norm(width, affine=False)
+        self.after = norm(n_clusters)
 
     def forward(self, *inputs: Tensor) -> Tensor:  # Shape (pieces, clusters); rows sum to 1
         return F.softmax(self.after(self.linear(self.before(self.encoder(*inputs)))), dim=1)
@@ -48,7 +50,8 @@ def all_pairs_loss(
     positive: float = 0.2,  # The share of the weight that goes to the positive pairs
 ) -> Tensor:
     """Return the paper's loss over every combination of an `a` with a `b`."""
-    cosines, n = F.normalize(a) @ F.normalize(b).T, len(a)
+    cosines = F.normalize(a) @ F.normalize(b).T
+    n = len(a)
     together = cosines.diagonal()
     apart = (cosines.square().sum() - together.square().sum()) / max(1, n * (n - 1))
     return positive * (1 - together).square().mean() + (1 - positive) * apart
@@ -56,7 +59,8 @@ def all_pairs_loss(
 # %% ../../nbs/neural/102_siamese.ipynb #88bc0dec
 def ranking_loss(a: Tensor, b: Tensor, same: Tensor, temperature: float = 0.2) -> Tensor:
     """Return the cross-entropy of telling which of two pairs is the positive one."""
-    cosines, n = F.normalize(a) @ F.normalize(b).T, len(a)
+    cosines = F.normalize(a) @ F.normalize(b).T
+    n = len(a)
     losses = F.softplus((cosines - cosines.diagonal()[:, None]) / temperature)
     return (losses.sum() - losses.trace()) / max(1, n * (n - 1))
 

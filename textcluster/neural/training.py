@@ -5,158 +5,25 @@
 # %% ../../nbs/neural/103_training.ipynb #f2c70b4a
 from __future__ import annotations
 
-import io
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from contextvars import ContextVar
-from functools import partial
-from itertools import count, repeat
-from pathlib import Path
-from typing import Any, NamedTuple
-from zlib import crc32
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 import torch
 from numpy.random import Generator
-from torch import Tensor, nn
+from torch import nn
 from tqdm.auto import tqdm
 
-from ..core.checkpoints import atomic
-from .distributed import Team
-from .encoders import Bag, SequenceEncoder
-from .pairs import PairSampler
+from ..core.devices import mixed_precision
+from .adagrad import RowAdagrad
+from .batches import Batch
+from .runs import PLAIN_RUN, Run, TrainingState
 from .siamese import Loss
-from ..text.corpus import Corpus, Pieces
 
 # %% auto #0
-__all__ = ['Callback', 'Batch', 'read_on_device', 'is_card', 'pair_batches', 'long_run', 'mixed_precision', 'train',
-           'choose_device', 'RowAdagrad']
-
-# %% ../../nbs/neural/103_training.ipynb #e3c5ed0a
-class Batch(NamedTuple):
-    """Pairs, ready for a network."""
-
-    inputs: tuple[Tensor, ...]  # Each has two rows for every pair
-    same: Tensor
-
-
-def read_on_device(
-    encoder: Bag | SequenceEncoder, corpus: Corpus
-) -> Callable[[Pieces, Generator], tuple[Tensor, ...]]:
-    """Return a function like `encoder.read`, which keeps the tokens on the encoder's device."""
-    device = encoder.words.device
-    tokens, generator = torch.tensor(corpus.tokens, device=device), torch.Generator(device)
-
-    def read(pieces: Pieces, rng: Generator) -> tuple[Tensor, ...]:
-        text, start, length = pieces
-        if not isinstance(encoder, Bag):  # It reads a window of a long piece
-            length = np.minimum(length, encoder.max_length)
-            start = start + rng.integers(pieces.length - length + 1)
-        places = np.stack([corpus.text_starts[text], corpus.lengths[text], start, length])
-        first, size, starts, lengths = torch.tensor(places[..., None], device=device)
-        if not isinstance(encoder, Bag):
-            offsets = torch.arange(int(length.max()), device=device)
-            return tokens[first + (starts + offsets) % size], lengths[:, 0]
-        generator.manual_seed(int(rng.integers(2**63)))
-        spots = torch.rand(len(text), encoder.draws, generator=generator, device=device)
-        offsets = (spots + torch.arange(encoder.draws, device=device)) * lengths / encoder.draws
-        return (tokens[first + (starts + offsets.long()) % size],)
-
-    return read
-
-
-def is_card(device: torch.device | str) -> bool:
-    """Return whether work on this device should take the path for a GPU."""
-    return torch.device(device).type == "cuda"
-
-
-def pair_batches(
-    encoder: Bag | SequenceEncoder,
-    sampler: PairSampler,
-    size: int,  # The pairs in a batch
-    positive: float = 1.0,  # The share of them that is positive
-) -> Callable[[Generator], Batch]:
-    """Return a source of batches that `encoder` can read."""
-    read = (
-        partial(encoder.read, sampler.corpus)
-        if not is_card(encoder.words.device)
-        else read_on_device(encoder, sampler.corpus)
-    )
-
-    def draw(rng: Generator) -> Batch:
-        a, b, same = sampler(rng, size, positive)
-        pieces = Pieces(*np.concatenate([a, b], axis=1))
-        return Batch(read(pieces, rng), torch.from_numpy(same))
-
-    return draw
-
-# %% ../../nbs/neural/103_training.ipynb #6ed4b5a5
-_LONG_RUN = ContextVar[tuple[Iterator[Path | None], Team, float]]("long run")
-
-
-@contextmanager
-def long_run(
-    prefix: Path | None,  # Each call of `train` keeps a file whose path starts with this
-    team: Team | None = None,
-    seconds: float = 20,  # Between checkpoints
-) -> Iterator[None]:
-    """Make the training inside this block resumable, or shared with other processes, or both."""
-    files = (Path(f"{prefix}-{number}.pt") for number in count()) if prefix else repeat(None)
-    token = _LONG_RUN.set((files, team or Team(), seconds))
-    try:
-        yield
-    finally:
-        _LONG_RUN.reset(token)
-
-
-class _Run:
-    """The state of one call of `train`."""
-
-    def __init__(self, network: nn.Module, optimiser: torch.optim.Optimizer | RowAdagrad) -> None:
-        files, self.team, self.seconds = _LONG_RUN.get((repeat(None), Team(), 0))
-        self.file, self.saved_at = next(files), time.monotonic()
-        self.network, self.optimiser = network, optimiser
-        self.history: dict[int, dict[str, float]] = {}
-
-    def _state(self) -> bytes:
-        state = self.network.state_dict(), self.optimiser.state_dict(), self.history
-        torch.save(state, buffer := io.BytesIO())
-        return buffer.getvalue()
-
-    def save(self, now: bool = False) -> None:
-        if self.file and (now or time.monotonic() - self.saved_at >= self.seconds):
-            with atomic(self.file) as draft:
-                draft.write_bytes(self._state())
-            self.saved_at = time.monotonic()
-
-    def catch_up(self, from_file: bool) -> None:
-        """Take on the state of the checkpoint, or else of the leader."""
-        state = self.file.read_bytes() if from_file and self.file and self.file.exists() else None
-        if self.team.size > 1:
-            state = self.team.from_leader(state or self._state())
-        if state:
-            weights, moments, self.history = torch.load(io.BytesIO(state), "cpu", weights_only=True)
-            self.network.load_state_dict(weights)
-            self.optimiser.load_state_dict(moments)
-
-    def share(self, steps: int, draw: Callable[[Generator], Batch], seed: int) -> int:
-        """Return each member's steps, once it is clear that all have the same job."""
-        if self.team.size > 1 and steps:
-            trial = crc32(draw(np.random.default_rng(seed)).inputs[0].cpu().numpy().tobytes())
-            if not self.team.agree((steps, seed, trial)):
-                raise ValueError("All processes need the same texts, settings and random_state.")
-        return max(-(-steps // self.team.size), min(steps, 300))
+__all__ = ['Callback', 'train']
 
 # %% ../../nbs/neural/103_training.ipynb #a1322127
-def mixed_precision(device: torch.device) -> AbstractContextManager[Any]:
-    """Return a block in which a card multiplies in bfloat16. Weights and loss keep 32 bits."""
-    if is_card(device) and torch.cuda.is_bf16_supported(including_emulation=False):
-        return torch.autocast(device.type, torch.bfloat16)
-    return nullcontext()
-
-
 Callback = Callable[[int], dict[str, float] | None]
 
 
@@ -172,79 +39,43 @@ def train(
     callbacks: Sequence[Callback] = (),  # Get the steps done; may return measurements, or stop
     first_step: int = 0,
     progress: str | None = None,  # The title of a progress bar, if one is wanted
+    run: Run = PLAIN_RUN,
 ) -> pd.DataFrame:  # The history: a row for each step, with `loss` and the measurements
     """Train `network` on pairs. A callback ends the run early by raising `StopIteration`."""
-    device, run = next(network.parameters()).device, _Run(network, optimiser)
-    team, steps = run.team, run.share(steps, draw, seed)
-    run.catch_up(from_file=True)
-    first_step = max(run.history, default=first_step)
-    for callback in callbacks if run.history else []:  # They may set things for the next step
-        callback(first_step)
+    device = next(network.parameters()).device
+    steps = run.steps_for_each(steps, draw, seed)
+    state = TrainingState(network, optimiser, run)
+    state.resume()
+    if state.history:
+        first_step = max(state.history)
+        for callback in callbacks:  # They may set things for the next step
+            callback(first_step)
+
     for step in tqdm(range(first_step, steps), progress, leave=False, disable=not progress):
-        inputs, same = draw(np.random.default_rng([seed, step * team.size + team.rank]))
+        inputs, same = draw(np.random.default_rng([seed, run.batch_number(step)]))
         for group in optimiser.param_groups:
-            group["lr"] = group.setdefault("initial_lr", group["lr"]) * (1 - decay * step / steps)
+            initial = group.setdefault("initial_lr", group["lr"])
+            group["lr"] = initial * (1 - step / steps) if decay else initial
+
+        network.train()
         with torch.enable_grad():
             with mixed_precision(device):
-                outputs = network.train()(*(tensor.to(device) for tensor in inputs))
+                outputs = network(*(tensor.to(device) for tensor in inputs))
             a, b = outputs.float().chunk(2)
             value = loss(a, b, same.to(device))
             optimiser.zero_grad()
             torch.autograd.backward(value)
-        team.average_gradients(network.parameters())
+        run.process_group.average_gradients(network.parameters())
         optimiser.step()
         network.eval()
-        run.history[step + 1] = row = {"loss": value.item()}
+
+        state.history[step + 1] = {"loss": value.item()}
         try:
             for callback in callbacks:
-                row.update(callback(step + 1) or {})
+                state.history[step + 1].update(callback(step + 1) or {})
         except StopIteration:
             break
-        run.save(now=step + 1 == steps)
-    run.catch_up(from_file=False)  # Each member has kept batch statistics of its own
-    return pd.DataFrame(run.history.values(), pd.Index(run.history, name="step"))
+        state.save(now=step + 1 == steps)
 
-# %% ../../nbs/neural/103_training.ipynb #7ea52bbb
-def choose_device(name: str = "auto") -> torch.device:
-    """Return the device of this name; "auto" is a CUDA card if there is one, or else the CPU."""
-    cards = [f"cuda:{number}" for number in range(torch.cuda.device_count())]
-    choices = ["auto", "cpu", *(["cuda", *cards] if cards else [])]
-    if str(name) not in choices:
-        raise ValueError(f"There is no device {name!r} here. Choose from: {', '.join(choices)}.")
-    return torch.device(name if name != "auto" else "cuda" if cards else "cpu")
-
-# %% ../../nbs/neural/103_training.ipynb #66969144
-class RowAdagrad:
-    """Adagrad with one step size for each row. A sparse gradient must name a row only once."""
-
-    def __init__(self, tables: Iterable[Tensor], lr: float) -> None:
-        self.sums = {table: table.new_zeros(len(table)) for table in tables}
-        self.param_groups = [{"lr": lr}]
-
-    def state_dict(self) -> dict[str, Any]:
-        """Return what a checkpoint must keep. The loop sets the learning rate anew."""
-        return {"sums": list(self.sums.values())}
-
-    def load_state_dict(self, state: dict[str, Any]) -> None:
-        """Go on from a checkpoint."""
-        for sums, saved in zip(self.sums.values(), state["sums"], strict=True):
-            sums.copy_(saved)
-
-    def zero_grad(self) -> None:
-        """Forget the last gradients."""
-        for table in self.sums:
-            table.grad = None
-
-    def step(self) -> None:
-        """Move each row that has a gradient."""
-        for table, sums in self.sums.items():
-            if (gradient := table.grad) is None:
-                continue
-            if gradient.is_sparse:
-                rows, slopes = gradient._indices()[0], gradient._values()
-            else:
-                rows = torch.arange(len(table), device=table.device)
-                slopes = gradient.view(len(table), -1)
-            sums[rows] += slopes.norm(dim=1).square() / slopes.shape[1]
-            rates = -self.param_groups[0]["lr"] * (sums[rows] + 1e-20).rsqrt()
-            table.data.view(len(table), -1).index_add_(0, rows, slopes.mul_(rates[:, None]))
+    state.synchronise()  # Each process has kept batch statistics of its own
+    return pd.DataFrame(state.history.values(), pd.Index(state.history, name="step"))

@@ -11,10 +11,9 @@ from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
-import pooch
-from fsspec import open as open_file
 
-from .lsa import Vectors
+from ..core.arrays import Vectors
+from ..core.extras import require
 from ..text.datasets import DataUnavailableError
 
 # %% auto #0
@@ -26,7 +25,8 @@ def parse_word_vectors(lines: Iterable[str], vocabulary: dict[str, int]) -> Vect
     found: dict[int, Vectors] = {}
     width = 0
     for number, line in enumerate(lines, 1):
-        if not (first := line.split(maxsplit=1)):
+        first = line.split(maxsplit=1)
+        if not first:
             continue
         if not width:
             fields = line.split()
@@ -56,6 +56,7 @@ _GLOVE_URL = f"https://huggingface.co/stanfordnlp/glove/resolve/main/{GLOVE}.zip
 
 
 def _download_glove() -> Path:
+    pooch = require("pooch")
     try:
         cache = pooch.os_cache("textcluster")
         return Path(pooch.retrieve(_GLOVE_URL, None, f"{GLOVE}.zip", cache, progressbar=True))
@@ -74,8 +75,9 @@ def read_word_vectors(
     path = _download_glove() if source == GLOVE else Path(source).expanduser()
     if not path.is_file():
         raise FileNotFoundError(f"word_vectors must be {GLOVE!r} or a file, not {str(source)!r}.")
+    fsspec = require("fsspec")
     try:
-        with open_file(path, "rt", compression="infer", encoding="utf-8-sig") as lines:
+        with fsspec.open(path, "rt", compression="infer", encoding="utf-8-sig") as lines:
             return parse_word_vectors(lines, vocabulary)
     except (ValueError, EOFError, BadZipFile) as error:
         raise ValueError(

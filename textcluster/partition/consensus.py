@@ -19,14 +19,22 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import ThreadpoolController
 
-from ..neural.lsa import Vectors, unit
-from .neighbours import main_axes, one_hot, smooth
-from ..text.corpus import Indices
+from ..core.arrays import Indices, Vectors, one_hot, principal_axes, unit
+from ..core.tuning import TUNING, Tuning
+from .neighbours import smooth
 
 # %% auto #0
-__all__ = ['kmeans_runs', 'smoothed_views', 'tidied', 'explained', 'consensus', 'stability']
+__all__ = ['KMEANS_SAMPLE', 'KMEANS_SAMPLE_PER_CLUSTER', 'KMEANS_ITERATIONS', 'VOTING_ROUNDS', 'CONSENSUS_RESTARTS',
+           'kmeans_runs', 'smoothed_views', 'majority_vote', 'explained_variance', 'consensus', 'stability']
 
 # %% ../../nbs/partition/203_consensus.ipynb #bdc37a53
+KMEANS_SAMPLE = 3000  # Texts for one run, or so many for each cluster if that is more
+
+KMEANS_SAMPLE_PER_CLUSTER = 40
+
+KMEANS_ITERATIONS = 30  # A run is only one vote, so it may be rough
+
+
 def kmeans_runs(
     jobs: Sequence[tuple[Vectors, int]],  # Vectors and a number of clusters, for each run
     seed: int = 0,
@@ -35,10 +43,11 @@ def kmeans_runs(
     pools = ThreadpoolController()
 
     def run(number: int) -> Indices:
-        (vectors, k), rng = jobs[number], np.random.default_rng([seed, number])
-        sample = rng.permutation(len(vectors))[: max(3000, 40 * k)]
+        vectors, k = jobs[number]
+        rng = np.random.default_rng([seed, number])
+        sample = rng.permutation(len(vectors))[: max(KMEANS_SAMPLE, KMEANS_SAMPLE_PER_CLUSTER * k)]
+        kmeans = KMeans(k, n_init=1, max_iter=KMEANS_ITERATIONS, random_state=rng.integers(2**31))
         with pools.select(user_api="openmp").limit(limits=1):  # Several threads add in any order
-            kmeans = KMeans(k, n_init=1, max_iter=30, random_state=rng.integers(2**31))
             return np.asarray(kmeans.fit(vectors[sample]).predict(vectors), np.int64)
 
     with (
@@ -49,18 +58,23 @@ def kmeans_runs(
         return list(threads.map(run, range(len(jobs))))
 
 # %% ../../nbs/partition/203_consensus.ipynb #26e26d4f
-def smoothed_views(vectors: Vectors, graph: csr_array, width: int) -> dict[int, Vectors]:
-    """Return the vectors after 0, 3, 10 and 30 rounds of smoothing, the last three cut short."""
+def smoothed_views(
+    vectors: Vectors, graph: csr_array, width: int, tuning: Tuning = TUNING
+) -> dict[int, Vectors]:  # By the rounds of smoothing
+    """Return the vectors as they are, and smoothed ones that are cut to `width` dimensions."""
     views = {0: vectors}
-    for before, rounds in pairwise([0, 3, 10, 30]):
+    for before, rounds in pairwise([0, *tuning.smoothing]):
         view = smooth(views[before], graph, rounds - before)
-        views[rounds] = unit(view @ main_axes(view, width))
+        views[rounds] = unit(view @ principal_axes(view, width))
     return views
 
 
-def tidied(labels: Indices, graph: csr_array) -> Indices:
+VOTING_ROUNDS = 3  # Enough to move a stray text; more would only shift the borders
+
+
+def majority_vote(labels: Indices, graph: csr_array) -> Indices:
     """Move each text to the cluster that most of its links lead to, and number those from 0."""
-    for _ in range(3):
+    for _ in range(VOTING_ROUNDS):
         members = one_hot(labels)
         moved = (graph @ members + members / 2).toarray().argmax(axis=1)
         if len(np.unique(moved)) < len(np.unique(labels)):  # A small cluster would be swallowed
@@ -69,7 +83,10 @@ def tidied(labels: Indices, graph: csr_array) -> Indices:
     return np.unique(labels, return_inverse=True)[1]
 
 # %% ../../nbs/partition/203_consensus.ipynb #948c49a7
-def explained(vectors: Vectors, labels: Indices) -> float:
+CONSENSUS_RESTARTS = 8  # Of k-means on the votes, which is cheap
+
+
+def explained_variance(vectors: Vectors, labels: Indices) -> float:
     """Return the share of the rows' squared length that their clusters' means account for."""
     sums = (one_hot(labels).T @ vectors).astype(np.float64)
     between = (sums**2).sum(axis=1) / np.maximum(np.bincount(labels), 1)
@@ -81,8 +98,10 @@ def consensus(runs: Sequence[Indices], n_clusters: int, seed: int = 0) -> Indice
     votes = hstack([one_hot(run) for run in runs], format="csr")
     axes = randomized_svd(votes.T @ votes, 2 * n_clusters, n_iter=3, random_state=seed)[0]
     points = votes @ axes  # The same descriptions, far shorter
-    tries = [*kmeans_runs([(points, n_clusters)] * 8, seed), *runs]
-    return max(tries, key=lambda labels: (len(np.unique(labels)), explained(points, labels)))
+    tries = [*kmeans_runs([(points, n_clusters)] * CONSENSUS_RESTARTS, seed), *runs]
+    return max(
+        tries, key=lambda labels: (len(np.unique(labels)), explained_variance(points, labels))
+    )
 
 # %% ../../nbs/partition/203_consensus.ipynb #ee3291db
 def stability(labels: Indices, runs: Sequence[Indices]) -> NDArray[np.float64]:

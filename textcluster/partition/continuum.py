@@ -10,67 +10,75 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..neural.lsa import Vectors, unit
-from .consensus import explained, kmeans_runs
-from .neighbours import spread
+from ..core.arrays import Floats, Vectors, evenly_spaced, unit
+from ..core.tuning import TUNING, Tuning
+from .consensus import explained_variance, kmeans_runs
 
 # %% auto #0
-__all__ = ['CLEAR_RATIO', 'CLEAR_ASSORTATIVITY', 'Gap', 'measure_gap', 'assortativity', 'is_clear', 'useful_count']
+__all__ = ['GAP_SAMPLE', 'N_RESTARTS', 'N_REFERENCES', 'MIN_GAP', 'Gap', 'measure_gap', 'assortativity', 'is_clear',
+           'useful_count']
 
 # %% ../../nbs/partition/206_continuum.ipynb #0bae1d44
+GAP_SAMPLE = 1000  # Texts, or ten for each cluster if that is more
+
+N_RESTARTS = 3  # Of k-means on the real vectors, so that one poor run hides no groups
+
+N_REFERENCES = 9  # Enough for a rough standard deviation
+
+MIN_GAP = 0.05  # On the logit scale. Among many texts, even a trifle is beyond chance
+
+
 class Gap(NamedTuple):
     """The share of the variance that k-means explains."""
 
     real: float  # In the vectors
-    clouds: NDArray[np.float64]  # In each of some clouds of their shape
+    references: Floats  # In each of some Gaussian samples of their shape
 
     @property
     def ratio(self) -> float:
-        """How many times better the vectors do than a cloud."""
-        return self.real / max(float(self.clouds.mean()), 1e-12)
+        """How many times better the vectors do than a reference."""
+        return self.real / max(float(self.references.mean()), 1e-12)
 
     @property
     def significant(self) -> bool:
         """Whether the vectors do better than chance, and by more than a trifle."""
-        bar = self.clouds.mean() + 2 * self.clouds.std()
-        return bool(self.real > bar + 0.05 * bar * (1 - bar))
+        chance = self.references.mean() + 2 * self.references.std()
+        return bool(self.real > chance + MIN_GAP * chance * (1 - chance))
 
 
 def measure_gap(vectors: Vectors, n_clusters: int, seed: int = 0) -> Gap:
-    """Return how well `n_clusters` clusters fit the vectors, and how well they fit mere clouds."""
-    real = vectors[spread(len(vectors), max(1000, 10 * n_clusters))]
-    real = real - real.mean(axis=0)
-    real, rng = unit(real), np.random.default_rng(seed)
-    reaches = np.linalg.svd(real, compute_uv=False)[: len(real) - 1]
-    clouds = [real] * 3
-    for _ in range(9):
-        noise = rng.standard_normal((len(real), len(reaches)), np.float32)
+    """Return how well `n_clusters` clusters fit the vectors, and how well they fit references."""
+    real = vectors[evenly_spaced(len(vectors), max(GAP_SAMPLE, 10 * n_clusters))]
+    real = unit(real - real.mean(axis=0))
+    singular_values = np.linalg.svd(real, compute_uv=False)[: len(real) - 1]
+    rng = np.random.default_rng(seed)
+    references = []
+    for _ in range(N_REFERENCES):
+        noise = rng.standard_normal((len(real), len(singular_values)), np.float32)
         noise = np.linalg.qr(noise - noise.mean(axis=0))[0]
-        cloud = unit(noise * reaches)  # Scaling the rows has shortened the long axes: undo that
-        clouds.append(unit(cloud * reaches / np.linalg.norm(cloud, axis=0).clip(1e-9)))
-    runs = kmeans_runs([(cloud, n_clusters) for cloud in clouds], seed)
-    shares = np.array(list(map(explained, clouds, runs)))
-    return Gap(float(shares[:3].max()), shares[3:])
+        reference = unit(noise * singular_values)
+        lengths = np.linalg.norm(reference, axis=0).clip(1e-9)  # `unit` has shortened the long axes
+        references.append(unit(reference * singular_values / lengths))
+    samples = [real] * N_RESTARTS + references
+    runs = kmeans_runs([(sample, n_clusters) for sample in samples], seed)
+    shares = np.array(list(map(explained_variance, samples, runs)))
+    return Gap(float(shares[:N_RESTARTS].max()), shares[N_RESTARTS:])
 
 # %% ../../nbs/partition/206_continuum.ipynb #f6f95975
-CLEAR_RATIO = 1.45  # The vote's winner reaches 1.1 to 1.4 on feedback, and 1.5 or more on topics
-CLEAR_ASSORTATIVITY = 0.88  # Up to 0.85 on feedback; two or three topics mostly pass 0.9
-
-
 def assortativity(
-    shares: NDArray[np.float64],  # From `traffic`
+    shares: NDArray[np.float64],  # From `mixing_matrix`
 ) -> float:
     """Return how far the share of links inside clusters has gone from chance towards 1."""
     chance = np.square(shares.sum(axis=0)).sum()
     return float((shares.trace() - chance) / max(1 - chance, 1e-12))
 
 
-def is_clear(gap: Gap, shares: NDArray[np.float64]) -> bool:
-    """Return whether a cut with this gap and this traffic runs between separate groups."""
-    apart = gap.ratio >= CLEAR_RATIO or assortativity(shares) >= CLEAR_ASSORTATIVITY
+def is_clear(gap: Gap, shares: Floats, tuning: Tuning = TUNING) -> bool:
+    """Return whether a cut with this gap and this mixing matrix runs between separate groups."""
+    apart = gap.ratio >= tuning.clear_ratio or assortativity(shares) >= tuning.clear_assortativity
     return gap.significant and apart
 
 # %% ../../nbs/partition/206_continuum.ipynb #a247de2a
-def useful_count(n_texts: int) -> int:
-    """Return the fewest clusters to cut a continuum into: 10 for 500 texts, 24 for 8,000."""
-    return max(2, round(1.2 * float(np.cbrt(n_texts))))
+def useful_count(n_texts: int, tuning: Tuning = TUNING) -> int:
+    """Return the fewest clusters to cut a continuum into."""
+    return max(2, round(tuning.useful_count_scale * float(np.cbrt(n_texts))))

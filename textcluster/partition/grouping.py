@@ -11,55 +11,69 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ..neural.lsa import Vectors, unit
-from .consensus import consensus, kmeans_runs, smoothed_views, tidied
+from ..core.arrays import Indices, Vectors, evenly_spaced, principal_axes, unit
+from ..core.tuning import TUNING, Tuning
+from .consensus import consensus, kmeans_runs, majority_vote, smoothed_views
 from .head import Head, train_head
-from .imbalance import is_uneven, merge_down
-from .neighbours import main_axes, neighbour_graph, spread
-from .scores import complete
-from .select_k import Verdict, find_k
-from ..text.corpus import Indices
+from .imbalance import agglomerate, is_imbalanced
+from .neighbours import neighbour_graph
+from .scores import lloyd_centres
+from .select_k import Selection, select_k
 
 # %% auto #0
-__all__ = ['MAX_SAMPLE', 'Grouping', 'first_clusters', 'find_groups']
+__all__ = ['MIN_VIEW_WIDTH', 'MERGED_RUNS', 'MIN_TEXTS_TO_MERGE', 'Grouping', 'first_clusters', 'find_groups']
 
 # %% ../../nbs/partition/209_grouping.ipynb #1d4fc2ec
-MAX_SAMPLE = 20_000  # Or five texts for each cluster, if that is more
-
-
 class Grouping(NamedTuple):
     """A head, and the evidence for it."""
 
     head: Head
     sample: Indices  # The rows that it was trained on
     runs: list[Indices]  # Other clusterings of those rows, by which to judge stability
-    verdict: Verdict | None  # If k was searched for
+    selection: Selection | None  # If k was searched for
 
 
-def _settled(vectors: Vectors, labels: Indices) -> Indices:
+def _refined(vectors: Vectors, labels: Indices, tuning: Tuning) -> Indices:
+    """Return the labels after a few steps of k-means, if the clusters are of like sizes."""
     sizes = np.bincount(labels)
-    if sizes.max() > 4 * sizes.min():
+    if sizes.max() > tuning.max_size_ratio * sizes.min():
         return labels
-    nearest: Indices = (vectors @ complete(vectors, labels).T).argmax(axis=1)
+    nearest: Indices = (vectors @ lloyd_centres(vectors, labels).T).argmax(axis=1)
     return nearest if len(np.unique(nearest)) == len(sizes) else labels
 
 
+MIN_VIEW_WIDTH = 32  # Dimensions kept after smoothing, or two for each cluster if that is more
+
+MERGED_RUNS = 4  # They are a second opinion, and cost twice as much each
+
+MIN_TEXTS_TO_MERGE = 10  # For each cluster: fewer cannot be cut twice as finely
+
+
 def first_clusters(
-    vectors: Vectors, graph: csr_array, k: int, seed: int = 0, continuum: bool = False
+    vectors: Vectors,
+    graph: csr_array,
+    k: int,
+    seed: int = 0,
+    continuum: bool = False,
+    tuning: Tuning = TUNING,
 ) -> tuple[Indices, list[Indices]]:
     """Return the consensus of the even runs or of the merged ones, and the runs behind it."""
-    views = smoothed_views(vectors, graph, max(32, 2 * k))
-    axes = [(view, main_axes(view, 2 * k + 2)) for view in views.values()]
-    jobs = [(unit(view @ each[:, :width]), k) for view, each in axes for width in (max(k, 3), None)]
-    runs, merged = kmeans_runs(jobs * 3, seed), []
-    if len(vectors) > 10 * k and not continuum:  # Enough texts to cut more finely
-        fine = kmeans_runs([(views[10], 2 * k + 4)] * 4, seed)
-        merged = [merge_down(views[10], tidied(run, graph), k) for run in fine]
-    labels = tidied(consensus(runs, k, seed), graph)
-    other = tidied(consensus(merged, k, seed), graph) if merged else labels
-    if is_uneven(vectors, views[10], labels, other):
-        return other, merged
-    return _settled(vectors, labels), runs
+    views = smoothed_views(vectors, graph, max(MIN_VIEW_WIDTH, 2 * k), tuning)
+    jobs = []
+    for view in views.values():
+        axes = principal_axes(view, 2 * k + 2)
+        jobs += [(unit(view @ axes[:, : max(k, 3)]), k), (unit(view @ axes), k)]
+    even_runs = kmeans_runs(jobs * tuning.kmeans_repeats, seed)
+    even = majority_vote(consensus(even_runs, k, seed), graph)
+
+    if len(vectors) > MIN_TEXTS_TO_MERGE * k and not continuum:
+        _, medium, _ = tuning.smoothing
+        fine_runs = kmeans_runs([(views[medium], 2 * k + 4)] * MERGED_RUNS, seed)
+        merged_runs = [agglomerate(views[medium], majority_vote(r, graph), k) for r in fine_runs]
+        merged = majority_vote(consensus(merged_runs, k, seed), graph)
+        if is_imbalanced(vectors, views[medium], even, merged, tuning):
+            return merged, merged_runs
+    return _refined(vectors, even, tuning), even_runs
 
 
 def find_groups(
@@ -67,18 +81,25 @@ def find_groups(
     n_clusters: int | None = None,  # None searches for it
     seed: int = 0,
     continuum: bool = False,  # Whether the vectors are known to be one
+    tuning: Tuning = TUNING,
 ) -> Grouping:
     """Return a head with `n_clusters` outputs, or fewer if there are fewer distinct vectors."""
+    k = n_clusters or 1
     sample = np.flatnonzero(~pd.Series([row.tobytes() for row in vectors]).duplicated())
-    sample = sample[spread(len(sample), max(MAX_SAMPLE, 5 * (n_clusters or 1)))]
-    points, verdict = vectors[sample], None
-    k = min(n_clusters or 1, len(points))
-    graph = neighbour_graph(points, k)
+    sample = sample[evenly_spaced(len(sample), max(tuning.max_sample, 5 * k))]
+    vectors = vectors[sample]
+    k = min(k, len(vectors))
+    graph = neighbour_graph(vectors, k, tuning)
+
+    selection = None
     if n_clusters is None:
-        verdict = find_k(points, graph, seed)
-        k, continuum = int(verdict.labels.max()) + 1, verdict.continuum
-        graph = graph if len(points) >= 30 * k else neighbour_graph(points, k)
+        selection = select_k(vectors, graph, seed, tuning)
+        k = int(selection.labels.max()) + 1
+        continuum = selection.continuum
+        if len(vectors) < 2 * tuning.n_neighbours * k:  # Such small clusters need fewer neighbours
+            graph = neighbour_graph(vectors, k, tuning)
     if k == 1:
-        return Grouping(Head.single(points.shape[1]), sample, [0 * sample], verdict)
-    start, runs = first_clusters(points, graph, k, seed, continuum)
-    return Grouping(train_head(points, graph, start, seed), sample, runs, verdict)
+        return Grouping(Head.single(vectors.shape[1]), sample, [np.zeros_like(sample)], selection)
+
+    labels, runs = first_clusters(vectors, graph, k, seed, continuum, tuning)
+    return Grouping(train_head(vectors, graph, labels, seed, tuning), sample, runs, selection)

@@ -18,15 +18,16 @@ from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 from torch import Tensor, nn
 
+from ..core.arrays import Indices, Vectors, evenly_spaced, one_hot, unit
+from ..core.tuning import TUNING, Tuning
+from ..neural.adagrad import RowAdagrad
+from ..neural.batches import Batch
 from ..neural.encoders import seeded
-from ..neural.lsa import Vectors, unit
 from ..neural.siamese import Siamese, information_loss
-from ..neural.training import Batch, RowAdagrad, train
-from .neighbours import one_hot, spread
-from ..text.corpus import Indices
+from ..neural.training import train
 
 # %% auto #0
-__all__ = ['Head', 'train_head']
+__all__ = ['CALIBRATION_LINKS', 'Head', 'train_head']
 
 # %% ../../nbs/partition/204_head.ipynb #1ec64b3e
 class Head(NamedTuple):
@@ -49,13 +50,18 @@ class Head(NamedTuple):
         return np.asarray(softmax(self.logits(vectors), axis=1))
 
 # %% ../../nbs/partition/204_head.ipynb #fe2219eb
-def _softened(head: Head, texts: Vectors, neighbours: Vectors) -> Head:
-    logits, answers = head.logits(texts), head.logits(neighbours).argmax(axis=1)
+CALIBRATION_LINKS = 4000  # Plenty, to fit one number
 
-    def surprise(scale: float) -> float:
-        return float(-log_softmax(scale * logits, axis=1)[np.arange(len(texts)), answers].mean())
 
-    scale = float(minimize_scalar(surprise, bounds=(0.1, 1), options={"xatol": 0.01}).x)
+def _temperature_scaled(head: Head, texts: Vectors, neighbours: Vectors) -> Head:
+    """Return the head with its logits scaled to predict the neighbours' labels best."""
+    logits = head.logits(texts)
+    targets = head.logits(neighbours).argmax(axis=1)
+
+    def cross_entropy(scale: float) -> float:
+        return float(-log_softmax(scale * logits, axis=1)[np.arange(len(texts)), targets].mean())
+
+    scale = float(minimize_scalar(cross_entropy, bounds=(0.1, 1), options={"xatol": 0.01}).x)
     return Head(scale * head.weights, scale * head.bias)
 
 
@@ -64,11 +70,13 @@ def train_head(
     graph: csr_array,  # Its links are the positive pairs
     labels: Indices,  # The clustering to start from, numbered from 0 with no gaps
     seed: int = 0,
+    tuning: Tuning = TUNING,
 ) -> Head:
     """Return a head that is trained on pairs of neighbours, and leaves no cluster empty."""
-    centres, points = unit(one_hot(labels).T @ vectors), torch.from_numpy(vectors)
+    centres = unit(one_hot(labels).T @ vectors)
+    points = torch.from_numpy(vectors)
     links = np.repeat(graph.tocoo().coords, graph.data.astype(int), axis=1)
-    size = min(2048, 2 * links.shape[1])
+    size = min(tuning.head_batch_size, 2 * links.shape[1])
 
     def draw(rng: Generator) -> Batch:
         ends = torch.from_numpy(links[:, rng.integers(links.shape[1], size=size)].ravel())
@@ -76,16 +84,20 @@ def train_head(
 
     def loss(a: Tensor, b: Tensor, start: Tensor) -> Tensor:
         anchor = nn.functional.nll_loss(a.clamp(min=1e-12).log(), start)
-        return information_loss(a, b, start) + 0.3 * anchor
+        return information_loss(a, b, start) + tuning.anchor_weight * anchor
 
     with seeded(seed):
         network = Siamese(nn.Identity(), vectors.shape[1], len(centres))
-    weights, bias = network.linear.weight, network.linear.bias
-    weights.data, bias.data = torch.from_numpy(10 * centres), torch.zeros(len(centres))
-    train(network, draw, loss, RowAdagrad([weights, bias], lr=0.25), 80, seed=seed)
-    head = Head(weights.data.numpy(), bias.data.numpy())
+    layer = network.linear
+    layer.weight.data = torch.from_numpy(tuning.head_scale * centres)
+    layer.bias.data = torch.zeros(len(centres))
+    optimiser = RowAdagrad(layer.parameters(), lr=tuning.head_learning_rate)
+    train(network, draw, loss, optimiser, tuning.head_steps, seed=seed)
+    head = Head(layer.weight.data.numpy(), layer.bias.data.numpy())
+
     if len(np.unique(head.logits(vectors).argmax(axis=1))) == len(centres):
-        return _softened(head, *vectors[links[:, spread(links.shape[1], 4000)]])
+        texts, neighbours = vectors[links[:, evenly_spaced(links.shape[1], CALIBRATION_LINKS)]]
+        return _temperature_scaled(head, texts, neighbours)
     with threadpool_limits(1):  # With very few texts to a cluster, fall back on nearest centres
         centres = KMeans(len(centres), init=centres, tol=0).fit(vectors).cluster_centers_
-    return Head(20 * centres, -10 * (centres**2).sum(axis=1))
+    return Head(2 * tuning.head_scale * centres, -tuning.head_scale * (centres**2).sum(axis=1))

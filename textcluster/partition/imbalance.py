@@ -8,36 +8,39 @@ from __future__ import annotations
 import numpy as np
 from scipy.stats import entropy
 
-from ..neural.lsa import Vectors
-from .neighbours import one_hot
+from ..core.arrays import Indices, Vectors, one_hot
+from ..core.tuning import TUNING, Tuning
 from .scores import silhouette
-from ..text.corpus import Indices
 
 # %% auto #0
-__all__ = ['HUGE', 'merge_down', 'is_uneven']
+__all__ = ['agglomerate', 'is_imbalanced']
 
 # %% ../../nbs/partition/208_imbalance.ipynb #91278d12
-def merge_down(vectors: Vectors, labels: Indices, n_clusters: int) -> Indices:
+def agglomerate(vectors: Vectors, labels: Indices, n_clusters: int) -> Indices:
     """Merge clusters, which are numbered from 0 with no gaps, until `n_clusters` are left."""
-    sizes, labels = np.bincount(labels).astype(float), labels.copy()
+    sizes = np.bincount(labels).astype(float)
     means = one_hot(labels).T @ vectors / sizes[:, None]
-    alike, home = means @ means.T, np.arange(len(sizes))
-    np.fill_diagonal(alike, -np.inf)
+    similarity = means @ means.T
+    np.fill_diagonal(similarity, -np.inf)
+    merged_into = np.arange(len(sizes))
     for _ in range(len(sizes) - n_clusters):
-        i, j = np.unravel_index(alike.argmax(), alike.shape)
-        alike[i] = alike[:, i] = np.average(alike[[i, j]], axis=0, weights=sizes[[i, j]])
-        alike[j] = alike[:, j] = -np.inf
-        sizes[i], home[home == j] = sizes[i] + sizes[j], i
-    return np.unique(home[labels], return_inverse=True)[1]
+        i, j = np.unravel_index(similarity.argmax(), similarity.shape)
+        joint = np.average(similarity[[i, j]], axis=0, weights=sizes[[i, j]])
+        similarity[i] = similarity[:, i] = joint
+        similarity[j] = similarity[:, j] = -np.inf
+        sizes[i] += sizes[j]
+        merged_into[merged_into == j] = i
+    return np.unique(merged_into[labels], return_inverse=True)[1]
 
 # %% ../../nbs/partition/208_imbalance.ipynb #19a738ea
-HUGE = 0.25  # Of the texts. Merging won where its largest cluster had 0.3 or more, and lost at 0.1
-
-
-def is_uneven(vectors: Vectors, smoothed: Vectors, even: Indices, merged: Indices) -> bool:
+def is_imbalanced(
+    vectors: Vectors, smoothed: Vectors, even: Indices, merged: Indices, tuning: Tuning = TUNING
+) -> bool:
     """Return whether to prefer the merged clustering to the even one."""
     if merged.max() < even.max() or silhouette(smoothed, merged) <= silhouette(smoothed, even):
         return False
-    ratio = np.exp(entropy(np.bincount(merged)) - entropy(np.bincount(even)))
-    skewed = ratio < 0.75 and np.bincount(merged).max() >= HUGE * len(merged)
-    return bool(skewed or silhouette(vectors, merged) > 1.1 * abs(silhouette(vectors, even)))
+    sizes = np.bincount(merged)
+    evenness = np.exp(entropy(sizes) - entropy(np.bincount(even)))
+    if evenness < tuning.skewed_evenness and sizes.max() >= tuning.huge_cluster * len(merged):
+        return True
+    return silhouette(vectors, merged) > tuning.merged_lead * abs(silhouette(vectors, even))

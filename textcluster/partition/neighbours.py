@@ -5,44 +5,48 @@
 # %% ../../nbs/partition/202_neighbours.ipynb #cb7527fe
 from __future__ import annotations
 
+from math import ceil
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.special import entr
 
-from ..neural.lsa import Vectors, unit
-from ..text.corpus import Indices
+from ..core.arrays import Indices, Vectors, one_hot, unit
+from ..core.tuning import TUNING, Tuning
 
 # %% auto #0
-__all__ = ['neighbour_graph', 'spread', 'smooth', 'main_axes', 'one_hot', 'traffic', 'agreement']
+__all__ = ['neighbour_graph', 'smooth', 'mixing_matrix']
 
 # %% ../../nbs/partition/202_neighbours.ipynb #5c6d662e
+_BLOCK = 256  # Texts whose cosines are held at once
+
+_FOLD = 32  # Cosines to a column
+
+
 def neighbour_graph(
     vectors: Vectors,  # Unit rows; a lone one is linked to itself
     n_clusters: int = 1,  # If known: neighbourhoods then stay well within a cluster's size
+    tuning: Tuning = TUNING,
 ) -> csr_array:  # Symmetric; an entry is 2 where two texts chose each other
-    """Link each text to its 15 nearest, or to fewer in a small corpus."""
-    n, points = len(vectors), torch.from_numpy(vectors)
-    count = max(1, int(min(15, np.sqrt(n) / 2, n / n_clusters / 2)))
-    nearest, width = np.empty((n, count), np.int64), max(count, -(-n // 32))
-    cosines = torch.full((256, 32 * width), -3.0)  # The padding loses to every text
-    for start in range(0, n, 256):
-        block = cosines[: min(256, n - start)]
-        torch.mm(points[start : start + 256], points.T, out=block[:, :n])
+    """Link each text to its nearest neighbours: fewer of them in a small corpus."""
+    n = len(vectors)
+    points = torch.from_numpy(vectors)
+    count = max(1, int(min(tuning.n_neighbours, np.sqrt(n) / 2, n / n_clusters / 2)))
+    nearest = np.empty((n, count), np.int64)
+    width = max(count, ceil(n / _FOLD))
+    cosines = torch.full((_BLOCK, _FOLD * width), -3.0)  # The padding loses to every text
+    for start in range(0, n, _BLOCK):
+        block = cosines[: min(_BLOCK, n - start)]
+        torch.mm(points[start : start + _BLOCK], points.T, out=block[:, :n])
         block.diagonal(start).fill_(-2)  # A text is not its own neighbour
-        columns = block.view(-1, 32, width).amax(dim=1).topk(count).indices
-        short = (columns[:, None] + width * torch.arange(32)[:, None]).flatten(1)
-        best = block.gather(1, short).topk(count).indices
-        nearest[start : start + 256] = short.gather(1, best).numpy()
+        columns = block.view(-1, _FOLD, width).amax(dim=1).topk(count).indices
+        shortlist = (columns[:, None] + width * torch.arange(_FOLD)[:, None]).flatten(1)
+        best = block.gather(1, shortlist).topk(count).indices
+        nearest[start : start + _BLOCK] = shortlist.gather(1, best).numpy()
     entries = np.ones(n * count, np.float32), nearest.ravel(), np.arange(n + 1) * count
     links = csr_array(entries, shape=(n, n))
     return links + links.T
-
-
-def spread(n: int, size: int) -> Indices:
-    """Return up to `size` positions below `n`, evenly spaced: a sample, if the order is random."""
-    return np.arange(min(n, size)) * n // min(n, size)
 
 # %% ../../nbs/partition/202_neighbours.ipynb #718ac674
 def smooth(vectors: Vectors, graph: csr_array, rounds: int) -> Vectors:
@@ -51,27 +55,9 @@ def smooth(vectors: Vectors, graph: csr_array, rounds: int) -> Vectors:
         vectors = unit(vectors + graph @ vectors)
     return vectors
 
-
-def main_axes(vectors: Vectors, count: int) -> Vectors:  # A column for each axis
-    """Return the `count` directions along which the vectors reach furthest."""
-    _, axes = np.linalg.eigh((vectors.T @ vectors).astype(np.float64))
-    return np.ascontiguousarray(axes[:, ::-1][:, :count], np.float32)
-
 # %% ../../nbs/partition/202_neighbours.ipynb #0d150d95
-def one_hot(labels: Indices, n_clusters: int = 0) -> csr_array:
-    """Return a row for each label, with a 1 in its cluster's column."""
-    entries = np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1)
-    return csr_array(entries, shape=(len(labels), max(n_clusters, labels.max() + 1)))
-
-
-def traffic(graph: csr_array, labels: Indices) -> NDArray[np.float64]:
+def mixing_matrix(graph: csr_array, labels: Indices) -> NDArray[np.float64]:
     """Return the share of all links that runs between each two clusters."""
     members = one_hot(labels)
     links: NDArray[np.float64] = (members.T @ (graph @ members)).toarray().astype(np.float64)
     return np.asarray(links / links.sum())
-
-
-def agreement(shares: NDArray[np.float64]) -> float:
-    """Return the mutual information of a traffic table over its entropy."""
-    entropy = entr(shares.sum(axis=0)).sum()
-    return float(2 - entr(shares).sum() / entropy) if entropy > 1e-12 else 0.0

@@ -8,22 +8,24 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from ..neural.lsa import Vectors, unit
-from .neighbours import one_hot
-from ..text.corpus import Indices
+from ..core.arrays import Indices, Vectors, one_hot, unit
+from ..core.tuning import TUNING
 
 # %% auto #0
-__all__ = ['complete', 'silhouette', 'modularity', 'variance_ratio']
+__all__ = ['LLOYD_STEPS', 'lloyd_centres', 'silhouette', 'modularity', 'variance_ratio']
 
 # %% ../../nbs/partition/205_scores.ipynb #96dd28cc
-def complete(
+LLOYD_STEPS = 4  # The valleys are a good start, so the centres have not far to go
+
+
+def lloyd_centres(
     vectors: Vectors,  # Unit rows
     labels: Indices,  # -1 for noise
 ) -> Vectors:  # A row for each cluster that keeps a member
     """Return the centres of the clusters once they have taken in the noise."""
     sums = one_hot(labels + 1).T @ vectors
     centres = unit(sums[1:])
-    for _ in range(4):
+    for _ in range(LLOYD_STEPS):
         _, nearest = np.unique((vectors @ centres.T).argmax(axis=1), return_inverse=True)
         centres = unit(one_hot(nearest).T @ vectors)
     return centres
@@ -31,22 +33,24 @@ def complete(
 # %% ../../nbs/partition/205_scores.ipynb #c459ddb9
 def silhouette(vectors: Vectors, labels: Indices) -> float:
     """Return the mean silhouette of unit vectors, by cosine distance."""
-    sizes, own = np.bincount(labels), (np.arange(len(labels)), labels)
+    sizes = np.bincount(labels)
+    own = (np.arange(len(labels)), labels)
     totals = sizes - vectors @ (one_hot(labels).T @ vectors).T
     a = totals[own] / np.maximum(sizes[labels] - 1, 1)
     totals[own] = totals[:, sizes == 0] = np.inf
     b = np.minimum((totals / np.maximum(sizes, 1)).min(axis=1), 2)
-    return float(np.mean((b - a) / np.maximum(a, b).clip(1e-9) * (sizes[labels] > 1)))
+    widths = (b - a) / np.maximum(a, b).clip(1e-9)
+    return float(np.where(sizes[labels] > 1, widths, 0).mean())  # A point alone scores 0
 
 # %% ../../nbs/partition/205_scores.ipynb #014a24ba
 def modularity(
-    shares: NDArray[np.float64],  # From `traffic`
-    resolution: float = 0.3,
+    shares: NDArray[np.float64],  # From `mixing_matrix`
+    resolution: float = TUNING.resolution,
 ) -> float:
     """Return the share of links inside clusters, less `resolution` times its chance level."""
     return float(shares.trace() - resolution * np.square(shares.sum(axis=0)).sum())
 
 
 def variance_ratio(share: float, n_points: int, n_clusters: int, power: float = 1) -> float:
-    """Return the variance ratio, from the share of variance that is `explained`."""
+    """Return the variance ratio, from the share of variance that is `explained_variance`."""
     return float(share / max(1 - share, 1e-9) * (n_points - n_clusters) / n_clusters**power)

@@ -12,54 +12,67 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from ..core.arrays import Indices, Vectors, evenly_spaced
+from ..core.tuning import TUNING, Tuning
 from ..density.distances import metric_space
 from ..density.ensemble import ensemble_metrics
 from ..density.kxi import kxi_labels
 from ..density.optics import optics_orderings
-from ..neural.lsa import Vectors
-from .consensus import consensus, explained, kmeans_runs, smoothed_views
+from textcluster.partition.consensus import (
+    consensus,
+    explained_variance,
+    kmeans_runs,
+    smoothed_views,
+)
 from .continuum import is_clear, measure_gap, useful_count
-from .neighbours import spread, traffic
-from .scores import complete, modularity, silhouette, variance_ratio
-from ..text.corpus import Indices
+from .neighbours import mixing_matrix
+from .scores import lloyd_centres, modularity, silhouette, variance_ratio
 
 # %% auto #0
-__all__ = ['VOTERS', 'LEADERS', 'FEW', 'MANY', 'MIN_SIZE', 'WEAK', 'CLEARLY_BETTER', 'ABOUT_BEST', 'NEARLY_BEST', 'FAIR',
-           'candidates', 'has_groups', 'Verdict', 'find_k']
+__all__ = ['SCORES', 'SEARCH_WIDTH', 'candidates', 'has_groups', 'Selection', 'select_k']
 
 # %% ../../nbs/partition/207_select_k.ipynb #9ceb6e89
 def _to_all(view: Vectors, sample: Indices, labels: Indices) -> Indices:
-    nearest = (view @ complete(view[sample], labels).T).argmax(axis=1)
+    """Return a label for every text, given those of a sample, which may include noise."""
+    nearest = (view @ lloyd_centres(view[sample], labels).T).argmax(axis=1)
     return np.unique(nearest, return_inverse=True)[1]
 
 
 def candidates(
     views: dict[int, Vectors],  # The vectors after some numbers of rounds of smoothing
     sample: Indices,
+    tuning: Tuning = TUNING,
 ) -> Iterator[tuple[dict[str, int], Indices]]:
     """Yield the settings of each k-Xi model, and the labels that it gives all the texts."""
     n = len(sample)
-    sizes = sorted({int(np.clip(n // 40, 2, 6)), int(np.clip(n // 15, 2, 16))})
-    counts = np.unique(np.geomspace(1, np.clip(n // 4, 2, 220), 36).round().astype(int)).tolist()
-    for rounds, view in views.items() if n > 3 else []:
+    if n < 4:
+        return
+    # A small sample gets smaller cores, and no more valleys than could hold four texts each
+    small, large = tuning.min_samples
+    sizes = sorted({int(np.clip(n // 40, 2, small)), int(np.clip(n // 15, 2, large))})
+    most = np.clip(n // 4, 2, tuning.max_valleys)
+    counts = np.unique(np.geomspace(1, most, tuning.n_valley_counts).round().astype(int)).tolist()
+    for rounds, view in views.items():
         for ordering in optics_orderings(metric_space(view[sample]).tabulated(), sizes):
             cuts = kxi_labels(ordering, counts, max_loop=max(50, 3 * counts[-1]))
-            for first in np.sort(np.unique(cuts.max(axis=1), return_index=True)[1]):
-                if cuts[first].max() > 0:
+            _, first_with_each_k = np.unique(cuts.max(axis=1), return_index=True)
+            for i in np.sort(first_with_each_k):
+                if cuts[i].max() > 0:
                     settings = {"rounds": rounds, "min_samples": ordering.min_samples}
-                    yield settings | {"n_xi": counts[first]}, _to_all(view, sample, cuts[first])
+                    yield settings | {"n_xi": counts[i]}, _to_all(view, sample, cuts[i])
 
 # %% ../../nbs/partition/207_select_k.ipynb #968c1e79
 def has_groups(vectors: Vectors, n_clusters: int, seed: int = 0) -> bool:
-    """Return whether `n_clusters` clusters fit the vectors better than they fit a mere cloud."""
+    """Return whether `n_clusters` clusters fit the vectors better than they fit a reference."""
     return measure_gap(vectors, n_clusters, seed).significant
 
 # %% ../../nbs/partition/207_select_k.ipynb #5d99dacd
-VOTERS = {"silhouette": 1, "variance_ratio": 1, "smooth_variance_ratio": 2, "modularity": 1}
-_COLUMNS = ["n_clusters", "points", "rounds", "min_samples", "n_xi", "polished", *VOTERS]
+SCORES = ("silhouette", "variance_ratio", "smooth_variance_ratio", "modularity")
+
+_COLUMNS = ["n_clusters", "points", "rounds", "min_samples", "n_xi", "polished", *SCORES]
 
 
-class Verdict(NamedTuple):
+class Selection(NamedTuple):
     """The outcome of the search."""
 
     labels: Indices  # The winner's, from 0 up; all 0 if there are no groups
@@ -69,101 +82,142 @@ class Verdict(NamedTuple):
 
 
 def _measure(
-    labels: Indices, views: dict[int, Vectors], graph: csr_array, sample: Indices
+    labels: Indices, views: dict[int, Vectors], graph: csr_array, sample: Indices, tuning: Tuning
 ) -> dict[str, float]:
-    k, some = int(labels.max()) + 1, labels[sample]
-    scores = {"n_clusters": k, "modularity": modularity(traffic(graph, labels))}
-    scores["silhouette"] = silhouette(views[0][sample], some)
-    for name, rounds, power in [("variance_ratio", 0, 1), ("smooth_variance_ratio", 10, 0.7)]:
-        points = views[rounds][sample]
-        share = explained(points - points.mean(axis=0), some)
-        scores[name] = variance_ratio(share, len(some), k, power)
-    return scores
+    """Return the number of clusters of a model, and its four scores."""
+    k = int(labels.max()) + 1
+
+    def ratio(view: Vectors, power: float) -> float:
+        points = view[sample]
+        share = explained_variance(points - points.mean(axis=0), labels[sample])
+        return variance_ratio(share, len(sample), k, power)
+
+    _, medium, _ = tuning.smoothing
+    return {
+        "n_clusters": k,
+        "silhouette": silhouette(views[0][sample], labels[sample]),
+        "variance_ratio": ratio(views[0], 1),
+        "smooth_variance_ratio": ratio(views[medium], tuning.smooth_variance_power),
+        "modularity": modularity(mixing_matrix(graph, labels), tuning.resolution),
+    }
 
 
-def _ranked(rows: list[dict[str, float]]) -> pd.DataFrame:
+def _ranked(rows: list[dict[str, float]], tuning: Tuning) -> pd.DataFrame:
+    """Return the table of the models with their points, the most first."""
     table = pd.DataFrame(rows, columns=_COLUMNS)
-    points = ensemble_metrics(table, metrics=VOTERS, n_models=None).sum(axis=1)
+    weights = dict(zip(SCORES, tuning.score_weights, strict=True))
+    points = ensemble_metrics(table, metrics=weights, n_models=None).sum(axis=1)
     return table.assign(points=points).loc[points.index]
 
 # %% ../../nbs/partition/207_select_k.ipynb #d48cbca4
-LEADERS = 5
-FEW, MANY = 10, 40  # Clusters. So few are the level of themes; so many are read by their themes
-MIN_SIZE = 20  # Texts to a cluster. Tiny clusters of near-copies have a high silhouette for nothing
-WEAK = 0.25  # A silhouette below this shows no strong structure (Kaufman and Rousseeuw, 1990)
-# Ratios of silhouettes, set on the benchmarks. Between two samples one moves by about 3%.
-CLEARLY_BETTER, ABOUT_BEST, NEARLY_BEST, FAIR = 1.03, 0.99, 0.95, 0.8
-
-
-def _finer_rivals(ranking: pd.DataFrame, k: int, n_texts: int) -> pd.Index:
+def _finer_rivals(ranking: pd.DataFrame, k: int, n_texts: int, tuning: Tuning) -> pd.Index:
     """Return the high models whose silhouette gives a reason to have more than `k` clusters."""
-    counts, silhouettes = ranking["n_clusters"], ranking["silhouette"]
-    share = silhouettes / max(silhouettes.max(), 1e-9)
-    better = (share >= ABOUT_BEST) & (share > CLEARLY_BETTER * share[counts == k].max())
-    as_good = (share >= NEARLY_BEST) & (counts > MANY)
-    rivals = (better | as_good) & (counts <= min(2 * k, n_texts / MIN_SIZE))
-    return rivals.index[: 2 * LEADERS][rivals.head(2 * LEADERS)]
-
-
-def _winner(ranking: pd.DataFrame, n_texts: int) -> int:
     counts = ranking["n_clusters"]
-    many, few = ranking[["silhouette", "modularity"]].idxmax()
-    if abs(counts[many] - counts[few]) <= 1:
-        return int(many)
-    leaders = counts.head(LEADERS)
+    share = ranking["silhouette"] / max(ranking["silhouette"].max(), 1e-9)
+    own_share = share[counts == k].max()
+    better = (share >= tuning.about_best) & (share > tuning.clearly_better * own_share)
+    as_good = (share >= tuning.nearly_best) & (counts > tuning.many_clusters)
+    not_too_fine = counts <= min(2 * k, n_texts / tuning.min_cluster_size)
+    is_rival = ((better | as_good) & not_too_fine).head(2 * tuning.n_leaders)
+    return is_rival.index[is_rival]
+
+
+def _winner(ranking: pd.DataFrame, n_texts: int, tuning: Tuning) -> int:
+    """Return the number of the model that the vote selects."""
+    counts = ranking["n_clusters"]
+    by_silhouette = ranking["silhouette"].idxmax()
+    by_modularity = ranking["modularity"].idxmax()
+    if abs(counts[by_silhouette] - counts[by_modularity]) <= 1:
+        return int(by_silhouette)
+    leaders = counts.head(tuning.n_leaders)
     middle = (leaders == leaders.quantile(0.5, interpolation="lower")).idxmax()
-    return int(counts[[middle, *_finer_rivals(ranking, counts[middle], n_texts)]].idxmax())
+    rivals = _finer_rivals(ranking, counts[middle], n_texts, tuning)
+    return int(counts[[middle, *rivals]].idxmax())
 
 
-def _below_the_themes(ranking: pd.DataFrame, winner: int, n_texts: int) -> int:
+def _below_the_themes(ranking: pd.DataFrame, winner: int, n_texts: int, tuning: Tuning) -> int:
     """Return a high model of a useful size, if the winner has only a few weak groups."""
-    high, best = ranking.head(2 * LEADERS), ranking["silhouette"].max()
-    useful = (high["n_clusters"] >= useful_count(n_texts)) & (high["silhouette"] >= FAIR * best)
-    few = ranking["n_clusters"][winner] < min(FEW, useful_count(n_texts))
-    return int(useful.idxmax()) if few and best < WEAK and useful.any() else winner
+    high = ranking.head(2 * tuning.n_leaders)
+    best = ranking["silhouette"].max()
+    fewest = useful_count(n_texts, tuning)
+    useful = (high["n_clusters"] >= fewest) & (high["silhouette"] >= tuning.fair * best)
+    few = ranking["n_clusters"][winner] < min(tuning.few_clusters, fewest)
+    if few and best < tuning.weak_silhouette and useful.any():
+        return int(useful.idxmax())
+    return winner
 
 
-def _useful(ranking: pd.DataFrame, n_texts: int) -> int:
-    """Return the best model with a useful number of clusters, or else the one that is nearest."""
-    counts, fewest = ranking["n_clusters"], useful_count(n_texts)
+def _useful(ranking: pd.DataFrame, winner: int, n_texts: int, tuning: Tuning) -> int:
+    """Return the winner if it has enough clusters, or else the best model of a useful size."""
+    counts = ranking["n_clusters"]
+    fewest = useful_count(n_texts, tuning)
+    if counts[winner] >= fewest:
+        return winner
     most = 1.25 * fewest  # Wide enough to hold one or two of the numbers that are tried
     return int((counts - counts.clip(fewest, most)).abs().idxmin())
 
 # %% ../../nbs/partition/207_select_k.ipynb #b0e1b4d9
-def find_k(vectors: Vectors, graph: csr_array, seed: int = 0) -> Verdict:
-    """Rank k-Xi models of the vectors, and return the winner."""
-    views, sample = smoothed_views(vectors, graph, 64), spread(len(vectors), 3000)
-    one, rows, cuts = np.zeros(len(vectors), np.int64), [], []
+SEARCH_WIDTH = 64  # Dimensions kept after smoothing, since the time of OPTICS grows with them
 
-    def enter(settings: dict[str, float], labels: Indices) -> None:
-        rows.append(settings | _measure(labels, views, graph, sample))
+
+def _vote(
+    vectors: Vectors, graph: csr_array, seed: int, tuning: Tuning
+) -> tuple[pd.DataFrame, list[Indices]]:
+    """Return the ranking of the k-Xi models, and the labels of each by its number."""
+    views = smoothed_views(vectors, graph, SEARCH_WIDTH, tuning)
+    sample = evenly_spaced(len(vectors), tuning.search_sample)
+    rows: list[dict[str, float]] = []
+    cuts: list[Indices] = []
+    for settings, labels in candidates({r: views[r] for r in tuning.smoothing}, sample, tuning):
+        rows.append(settings | {"polished": False} | _measure(labels, views, graph, sample, tuning))
         cuts.append(labels)
-
-    for settings, labels in candidates({r: views[r] for r in (3, 10, 30)}, sample):
-        enter({**settings, "polished": False}, labels)
     if not rows:
+        return pd.DataFrame(columns=_COLUMNS), cuts
+
+    light, medium, _ = tuning.smoothing
+    best_at_each_k = _ranked(rows, tuning)["n_clusters"].drop_duplicates()
+    for model, k in best_at_each_k.head(tuning.n_polished).items():
+        jobs = [(views[light][sample], k), (views[medium][sample], k)] * tuning.kmeans_repeats
+        agreed = consensus([cuts[model][sample], *kmeans_runs(jobs, seed)], k, seed)
+        labels = _to_all(views[medium], sample, agreed)
+        scores = _measure(labels, views, graph, sample, tuning)
+        rows.append(rows[model] | {"polished": True} | scores)
+        cuts.append(labels)
+    return _ranked(rows, tuning), cuts
+
+
+def _with_first(ranking: pd.DataFrame, model: int) -> pd.DataFrame:
+    return ranking.loc[ranking.index.insert(0, model).unique()].reset_index(drop=True)
+
+
+def select_k(
+    vectors: Vectors, graph: csr_array, seed: int = 0, tuning: Tuning = TUNING
+) -> Selection:
+    """Rank k-Xi models of the vectors, and return the winner."""
+    n_texts = len(vectors)
+    one_cluster = np.zeros(n_texts, np.int64)
+    ranking, cuts = _vote(vectors, graph, seed, tuning)
+    if ranking.empty:
         reason = "There is one cluster: the search found no two dense groups."
-        return Verdict(one, pd.DataFrame(columns=_COLUMNS), reason)
-    for model, k in _ranked(rows)["n_clusters"].drop_duplicates().head(6).items():
-        runs = kmeans_runs([(views[3][sample], k), (views[10][sample], k)] * 3, seed)
-        agreed = consensus([cuts[model][sample], *runs], k, seed)
-        enter(rows[model] | {"polished": True}, _to_all(views[10], sample, agreed))
-    ranking = _ranked(rows)
-    winner = _below_the_themes(ranking, _winner(ranking, len(vectors)), len(vectors))
-    k = ranking["n_clusters"][winner]
-    reason = f"Of {len(rows)} k-Xi models, four measures of separation voted for {k} clusters."
-    gap, continuum = measure_gap(vectors, k, seed), False
-    if not is_clear(gap, traffic(graph, cuts[winner])):
-        finer = winner if k >= useful_count(len(vectors)) else _useful(ranking, len(vectors))
-        if continuum := has_groups(vectors, ranking["n_clusters"][finer], seed):
-            winner, k = finer, ranking["n_clusters"][finer]
+        return Selection(one_cluster, ranking, reason)
+
+    counts = ranking["n_clusters"]
+    winner = _below_the_themes(ranking, _winner(ranking, n_texts, tuning), n_texts, tuning)
+    gap = measure_gap(vectors, counts[winner], seed)
+    if not is_clear(gap, mixing_matrix(graph, cuts[winner]), tuning):
+        useful = _useful(ranking, winner, n_texts, tuning)
+        if has_groups(vectors, counts[useful], seed):
             reason = (
                 "The texts have no clear gaps between them, so this is a cut through a continuum: "
-                f"of {len(rows)} k-Xi models, the best of a useful size has {k} clusters. Other "
-                "numbers would serve too."
+                f"of {len(cuts)} k-Xi models, the best of a useful size has {counts[useful]} "
+                "clusters. Other numbers would serve too."
             )
-    best, ranking = cuts[winner], ranking.loc[ranking.index.insert(0, winner).unique()]
-    if not (gap.significant or continuum):
-        best = one
+            return Selection(cuts[useful], _with_first(ranking, useful), reason, continuum=True)
+    if not gap.significant:
         reason = "There is one cluster: no cut of these texts fits better than a cut of noise."
-    return Verdict(best, ranking.reset_index(drop=True), reason, continuum)
+        return Selection(one_cluster, _with_first(ranking, winner), reason)
+    reason = (
+        f"Of {len(cuts)} k-Xi models, four measures of separation voted for "
+        f"{counts[winner]} clusters."
+    )
+    return Selection(cuts[winner], _with_first(ranking, winner), reason)

@@ -9,24 +9,25 @@ import numpy as np
 from scipy.cluster.hierarchy import cut_tree, linkage
 from scipy.spatial.distance import squareform
 
-from ..neural.lsa import Vectors, unit
-from ..text.corpus import Indices
+from ..core.arrays import Indices, Vectors, unit
+from ..core.tuning import TUNING, Tuning
 
 # %% auto #0
 __all__ = ['count_themes', 'find_themes']
 
 # %% ../../nbs/partition/210_themes.ipynb #fc673c28
-def count_themes(n_clusters: int) -> int:
+def count_themes(n_clusters: int, tuning: Tuning = TUNING) -> int:
     """Return the number of themes for so many clusters: 8 for 20, and 13 for 50."""
-    most = 14  # The non-answers may make one more
-    return min(n_clusters, int(np.clip(round(1.8 * np.sqrt(n_clusters)), 5, most)))
+    wanted = round(tuning.theme_scale * np.sqrt(n_clusters))
+    return min(n_clusters, int(np.clip(wanted, tuning.min_themes, tuning.max_themes)))
 
 # %% ../../nbs/partition/210_themes.ipynb #c93aaf7c
 def find_themes(
     centres: Vectors,  # A unit row for each cluster
+    tuning: Tuning = TUNING,
 ) -> Indices:
     """Return the theme of each cluster, from 0 up."""
-    n_themes = count_themes(len(centres))
+    n_themes = count_themes(len(centres), tuning)
     if n_themes == len(centres):
         return np.arange(n_themes)
     points = unit(centres - centres.mean(axis=0)).astype(np.float64)

@@ -9,32 +9,34 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, count, zip_longest
 from numbers import Integral
+from typing import cast
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
+from ..core.arrays import Indices, by_row
 from ..core.validation import as_text, check_n_clusters
-from ..model.assignment import assign, by_row
-from ..model.encoding import Reading
-from ..model.fitting import revisit
-from ..model.names import describe_clusters
-from ..model.state import Distinct, Edit, Fitted, Rule, Sample
-from ..model.summary import as_training, number_by_size, take_sample
+from ..model.labelling import number_by_size, relabel
+from ..model.names import N_EXAMPLES, N_KEYWORDS, describe_clusters
+from ..model.state import AnyFitted, Edit, Fitted, FittedWithTexts, Rule, Sample
+from ..model.summary import take_sample
 from ..partition.consensus import stability
-from ..partition.grouping import find_groups
+from ..partition.grouping import Grouping, find_groups
 from ..partition.head import Head
 
 # %% auto #0
-__all__ = ['Namer', 'check_ids', 'next_id', 'relabel', 'with_texts', 'joint_name', 'merge', 'split', 'rename']
+__all__ = ['Namer', 'check_ids', 'next_id', 'joint_name', 'merge', 'split', 'rename']
 
 # %% ../../nbs/steering/401_edits.ipynb #ebd44a71
 def check_ids(fitted: Fitted, clusters: Iterable[object]) -> list[int]:
     """Return the distinct ids among `clusters` in rising order, if the model has them all."""
-    have, ids = fitted.clusters["cluster"].tolist(), set()
+    have = fitted.clusters["cluster"].tolist()
+    ids = set()
     for each in clusters:
         if isinstance(each, bool) or not isinstance(each, Integral) or each not in have:
-            listed = ", ".join(map(str, have[:40])) + ", ..." * (len(have) > 40)
+            listed = ", ".join(map(str, have[:40]))
+            if len(have) > 40:
+                listed += ", ..."
             shown = each if isinstance(each, Integral) else repr(each)
             raise ValueError(f"There is no cluster {shown}. The ids are {listed}.")
         ids.add(int(each))
@@ -45,120 +47,132 @@ def next_id(rule: Rule) -> int:
     """Return the first id above all that the rule has ever used."""
     return 1 + max([int(rule.ids.max()), *(max(edit.new) for edit in rule.edits)])
 
-
-def relabel(fitted: Fitted, rule: Rule, texts: Distinct, reading: Reading, device: str) -> Fitted:
-    """Return the model with `rule`, and with the labels and confidence that it gives."""
-    training = as_training(texts, reading, assign(rule, texts, device, reading))
-    labels = by_row(training.labels, texts.rows, -1)
-    confidence = by_row(training.confidence, texts.rows, 0)
-    return replace(fitted, rule=rule, labels=labels, confidence=confidence, training=training)
-
-
-def with_texts(
-    fitted: Fitted, texts: Iterable[object] | None, embeddings: ArrayLike | None, device: str
-) -> Fitted:
-    """Return the model with its texts in it: its own if `texts` is None."""
-    again = revisit(fitted, texts, embeddings, device)
-    if texts is None:
-        return fitted
-    fitted = relabel(fitted, fitted.rule, *again, device)
-    sizes = (
-        pd.Series(fitted.labels).value_counts().reindex(fitted.clusters["cluster"], fill_value=0)
-    )
-    return replace(fitted, clusters=fitted.clusters.assign(size=sizes.to_numpy()))
-
 # %% ../../nbs/steering/401_edits.ipynb #c127f482
 def _in_turn(lists: Iterable[Sequence[str]], n: int) -> list[str]:
-    dealt: dict[str, str] = {}
+    chosen: dict[str, str] = {}
     for item in filter(None, chain(*zip_longest(*lists))):
-        dealt.setdefault(item.casefold().removesuffix("s"), item)  # Not "Rates" and "rate"
-    return list(dealt.values())[:n]
+        chosen.setdefault(item.casefold().removesuffix("s"), item)  # Not "Rates" and "rate"
+    return list(chosen.values())[:n]
+
+
+def _free_name(name: str, taken: Collection[str]) -> str:
+    """Return `name`, with a number after it if it is taken."""
+    options = chain([name], (f"{name} ({number})" for number in count(2)))
+    return next(option for option in options if option not in taken)
 
 
 def joint_name(members: pd.DataFrame, taken: Collection[str] = ()) -> str:
     """Return a name for some rows of the table of clusters, other than those `taken`."""
     names = members.sort_values("size", ascending=False, kind="stable")["name"]
     name = ", ".join(_in_turn(names.str.split(", "), 3))
-    return next(n for n in chain([name], (f"{name} ({i})" for i in count(2))) if n not in taken)
+    return _free_name(name, taken)
 
 
-def _noted(fitted: Fitted, table: pd.DataFrame) -> Fitted:
+def _noted(fitted: AnyFitted, table: pd.DataFrame) -> AnyFitted:
     note = " The clusters were then edited."
     table = table.sort_values("cluster", ignore_index=True)[fitted.clusters.columns]
     return replace(fitted, clusters=table, k_reason=fitted.k_reason.removesuffix(note) + note)
 
 
-def merge(fitted: Fitted, groups: Iterable[Iterable[object]], device: str = "cpu") -> Fitted:
+def merge(fitted: AnyFitted, groups: Iterable[Iterable[object]], device: str = "cpu") -> AnyFitted:
     """Return the model with each of the groups of clusters made into one."""
-    rule, becomes = fitted.rule, np.arange(next_id(fitted.rule))
+    rule = fitted.rule
+    becomes = np.arange(next_id(rule))
     for group in groups:
-        if not isinstance(group, Iterable) or len(ids := check_ids(fitted, group)) < 2:
+        ids = check_ids(fitted, group) if isinstance(group, Iterable) else []
+        if len(ids) < 2:
             raise ValueError("Name two or more clusters to merge, such as merge([3, 7]).")
-        inside = fitted.clusters["cluster"].isin(ids)
-        members, rest = fitted.clusters[inside], fitted.clusters[~inside]
-        members = members.sort_values("size", ascending=False, kind="stable")
-        silent = members["non_answer"].iloc[0]
+        chosen = fitted.clusters["cluster"].isin(ids)
+        rest = fitted.clusters[~chosen]
+        members = fitted.clusters[chosen].sort_values("size", ascending=False, kind="stable")
+        largest = members.iloc[0]
         row = {
             "cluster": ids[0],
             "size": members["size"].sum(),
-            "name": joint_name(members[:1] if silent else members, set(rest["name"])),
-            "keywords": _in_turn(members["keywords"], 10),
-            "examples": _in_turn(members["examples"], 5),
+            "name": joint_name(
+                members[:1] if largest["non_answer"] else members, set(rest["name"])
+            ),
+            "keywords": _in_turn(members["keywords"], N_KEYWORDS),
+            "examples": _in_turn(members["examples"], N_EXAMPLES),
             "stability": np.average(members["stability"], weights=np.fmax(members["size"], 1e-9)),
-            **members.iloc[0][["theme", "non_answer"]],  # Those of the largest
+            "theme": largest["theme"],
+            "non_answer": largest["non_answer"],
         }
         fitted = _noted(fitted, pd.concat([rest, pd.DataFrame([row])]))
         edit = Edit(ids, ids[:1], Head.single(fitted.sample.vectors.shape[1]))
-        rule, becomes[np.isin(becomes, ids)] = replace(rule, edits=(*rule.edits, edit)), ids[0]
+        rule = replace(rule, edits=(*rule.edits, edit))
+        becomes[np.isin(becomes, ids)] = ids[0]
     fitted = replace(fitted, sample=Sample(fitted.sample.vectors, becomes[fitted.sample.labels]))
-    if fitted.training:
-        return relabel(fitted, rule, fitted.training.source, fitted.training.reading, device)
+    if isinstance(fitted, FittedWithTexts):
+        return cast(AnyFitted, relabel(fitted, rule, device))
     return replace(fitted, rule=rule, labels=by_row(becomes, fitted.labels, -1))
 
 # %% ../../nbs/steering/401_edits.ipynb #481c53f2
+def _describe_parts(
+    fitted: FittedWithTexts,  # Labelled by the new rule, but with the old table
+    cluster: int,
+    members: Indices,  # The positions of the texts that it had
+    grouping: Grouping,  # Of those
+) -> pd.DataFrame:
+    """Return the table of clusters, with a row for each part in place of that of `cluster`."""
+    training = fitted.training
+    labels = training.labels[members]
+    rest = fitted.clusters[fitted.clusters["cluster"] != cluster]
+    parts = describe_clusters(
+        [training.texts[i] for i in members],
+        labels,
+        training.typicality[members],
+        taken=list(rest["name"]),
+        cleaned=[training.cleaned[i] for i in members],
+    )
+    whole = fitted.clusters.set_index("cluster").loc[cluster]
+    parts = parts.assign(theme=whole["theme"], non_answer=whole["non_answer"])
+    parts["size"] = np.bincount(fitted.labels[fitted.labels >= 0])[parts["cluster"]]
+    stable = stability(labels[grouping.sample], grouping.runs)
+    parts["stability"] = pd.Series(stable).reindex(parts["cluster"], fill_value=0).to_numpy()
+    return pd.concat([rest, parts])
+
+
 def split(
-    fitted: Fitted,  # With its texts
+    fitted: FittedWithTexts,
     cluster: int,
     n_clusters: int | str = 2,
     seed: int = 0,
     device: str = "cpu",
-) -> Fitted:
+) -> FittedWithTexts:
     """Return the model with one cluster cut into `n_clusters`."""
-    [cluster], before = check_ids(fitted, [cluster]), fitted.training
-    if before is None:
-        raise ValueError("A loaded model does not hold its texts. Pass them as texts=.")
-    inside, row_inside = np.flatnonzero(before.labels == cluster), fitted.labels == cluster
-    check_n_clusters(n_clusters, len(inside), int(row_inside.sum()))
+    [cluster] = check_ids(fitted, [cluster])
+    members = np.flatnonzero(fitted.training.labels == cluster)
+    rows = fitted.training.rows[fitted.labels == cluster]
+    check_n_clusters(n_clusters, len(members), len(rows))
     wanted = None if n_clusters == "auto" else int(n_clusters)
-    grouping = find_groups(before.vectors[inside], wanted, seed)
-    outputs = grouping.head.logits(before.vectors[inside]).argmax(axis=1)
-    rank = number_by_size(outputs, inside.searchsorted(before.rows[row_inside]), outputs.max() + 1)
     if wanted == 1:
         raise ValueError("A split makes two or more clusters, not 1.")
-    if (n := int(rank.max()) + 1) < (wanted or 2):
+
+    vectors = fitted.training.vectors[members]
+    grouping = find_groups(vectors, wanted, seed)
+    outputs = grouping.head.logits(vectors).argmax(axis=1)
+    rank = number_by_size(outputs, members.searchsorted(rows), outputs.max() + 1)
+    n = int(rank.max()) + 1
+    if n < (wanted or 2):
         raise ValueError(f"Cannot split cluster {cluster}: its texts fall into only {n} group(s).")
+
     order = np.argsort(rank)[-n:]
     head = Head(grouping.head.weights[order], grouping.head.bias[order])
     ids = [cluster, *range(next_id(fitted.rule), next_id(fitted.rule) + n - 1)]
     rule = replace(fitted.rule, edits=(*fitted.rule.edits, Edit([cluster], ids, head)))
-    fitted = relabel(fitted, rule, before.source, before.reading, device)
-    assert fitted.training
-    labels, typicality = fitted.training.labels[inside], fitted.training.typicality[inside]
-    rest = fitted.clusters[fitted.clusters["cluster"] != cluster]
-    members, cleaned = [before.texts[i] for i in inside], [before.cleaned[i] for i in inside]
-    parts = describe_clusters(
-        members, labels, typicality, taken=list(rest["name"]), cleaned=cleaned
+    fitted = relabel(fitted, rule, device)
+
+    old = fitted.sample
+    new = take_sample(fitted.training)
+    keep = old.labels != cluster
+    add = np.isin(new.labels, ids)
+    sample = Sample(
+        np.concatenate([old.vectors[keep], new.vectors[add]]),
+        np.concatenate([old.labels[keep], new.labels[add]]),
     )
-    whole = fitted.clusters.set_index("cluster").loc[cluster]
-    parts = parts.assign(theme=whole["theme"], non_answer=whole["non_answer"])
-    parts["size"] = np.bincount(fitted.labels[row_inside])[parts["cluster"]]
-    stable = stability(labels[grouping.sample], grouping.runs)
-    parts["stability"] = pd.Series(stable).reindex(parts["cluster"], fill_value=0).to_numpy()
-    old, new = fitted.sample, take_sample(fitted.training)
-    keep, add = old.labels != cluster, np.isin(new.labels, ids)
-    vectors = np.concatenate([old.vectors[keep], new.vectors[add]])
-    sample = Sample(vectors, np.concatenate([old.labels[keep], new.labels[add]]))
-    return _noted(replace(fitted, sample=sample), pd.concat([rest, parts]))
+    table = _describe_parts(fitted, cluster, members, grouping)
+    return _noted(replace(fitted, sample=sample), table)
 
 # %% ../../nbs/steering/401_edits.ipynb #4e97b913
 Namer = Callable[[list[str], list[str]], str]
@@ -170,15 +184,14 @@ def _tidy_name(name: object, cluster: object) -> str:
     return " ".join(as_text(name).split())
 
 
-def rename(fitted: Fitted, names: Mapping[int, str] | Namer) -> Fitted:
+def rename(fitted: AnyFitted, names: Mapping[int, str] | Namer) -> AnyFitted:
     """Return the model with new names."""
     table = fitted.clusters
     if callable(names):
         new: list[str] = []
         for row in table.itertuples():
             name = _tidy_name(names(list(row.keywords), list(row.examples)), row.cluster)
-            options = chain([name], (f"{name} ({n})" for n in count(2)))
-            new.append(next(option for option in options if option not in new))
+            new.append(_free_name(name, new))
         return replace(fitted, clusters=table.assign(name=new))
     if not isinstance(names, Mapping | pd.Series):
         raise TypeError("Pass names by id, such as {0: 'Refunds'}, or a function.")

@@ -28,8 +28,8 @@ def word_effects(rule: Rule, text: str, cluster: int, device: str = "cpu") -> pd
     [text] = rule.encoding.cleaner.clean([text]).texts
     words = list(dict.fromkeys(w.lower() for w in split_words(text) if w[0].isalnum()))[:200]
     versions = [text, *(_without(word, text) for word in words)]
-    reading = rule.encoding.read(versions, None, device)
-    ids, table = scores(rule, reading._replace(non_answer=np.zeros(len(versions), bool)))
+    encoded = rule.encoding.encode(versions, None, device)
+    ids, table = scores(rule, encoded._replace(non_answer=np.zeros(len(versions), bool)))
     lead = table[:, np.searchsorted(ids, cluster)] - table.mean(axis=1)
     return pd.Series(lead[0] - lead[1:], words).sort_values(ascending=False, kind="stable")
 
@@ -40,10 +40,13 @@ def explain(
     """Return each part of a text with its cluster, its confidence and its deciding words."""
     if not isinstance(text, str):
         raise TypeError(f"Pass one text, as a string, not {type(text).__name__}.")
-    names, stops, rows = fitted.clusters.set_index("cluster")["name"], stop_words({}), []
+    names = fitted.clusters.set_index("cluster")["name"]
+    stops = stop_words({})
+    rows = []
     for (_, part), shares in probabilities_by_part(fitted.rule, [text], level, device).iterrows():
         if part.strip():
-            effects = word_effects(fitted.rule, part, cluster := shares.idxmax(), device)
+            cluster = shares.idxmax()
+            effects = word_effects(fitted.rule, part, cluster, device)
             heavy = effects.index[effects > max(1e-3, effects.max() / 5)]
             words = [word for word in heavy if word not in stops][:5]
             rows.append((part, cluster, names[cluster], shares.max(), words))

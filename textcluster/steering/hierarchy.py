@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,18 +13,13 @@ from numpy.typing import ArrayLike
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
-from ..model.names import same_word
-from ..model.state import Fitted
-from ..neural.lsa import Vectors, unit
-from ..partition.neighbours import one_hot
+from ..core.arrays import Floats, Indices, Vectors, one_hot, unit
+from ..model.names import N_EXAMPLES, N_KEYWORDS, same_word
+from ..model.state import AnyFitted, Fitted
 from .edits import joint_name, merge, next_id
-from ..text.corpus import Indices
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 # %% auto #0
-__all__ = ['centres', 'cluster_tree', 'plot_tree', 'coarsen', 'theme_table', 'themes_of']
+__all__ = ['centres', 'cluster_linkage', 'cluster_tree', 'coarsen', 'theme_table', 'themes_of']
 
 # %% ../../nbs/steering/403_hierarchy.ipynb #04d32e77
 def centres(fitted: Fitted) -> Vectors:
@@ -34,49 +28,43 @@ def centres(fitted: Fitted) -> Vectors:
     return unit((one_hot(labels, next_id(fitted.rule)).T @ vectors)[fitted.clusters["cluster"]])
 
 
+def cluster_linkage(fitted: Fitted) -> Floats:
+    """Return the joins as SciPy's linkage matrix, whose leaves are the rows of the table."""
+    if len(fitted.clusters) < 2:
+        return np.empty((0, 4))
+    points = centres(fitted).astype(np.float64)
+    distances = (1 - points @ points.T).clip(0)
+    non_answer = fitted.clusters["non_answer"].to_numpy()
+    distances[non_answer[:, None] != non_answer] = 1.01 * distances.max()  # So that they join last
+    return np.asarray(linkage(squareform(distances, checks=False), "average"))
+
+
 def cluster_tree(fitted: Fitted) -> pd.DataFrame:
     """Return a row for each join, the closest first. `left` and `right` are clusters or nodes."""
-    table, points = fitted.clusters, centres(fitted).astype(np.float64)
-    rows: list[tuple[object, ...]] = []
-    ids, first = table["cluster"].to_numpy(), next_id(fitted.rule)
-    nodes, below = [*ids, *range(first, first + len(ids))], [[i] for i in range(len(ids))]
-    apart, silent = (1 - points @ points.T).clip(0), table["non_answer"].to_numpy()
-    apart[silent[:, None] != silent] = 1.01 * apart.max()  # The non-answers join last
-    distances = squareform(apart, checks=False)
-    for a, b, distance, _ in linkage(distances, "average") if len(ids) > 1 else []:
-        below.append(sorted(below[int(a)] + below[int(b)]))
-        members, ends = table.iloc[below[-1]], (nodes[int(a)], nodes[int(b)])
-        about = members["size"].sum(), joint_name(members), members["cluster"].tolist()
-        rows.append((first + len(rows), *ends, distance, *about))
+    table = fitted.clusters
+    first_node = next_id(fitted.rule)
+    nodes = [*table["cluster"], *range(first_node, first_node + len(table))]
+    leaves = [[i] for i in range(len(table))]  # Below each of the nodes
+    rows: list[dict[str, object]] = []
+    for left, right, distance, _ in cluster_linkage(fitted):
+        leaves.append(sorted(leaves[int(left)] + leaves[int(right)]))
+        members = table.iloc[leaves[-1]]
+        rows.append(
+            {
+                "node": first_node + len(rows),
+                "left": nodes[int(left)],
+                "right": nodes[int(right)],
+                "distance": distance,
+                "size": members["size"].sum(),
+                "name": joint_name(members),
+                "clusters": members["cluster"].tolist(),
+            }
+        )
     columns = ["node", "left", "right", "distance", "size", "name", "clusters"]
     return pd.DataFrame(rows, columns=columns)
 
-# %% ../../nbs/steering/403_hierarchy.ipynb #03035bc7
-def plot_tree(fitted: Fitted, ax: Axes | None = None) -> Axes:
-    """Draw the tree, with the clusters' names at its leaves and each node's number at its join."""
-    import matplotlib.pyplot as plt
-
-    tree, names = cluster_tree(fitted), fitted.clusters.set_index("cluster")["name"]
-    ax = ax or plt.subplots(figsize=(8, 0.9 + 0.24 * len(names)), layout="constrained")[1]
-    leaves = {i: [i] for i in names.index}
-    for join in tree.itertuples():
-        leaves[join.node] = leaves.pop(join.left) + leaves.pop(join.right)
-    [order] = leaves.values()
-    places = {leaf: (0.0, float(y)) for y, leaf in enumerate(order)}
-    for join in tree.itertuples():
-        (x1, y1), (x2, y2), x = places[join.left], places[join.right], join.distance
-        ax.plot([x1, x, x, x2], [y1, y1, y2, y2], color="0.35", lw=1)
-        places[join.node] = x, (y1 + y2) / 2
-        box = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": "0.7"}
-        ax.text(*places[join.node], str(join.node), size=7, ha="center", va="center", bbox=box)
-    ax.set_yticks(range(len(order)), [f"{names[i]}  {i}" for i in order], parse_math=False)
-    low, high = tree["distance"].agg(["min", "max"]) if len(tree) else (0, 1)
-    ax.set_xlim(max(0, low - 0.2 * (high - low) - 0.02), high + 0.05 * (high - low) + 0.01)
-    ax.set(xlabel="distance (1 - cosine)", ylim=(len(order) - 0.5, -0.5))
-    return ax
-
 # %% ../../nbs/steering/403_hierarchy.ipynb #7c19c50e
-def coarsen(fitted: Fitted, n_clusters: int, device: str = "cpu") -> Fitted:
+def coarsen(fitted: AnyFitted, n_clusters: int, device: str = "cpu") -> AnyFitted:
     """Return the model with its closest clusters merged until `n_clusters` are left."""
     groups: dict[int, list[int]] = {}
     for join in cluster_tree(fitted)[: max(0, len(fitted.clusters) - n_clusters)].itertuples():
@@ -98,17 +86,19 @@ def _shared_keywords(members: pd.DataFrame) -> list[str]:
         seen = " ".join(chosen).split()
         if not any(same_word(word, old) for word in keyword.split() for old in seen):
             chosen.append(spelt[keyword])
-        if len(chosen) == 10:
+        if len(chosen) == N_KEYWORDS:
             break
     return chosen
 
 
 def theme_table(fitted: Fitted) -> pd.DataFrame:
     """Return a row for each theme, by rising id."""
-    rows, table = [], fitted.clusters.sort_values("size", ascending=False, kind="stable")
+    rows = []
+    table = fitted.clusters.sort_values("size", ascending=False, kind="stable")
     taken = set(table["name"][~table["theme"].duplicated(keep=False)])
     for theme, members in table.groupby("theme"):
-        name, keywords = members["name"].iloc[0], list(members["keywords"].iloc[0])
+        name = members["name"].iloc[0]
+        keywords = list(members["keywords"].iloc[0])
         if len(members) > 1:
             keywords = _shared_keywords(members)
             name = joint_name(members[:1].assign(name=", ".join(keywords) or name), taken)
@@ -119,7 +109,7 @@ def theme_table(fitted: Fitted) -> pd.DataFrame:
                 "size": members["size"].sum(),
                 "name": name,
                 "keywords": keywords,
-                "examples": members["examples"].str[0].dropna()[:5].tolist(),
+                "examples": members["examples"].str[0].dropna()[:N_EXAMPLES].tolist(),
                 "clusters": sorted(members["cluster"]),
                 "non_answer": members["non_answer"].all(),
             }
@@ -129,7 +119,8 @@ def theme_table(fitted: Fitted) -> pd.DataFrame:
 
 def themes_of(fitted: Fitted, labels: ArrayLike) -> Indices:
     """Return the theme of each label, and -1 for -1."""
-    labels, table = np.asarray(labels), fitted.clusters
+    labels = np.asarray(labels)
+    table = fitted.clusters
     places = pd.Index([*table["cluster"], -1]).get_indexer(labels)
     if (places < 0).any():
         raise ValueError(

@@ -7,28 +7,36 @@ from __future__ import annotations
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.utils import gen_batches
 
+from ..core.arrays import Vectors
 from ..model.encoding import BagEncoding, Encoding
-from ..model.state import Distinct, Fitted
-from ..neural.lsa import Vectors, word_weights
+from ..model.state import Fitted
+from ..neural.lsa import word_weights
 from .hierarchy import centres
 from ..text.corpus import read_corpus
+from ..text.distinct import DistinctTexts
 from ..text.tokens import tokenize
 
 # %% auto #0
-__all__ = ['closeness', 'known_share', 'novelty']
+__all__ = ['N_NEAREST', 'BATCH_SIZE', 'closeness', 'known_share', 'novelty']
 
 # %% ../../nbs/steering/404_novelty.ipynb #6839e9f9
+N_NEAREST = 3  # More than one, so that a single stray text vouches for nothing
+BATCH_SIZE = 1024  # Texts whose cosines are held at once
+
+
 def closeness(
     fitted: Fitted,
     vectors: Vectors,
     skip: int = 0,  # 1 for the sample's own vectors, each of which is its own nearest
 ) -> NDArray[np.float64]:
     """Return how near each vector is to what the model knows, from 0 to 1."""
-    sample, middles, result = fitted.sample.vectors, centres(fitted), np.zeros(len(vectors))
-    n = min(3 + skip, len(sample))
-    for rows in gen_batches(len(vectors), 1024) if len(vectors) else []:
+    sample = fitted.sample.vectors
+    middles = centres(fitted)
+    result = np.zeros(len(vectors))
+    n = min(N_NEAREST + skip, len(sample))
+    for start in range(0, len(vectors), BATCH_SIZE):
+        rows = slice(start, start + BATCH_SIZE)
         nearest = np.sort(np.partition(vectors[rows] @ sample.T, -n, axis=1)[:, -n:], axis=1)
         result[rows] = nearest[:, : max(1, n - skip)].mean(axis=1)
         result[rows] += (vectors[rows] @ middles.T).max(axis=1)
@@ -51,10 +59,10 @@ def _accord(encoding: Encoding, texts: list[str]) -> NDArray[np.float64]:
     return np.asarray(np.linalg.norm(weights @ encoding.words, axis=1) / apart.clip(1e-12))
 
 
-def novelty(fitted: Fitted, texts: Distinct, vectors: Vectors) -> NDArray[np.float64]:
+def novelty(fitted: Fitted, distinct: DistinctTexts, vectors: Vectors) -> NDArray[np.float64]:
     """Return how badly each text fits every cluster, from 0 to 1."""
     encoding = fitted.rule.encoding
-    cleaned, non_answer = encoding.cleaner.clean(texts.plain)
+    cleaned, non_answer = encoding.cleaner.clean(distinct.plain)
     words = known_share(encoding, cleaned) * np.sqrt(_accord(encoding, cleaned))
     fit = np.where(non_answer & fitted.rule.non_answers, 1, closeness(fitted, vectors) * words)
     return np.asarray(1 - fit).clip(0, 1)

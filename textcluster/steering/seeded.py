@@ -15,30 +15,27 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
+from ..core.arrays import Indices, Vectors, evenly_spaced, one_hot, unit
+from ..core.tuning import TUNING
 from ..core.validation import MAX_CLUSTERS, as_texts, check_n_clusters
-from ..model.assignment import assign
 from ..model.encoding import BagEncoding
-from ..model.fitting import Settings, fit_model
-from ..model.state import Distinct, Fitted, Rule, Sample, distinct_texts
-from textcluster.model.summary import (
-    NON_ANSWERS,
-    cluster_table,
-    number_by_size,
-    take_sample,
-    with_themes,
-)
-from ..neural.lsa import Vectors, unit
+from ..model.fitting import fit_model
+from ..model.labelling import make_rule, relabel
+from ..model.settings import Settings
+from ..model.state import FittedWithTexts, Sample, TrainingTexts
+from ..model.summary import NON_ANSWERS, cluster_table, take_sample, with_themes
 from ..partition.consensus import kmeans_runs
-from ..partition.grouping import MAX_SAMPLE, Grouping
+from ..partition.grouping import Grouping
 from ..partition.head import Head
-from ..partition.neighbours import neighbour_graph, one_hot, smooth, spread
-from .edits import relabel
+from ..partition.neighbours import neighbour_graph, smooth
 from .hierarchy import centres
-from ..text.corpus import Indices
+from ..text.distinct import DistinctTexts, distinct_texts
+from ..text.streaming import LargeSource
 
 # %% auto #0
-__all__ = ['Seeds', 'Anchors', 'read_seeds', 'read_known', 'read_phrases', 'find_anchors', 'propagate', 'guided_grouping',
-           'unclaimed', 'steer', 'name_of_non_answers', 'fit_known', 'check_room']
+__all__ = ['Seeds', 'Anchors', 'PROPAGATION_ROUNDS', 'ANCHOR_WEIGHT', 'N_TYPICAL', 'read_seeds', 'read_known', 'read_phrases',
+           'find_anchors', 'propagate', 'guided_grouping', 'unclaimed', 'steer', 'name_of_non_answers', 'fit_seeded',
+           'check_room']
 
 # %% ../../nbs/steering/405_seeded.ipynb #06ab5c46
 Seeds = Mapping[str, Iterable[str]]
@@ -58,36 +55,35 @@ def read_seeds(seeds: Seeds | None) -> dict[str, list[str]]:
     return result
 
 
-def read_known(known: Iterable[object] | None, texts: Distinct) -> dict[str, Indices]:
+def read_known(known: Iterable[object] | None, distinct: DistinctTexts) -> dict[str, Indices]:
     """Return the positions of the distinct texts that bear each name."""
     if known is None:
         return {}
     names = pd.Series([" ".join(name.split()) for name in as_texts(known)], dtype=object)
-    if len(names) != len(texts.rows):
-        raise ValueError(f"There are {len(texts.rows):,} texts but {len(names):,} known labels.")
-    rows = pd.Series(texts.rows)[~names.isin(["", "-1"]) & (texts.rows >= 0)]
+    if len(names) != len(distinct.rows):
+        raise ValueError(f"There are {len(distinct.rows):,} texts but {len(names):,} known labels.")
+    rows = pd.Series(distinct.rows)[~names.isin(["", "-1"]) & (distinct.rows >= 0)]
     return {name: np.unique(own) for name, own in rows.groupby(names)}
 
 
-def read_phrases(free: Fitted, phrases: Sequence[str], device: str) -> Vectors:
+def read_phrases(unguided: FittedWithTexts, phrases: Sequence[str], device: str) -> Vectors:
     """Return the vectors of those phrases that the encoder can make something of."""
-    encoding, training = free.rule.encoding, free.training
-    assert training
+    encoding = unguided.rule.encoding
+    training = unguided.training
     if isinstance(encoding, BagEncoding) and len(encoding.other_centre) and not encoding.pretrained:
         wanted = set(phrases)  # Only the user can embed, so only their own rows can be read
-        return training.vectors[[text in wanted for text in training.source.plain]]
-    vectors = encoding.read(phrases, None, device).vectors
+        return training.vectors[[text in wanted for text in training.distinct.plain]]
+    vectors = encoding.encode(phrases, None, device).vectors
     return np.asarray(vectors[vectors.any(axis=1)])
 
 
 def find_anchors(
-    free: Fitted, seeds: dict[str, list[str]], known: dict[str, Indices], device: str
+    unguided: FittedWithTexts, seeds: dict[str, list[str]], known: dict[str, Indices], device: str
 ) -> Anchors:
     """Return the vectors that stand for each name."""
-    assert free.training
-    anchors = {name: free.training.vectors[rows] for name, rows in known.items()}
+    anchors = {name: unguided.training.vectors[rows] for name, rows in known.items()}
     for name, phrases in seeds.items():
-        vectors = read_phrases(free, phrases, device)
+        vectors = read_phrases(unguided, phrases, device)
         anchors[name] = np.concatenate([vectors, anchors.get(name, vectors[:0])])
         if not len(anchors[name]):
             raise ValueError(
@@ -97,11 +93,15 @@ def find_anchors(
     return dict(sorted(anchors.items()))
 
 # %% ../../nbs/steering/405_seeded.ipynb #eed79408
+PROPAGATION_ROUNDS = 30  # Enough for a label to cross a cluster
+
+
 def propagate(points: Vectors, graph: csr_array, anchors: Indices, owners: Indices) -> Indices:
     """Return a label for each point, given the `owners` of those at the positions `anchors`."""
-    fixed, degrees = one_hot(owners).toarray(), graph.sum(axis=1)[:, None]
+    fixed = one_hot(owners).toarray()
+    degrees = graph.sum(axis=1)[:, None]
     shares = np.zeros((len(points), fixed.shape[1]), np.float32)
-    for _ in range(30):
+    for _ in range(PROPAGATION_ROUNDS):
         shares[anchors] = fixed
         shares = graph @ shares / degrees
     nearest = points @ unit(fixed.T @ points[anchors]).T  # For an island that no label reaches
@@ -111,6 +111,9 @@ def propagate(points: Vectors, graph: csr_array, anchors: Indices, owners: Indic
     return np.asarray(labels)
 
 # %% ../../nbs/steering/405_seeded.ipynb #a15658d0
+ANCHOR_WEIGHT = 10  # Against 1 for a label that was propagated
+
+
 def _learn_head(points: Vectors, labels: Indices, weights: Vectors, n: int) -> Head:
     head = Head(np.zeros((n, points.shape[1]), np.float32), np.full(n, -1e3, np.float32))
     used = np.unique(labels)
@@ -120,7 +123,8 @@ def _learn_head(points: Vectors, labels: Indices, weights: Vectors, n: int) -> H
         with warnings.catch_warnings(action="ignore"):  # A rough optimum will do
             model.fit(points, labels, weights)
         used = used[-len(model.coef_) :]  # Of two classes, the first has the logit 0
-        head.weights[used], head.bias[used] = model.coef_, model.intercept_
+        head.weights[used] = model.coef_
+        head.bias[used] = model.intercept_
     return head
 
 
@@ -131,19 +135,22 @@ def guided_grouping(
     seed: int = 0,
 ) -> Grouping:
     """Return a head whose outputs grow from their anchors."""
-    anchors = [own[: max(20, MAX_SAMPLE // 2 // len(anchors))] for own in anchors]
-    sample, owners = spread(len(vectors), MAX_SAMPLE), _owners(anchors)
+    anchors = [own[: max(20, TUNING.max_sample // 2 // len(anchors))] for own in anchors]
+    sample = evenly_spaced(len(vectors), TUNING.max_sample)
+    owners = _owners(anchors)
     stacked = np.concatenate([*anchors, vectors[sample]])
     place = pd.factorize(np.array([row.tobytes() for row in stacked], object))[0]
     points = stacked[np.unique(place, return_index=True)[1]]  # Copies count once
-    labels, runs = np.full(len(points), owners[0]), [0 * sample]
+    labels = np.full(len(points), owners[0])
+    runs = [np.zeros_like(sample)]
     if len(points) > 1:
-        graph, k = neighbour_graph(points, len(anchors)), min(len(set(owners)), len(points))
+        graph = neighbour_graph(points, len(anchors))
+        k = min(len(set(owners)), len(points))
         labels = propagate(points, graph, place[: len(owners)], owners)
         others = kmeans_runs([(smooth(points, graph, 3), k)] * 6, seed)  # To judge stability by
         runs = [run[place[len(owners) :]] for run in others]
     weights = np.ones(len(points) + sum(map(len, extra)), np.float32)
-    weights[place[: len(owners)]] = 10
+    weights[place[: len(owners)]] = ANCHOR_WEIGHT
     labels = np.concatenate([labels, _owners(extra)])
     head = _learn_head(np.concatenate([points, *extra]), labels, weights, len(anchors))
     return Grouping(head, sample, runs, None)
@@ -153,11 +160,13 @@ def _owners(groups: Sequence[Vectors]) -> Indices:
     return np.repeat(np.arange(len(groups)), np.array([len(own) for own in groups], int))
 
 # %% ../../nbs/steering/405_seeded.ipynb #e9b1c4ae
-def unclaimed(free: Fitted, anchors: Anchors, one_each: bool) -> list[int]:
-    """Return the ids of the free clusters that no name stands for."""
-    answers = ~free.clusters["non_answer"].to_numpy()
-    middles, ids = centres(free)[answers], free.clusters["cluster"].to_numpy()[answers]
-    shares, claimed = np.zeros((len(anchors), len(ids))), np.zeros(len(ids), bool)
+def unclaimed(unguided: FittedWithTexts, anchors: Anchors, one_each: bool) -> list[int]:
+    """Return the ids of the unguided clusters that no name stands for."""
+    answers = ~unguided.clusters["non_answer"].to_numpy()
+    middles = centres(unguided)[answers]
+    ids = unguided.clusters["cluster"].to_numpy()[answers]
+    shares = np.zeros((len(anchors), len(ids)))
+    claimed = np.zeros(len(ids), bool)
     for row, own in zip(shares, anchors.values(), strict=True):
         cosines = own @ middles.T
         counts = np.bincount(cosines.argmax(axis=1), minlength=len(ids))
@@ -168,99 +177,138 @@ def unclaimed(free: Fitted, anchors: Anchors, one_each: bool) -> list[int]:
     return list(ids[~claimed])
 
 
+N_TYPICAL = 20  # Texts that anchor a discovered cluster
+
+
+def _typical_vectors(training: TrainingTexts, cluster: int) -> Vectors:
+    members = np.flatnonzero(training.labels == cluster)
+    typicality = training.typicality[members]
+    return training.vectors[members[typicality >= np.median(typicality)][:N_TYPICAL]]
+
+
+def _with_empty_cluster(
+    fitted: FittedWithTexts, cluster: int, vectors: Vectors, non_answer: bool
+) -> FittedWithTexts:
+    """Return the model with a row for a cluster that won no text, and is known by `vectors`."""
+    row = {
+        "cluster": cluster,
+        "size": 0,
+        "name": "",
+        "keywords": [],
+        "examples": [],
+        "stability": 0.0,
+        "theme": 0,
+        "non_answer": non_answer,
+    }
+    sample = Sample(
+        np.vstack([fitted.sample.vectors, vectors]),
+        np.append(fitted.sample.labels, np.full(len(vectors), cluster)),
+    )
+    return replace(
+        fitted, clusters=pd.concat([fitted.clusters, pd.DataFrame([row])]), sample=sample
+    )
+
+
 def steer(
-    free: Fitted,  # A fit that knew nothing
+    unguided: FittedWithTexts,  # A fit that knew nothing
     anchors: Anchors,
-    discovered: Sequence[int],  # The free clusters to keep
+    discovered: Sequence[int],  # The unguided clusters to keep
     settings: Settings,
     ids: Indices | None = None,  # For the names, the discovered, the non-answers; by size if None
     extra: Sequence[Vectors] = (),
     non_answers: str | None = None,  # The name of their cluster, if they are to have one
-) -> Fitted:
+) -> FittedWithTexts:
     """Return a model with a cluster for each name, and one for each of `discovered`."""
-    assert free.training
-    texts, reading, labels, _, typicality = free.training
-    groups = list(anchors.values())
-    for inside in (np.flatnonzero(labels == cluster) for cluster in discovered):
-        groups.append(
-            reading.vectors[inside[typicality[inside] >= np.median(typicality[inside])][:20]]
-        )
-    answers = np.flatnonzero(~np.isin(labels, free.non_answers))
-    grouping = guided_grouping(reading.vectors[answers], groups, extra, settings.seed)
+    training = unguided.training
+    groups = [*anchors.values(), *(_typical_vectors(training, each) for each in discovered)]
+    answers = np.flatnonzero(~np.isin(training.labels, unguided.non_answers))
+    grouping = guided_grouping(training.vectors[answers], groups, extra, settings.seed)
     grouping = grouping._replace(sample=answers[grouping.sample])
-    named = dict(enumerate(anchors))
+    names = dict(enumerate(anchors))  # By the output of the rule
     if non_answers:
-        named[len(groups)] = non_answers
-        groups.append(np.zeros_like(reading.vectors[:1]))  # They have no anchor
-    rule = Rule(free.rule.encoding, grouping.head, np.arange(len(groups)), (), bool(non_answers))
-    outputs = assign(rule, texts, settings.device, reading).labels
-    by_size = number_by_size(outputs, texts.rows, len(groups))
-    empty = np.array([i for i in named if by_size[i] < 0], int)  # A name stays, even with no texts
+        names[len(groups)] = non_answers
+        groups.append(np.zeros_like(training.vectors[:1]))  # They have no anchor
+
+    rule = make_rule(
+        unguided.rule.encoding,
+        grouping.head,
+        bool(non_answers),
+        training.distinct,
+        training.encoded,
+        settings.device,
+    )
+    by_size = rule.ids.copy()
+    empty = [output for output in names if by_size[output] < 0]  # A name stays, even with no texts
     by_size[empty] = by_size.max() + 1 + np.arange(len(empty))
     ids = by_size if ids is None else np.where(by_size < 0, -1, ids)
-    fitted = relabel(free, replace(rule, ids=ids), texts, reading, settings.device)
-    assert fitted.training
-    silent = ids[-1] if non_answers else -1
-    table = cluster_table(fitted.training, grouping, named.values(), silent)
-    sample = take_sample(fitted.training)
-    for i in empty.tolist():
-        row = {"cluster": ids[i], "size": 0, "keywords": [], "examples": [], "stability": 0.0}
-        row |= {"name": "", "theme": 0, "non_answer": ids[i] == silent}
-        table = pd.concat([table, pd.DataFrame([row])])
-        own = np.concatenate([groups[i], *extra[i : i + 1]])[:10]
-        sample = Sample(
-            np.vstack([sample[0], own]), np.append(sample[1], [ids[i]] * len(own)).astype(int)
-        )
-    names = {ids[i]: name for i, name in named.items()}
-    table["name"] = [names.get(row.cluster, row.name) for row in table.itertuples()]
-    table = table.sort_values("cluster", ignore_index=True)
-    return with_themes(replace(fitted, clusters=table, sample=sample))
+    fitted = relabel(unguided, replace(rule, ids=ids), settings.device)
+
+    non_answer_id = ids[-1] if non_answers else -1
+    table = cluster_table(fitted.training, grouping, names.values(), non_answer_id)
+    fitted = replace(fitted, clusters=table, sample=take_sample(fitted.training))
+    for output in empty:
+        vectors = np.concatenate([groups[output], *extra[output : output + 1]])[:10]
+        fitted = _with_empty_cluster(fitted, ids[output], vectors, ids[output] == non_answer_id)
+    by_id = {ids[output]: name for output, name in names.items()}
+    table = fitted.clusters.sort_values("cluster", ignore_index=True)
+    table["name"] = [by_id.get(row.cluster, row.name) for row in table.itertuples()]
+    return with_themes(replace(fitted, clusters=table), settings.tuning)
 
 
 def name_of_non_answers(
-    free: Fitted, seeds: dict[str, list[str]], known: dict[str, Indices]
+    unguided: FittedWithTexts, seeds: dict[str, list[str]], known: dict[str, Indices]
 ) -> str | None:
     """Return the name, if any, that the user has given mostly to non-answers."""
-    assert free.training
     for name in sorted(seeds | known):
         given = [
             *seeds.get(name, []),
-            *(free.training.source.plain[i] for i in known.get(name, [])),
+            *(unguided.training.distinct.plain[i] for i in known.get(name, [])),
         ]
-        if free.rule.encoding.cleaner.clean(given).non_answer.mean() > 0.5:
+        if unguided.rule.encoding.cleaner.clean(given).non_answer.mean() > 0.5:
             return name
-    return NON_ANSWERS if NON_ANSWERS in seeds | known and free.non_answers else None
+    return NON_ANSWERS if NON_ANSWERS in seeds | known and unguided.non_answers else None
 
 
-def fit_known(
-    texts: Distinct,
+def fit_seeded(
+    distinct: DistinctTexts,
     n_clusters: int | str,  # Named and discovered together
     settings: Settings,
     seeds: Seeds | None = None,
     known: Iterable[object] | None = None,
-) -> Fitted:
-    """Return the model of `texts`, with a cluster for each name in `seeds` or `known`."""
-    phrases, rows = read_seeds(seeds), read_known(known, texts)
-    check_room(n_clusters, len(phrases | rows), texts)
-    free = fit_model(texts, n_clusters, settings)
-    if not (n_names := len(phrases | rows)):
-        return free
+    *,
+    ignored: Sequence[Indices] = (),  # These two are for `fit_model`
+    large: LargeSource | None = None,
+) -> FittedWithTexts:
+    """Return the model of the texts, with a cluster for each name in `seeds` or `known`."""
+    phrases = read_seeds(seeds)
+    rows = read_known(known, distinct)
+    n_names = len(phrases | rows)
+    check_room(n_clusters, n_names, distinct)
+    unguided = fit_model(distinct, n_clusters, settings, ignored=ignored, large=large)
+    if not n_names:
+        return unguided
+
+    # The non-answers take the name that was given to them, or else a place that is left
     room = MAX_CLUSTERS if n_clusters == "auto" else int(n_clusters) - n_names
-    if silent := name_of_non_answers(free, phrases, rows) if n_clusters != 1 else None:
-        phrases.pop(silent, None)
-        rows.pop(silent, None)
-    elif free.non_answers and room:
-        silent, room = NON_ANSWERS, room - 1
-    anchors = find_anchors(free, phrases, rows, settings.device)
-    discovered = unclaimed(free, anchors, n_clusters != "auto")[:room]
-    fitted = steer(free, anchors, discovered, settings, non_answers=silent)
+    non_answers = None if n_clusters == 1 else name_of_non_answers(unguided, phrases, rows)
+    if non_answers:
+        phrases.pop(non_answers, None)
+        rows.pop(non_answers, None)
+    elif unguided.non_answers and room:
+        non_answers = NON_ANSWERS
+        room -= 1
+
+    anchors = find_anchors(unguided, phrases, rows, settings.device)
+    discovered = unclaimed(unguided, anchors, one_each=n_clusters != "auto")[:room]
+    fitted = steer(unguided, anchors, discovered, settings, non_answers=non_answers)
     counts = f"{n_names} named in advance, {len(fitted.clusters) - n_names} discovered"
-    return replace(fitted, k_reason=f"{free.k_reason} The clusters were then redrawn: {counts}.")
+    reason = f"{unguided.k_reason} The clusters were then redrawn: {counts}."
+    return replace(fitted, k_reason=reason)
 
 
-def check_room(n_clusters: int | str, n_names: int, texts: Distinct) -> None:
+def check_room(n_clusters: int | str, n_names: int, distinct: DistinctTexts) -> None:
     """Raise an error unless `n_clusters` suits the texts and leaves room for every name."""
-    check_n_clusters(n_clusters, len(texts.plain), len(texts.rows))
+    check_n_clusters(n_clusters, len(distinct.plain), len(distinct.rows))
     if n_clusters != "auto" and int(n_clusters) < n_names:
         raise ValueError(
             f"There are {n_names} named clusters to keep, so n_clusters must be 'auto' or at "

@@ -7,33 +7,31 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from pandas.tseries.api import guess_datetime_format
 
 from ..core.validation import as_texts
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from numpy.typing import ArrayLike
-
 # %% auto #0
-__all__ = ['PERIODS', 'read_dates', 'trend_table', 'answers_only', 'plot_trends']
+__all__ = ['PERIODS', 'read_dates', 'trend_table', 'answers_only']
 
 # %% ../../nbs/steering/408_trends.ipynb #9a6d7cb5
 def read_dates(values: Iterable[object], date_format: str | None = None) -> pd.Series:
     """Return a date for each row, and NaT for an empty one. Raise an error rather than guess."""
     cells = pd.Series(as_texts(values), dtype=object).str.strip()
     blank = cells.str.fullmatch(r"[-?]*|#?n/?a|nan|nat|null|none", case=False)
-    if (filled := cells[~blank.astype(bool)]).empty:
+    filled = cells[~blank.astype(bool)]
+    if filled.empty:
         raise ValueError("The column of dates is empty.")
 
     def read(form: str) -> pd.Series:
         return pd.to_datetime(filled, format=form, errors="coerce", utc=True).dt.tz_localize(None)
 
-    first, forms = filled.iloc[0], [date_format or "ISO8601"]
+    first = filled.iloc[0]
+    forms = [date_format or "ISO8601"]
     if not date_format and not first[:4].isdecimal():
         with warnings.catch_warnings(action="ignore"):  # That it could not put the day as asked
             forms += filter(None, (guess_datetime_format(first, day) for day in (True, False)))
@@ -51,7 +49,8 @@ def read_dates(values: Iterable[object], date_format: str | None = None) -> pd.S
             "A row with no date may be left empty."
         )
     dates, *others = whole.values()
-    if others and (differ := dates != others[-1]).any():
+    differ = dates != (others[-1] if others else dates)
+    if differ.any():
         raise ValueError(
             f"The dates are ambiguous: {filled[differ].iloc[0]!r} may have the day or the month "
             f"first. {advice}: {' or '.join(map(repr, whole))}."
@@ -65,7 +64,8 @@ PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 def _periods(dates: pd.Series, period: str) -> pd.Categorical:
     if period not in ("auto", *PERIODS):
         raise ValueError(f"period must be one of auto, {', '.join(PERIODS)}, not {period!r}.")
-    names, known = list(PERIODS), dates.dropna().dt
+    names = list(PERIODS)
+    known = dates.dropna().dt
     if (known.day == 1).all():  # The dates themselves are only months, or only years
         names = ["year"] if (known.month == 1).all() else ["month", "quarter", "year"]
     for name in names if period == "auto" else [period]:
@@ -85,8 +85,10 @@ def trend_table(
     non_answers: Collection[int] = (),  # Clusters that are counted, but are part of no share
 ) -> pd.DataFrame:  # `time` or `group` or both; then `cluster`, `name`, `count` and `share`
     """Return each cluster's rows in each period and group, and its share of the answers there."""
-    clusters, keys = pd.Categorical.from_codes(names.index.get_indexer(labels), names.index), {}
-    if len(unknown := np.setdiff1d(labels, [-1, *names.index])):
+    clusters = pd.Categorical.from_codes(names.index.get_indexer(labels), names.index)
+    keys = {}
+    unknown = np.setdiff1d(labels, [-1, *names.index])
+    if len(unknown):
         raise ValueError(f"There is no cluster {unknown[0]}. Predict again after an edit.")
     if time is not None:
         keys["time"] = _periods(read_dates(time, date_format), period)
@@ -114,37 +116,3 @@ def answers_only(table: pd.DataFrame) -> pd.DataFrame:
     """Return a table of trends without the clusters that have no share: those of non-answers."""
     has_share = table.groupby("cluster")["share"].transform("count") > 0
     return table[has_share] if has_share.any() else table
-
-# %% ../../nbs/steering/408_trends.ipynb #bde436e6
-def plot_trends(table: pd.DataFrame, ax: Axes | None = None, n_clusters: int = 9) -> Axes:
-    """Draw the shares of the largest clusters in a table of trends: by time, or else by group."""
-    import matplotlib.pyplot as plt
-    from matplotlib.ticker import PercentFormatter
-
-    from textcluster.core.style import cluster_colours
-
-    ax = ax or plt.subplots(figsize=(8, 3.6), layout="constrained")[1]
-    table = answers_only(table.rename(columns={"theme": "cluster"}))
-    key, names = table.columns[0], table.groupby("cluster")["name"].first()
-    counts = table.pivot_table("count", key, "cluster", "sum", sort=False)
-    shares = counts.div(counts.sum(axis=1), axis=0)[counts.sum().nlargest(n_clusters).index]
-    shares, marks = shares if key == "time" else shares[:20], []
-    for i, (cluster, colour) in enumerate(
-        zip(shares, cluster_colours(shares.columns), strict=True)
-    ):
-        if key == "time":
-            with plt.rc_context({"date.converter": "concise"}):
-                marks += ax.plot(shares.index, shares[cluster], color=colour, marker=".")
-        else:
-            left = shares.iloc[:, :i].sum(axis=1)
-            marks += ax.barh(range(len(shares)), shares[cluster], left=left, color=colour)[:1]
-    if key == "time":
-        ax.set(ylabel="share of the period's answers", ylim=(0, None))
-    else:
-        ax.set_yticks(range(len(shares)), shares.index, parse_math=False)
-        ax.set(xlabel="share of the group's answers", ylim=(len(shares) - 0.5, -0.5))
-    (ax.yaxis if key == "time" else ax.xaxis).set_major_formatter(PercentFormatter(1))
-    titles = [f"{cluster} {names[cluster]}" for cluster in shares]
-    for text in ax.legend(marks, titles, loc="upper left", bbox_to_anchor=(1, 1)).get_texts():
-        text.set_parse_math(False)
-    return ax

@@ -5,21 +5,25 @@
 # %% ../../nbs/steering/406_warm_start.ipynb #ceb606b2
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import count, islice
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ..core.arrays import Floats, Indices
 from ..model.assignment import assign
 from ..model.encoding import BagEncoding
-from ..model.fitting import Settings, fit_model
-from ..model.state import Distinct, Fitted, distinct_texts
+from ..model.fitting import fit_model
+from ..model.settings import Settings
+from ..model.state import Fitted, FittedWithTexts
 from ..model.summary import NON_ANSWERS
 from .edits import next_id
 from .novelty import closeness, known_share
 from textcluster.steering.seeded import (
+    Anchors,
     Seeds,
     check_room,
     find_anchors,
@@ -29,76 +33,105 @@ from textcluster.steering.seeded import (
     steer,
     unclaimed,
 )
-from ..text.corpus import Indices
+from ..text.distinct import DistinctTexts, distinct_texts
+from ..text.streaming import LargeSource
 
 # %% auto #0
-__all__ = ['NEW', 'recognise', 'fit_continued']
+__all__ = ['NEW', 'recognise', 'fit_warm_start']
 
 # %% ../../nbs/steering/406_warm_start.ipynb #dbb7cb11
 def recognise(
-    old: Fitted, texts: Distinct, device: str = "cpu"
+    old: Fitted, distinct: DistinctTexts, device: str = "cpu"
 ) -> tuple[Indices, NDArray[np.float64]]:
     """Return each text's old cluster, and its familiarity: about 1 for a usual text."""
     encoding = old.rule.encoding
     if not isinstance(encoding, BagEncoding) or not len(encoding.other_centre):
-        texts = texts._replace(embeddings=None)  # They are for the new encoder alone
-    found = assign(old.rule, texts, device)
-    yardstick = max(float(np.median(closeness(old, old.sample.vectors, skip=1))), 1e-6)
-    cleaned = encoding.cleaner.clean(texts.plain).texts
+        distinct = distinct._replace(embeddings=None)  # They are for the new encoder alone
+    found = assign(old.rule, distinct, device)
+    usual = max(float(np.median(closeness(old, old.sample.vectors, skip=1))), 1e-6)
+    cleaned = encoding.cleaner.clean(distinct.plain).texts
     familiarity = closeness(old, found.vectors) * known_share(encoding, cleaned)
-    return found.labels, familiarity / yardstick
+    return found.labels, familiarity / usual
 
 # %% ../../nbs/steering/406_warm_start.ipynb #3abd12a5
 NEW = 0.7  # In trials on posts, questions and docstrings, few old subjects fell below this
 
 
-def fit_continued(
+def _trusted(
+    unguided: FittedWithTexts,
+    familiarity: Floats,
+    new: Sequence[int],  # The unguided clusters that are new subjects
+    added: Anchors,  # The new names
+    one_each: bool,
+) -> NDArray[np.bool_]:
+    """Return whether each text may anchor the cluster that the old model gives it."""
+    labels = unguided.training.labels
+    floors = pd.Series(familiarity).groupby(labels).transform("quantile", 0.25).to_numpy()
+    trusted = (familiarity >= floors) & ~np.isin(labels, [*new, *unguided.non_answers])
+    if added:
+        trusted &= np.isin(labels, unclaimed(unguided, added, one_each))
+    return np.asarray(trusted)
+
+
+def fit_warm_start(
     old: Fitted,
-    texts: Distinct,
+    distinct: DistinctTexts,
     n_clusters: int | str,  # Old and new together
     settings: Settings,
     seeds: Seeds | None = None,
     known: Iterable[object] | None = None,
-) -> Fitted:
-    """Return the model of `texts`, with all the clusters of `old` and any new ones."""
-    phrases, rows, before = read_seeds(seeds), read_known(known, texts), old.clusters
-    n_names = len(names := {*before["name"], *phrases, *rows})
-    check_room(n_clusters, n_names, texts)
-    labels, familiarity = recognise(old, texts, settings.device)
-    free = fit_model(texts, n_clusters, settings)
-    assert free.training
-    silent, kept = None, before  # The name of the non-answers, and the other old clusters
-    if old.non_answers and free.rule.encoding.cleaner.non_answers and len(before) > 1:
-        kept = before[before["cluster"] != old.non_answers[0]]
-        silent = before.set_index("cluster")["name"][old.non_answers[0]]
-        phrases.pop(silent, None)
-        rows.pop(silent, None)
-    elif free.non_answers and n_clusters != n_names and NON_ANSWERS not in names:
-        silent, n_names = NON_ANSWERS, n_names + 1
-    given = find_anchors(free, phrases, rows, settings.device)
-    medians = pd.Series(familiarity).groupby(free.training.labels).median()
-    open_ones = medians[unclaimed(free, given, n_clusters != "auto")].sort_values(kind="stable")
-    n_new = (open_ones < NEW).sum() if n_clusters == "auto" else int(n_clusters) - n_names
-    new = sorted(open_ones.index[:n_new])
+    *,
+    ignored: Sequence[Indices] = (),  # These two are for `fit_model`
+    large: LargeSource | None = None,
+) -> FittedWithTexts:
+    """Return the model of the texts, with all the clusters of `old` and any new ones."""
+    phrases = read_seeds(seeds)
+    rows = read_known(known, distinct)
+    before = old.clusters
+    names = {*before["name"], *phrases, *rows}
+    check_room(n_clusters, len(names), distinct)
+    old_labels, familiarity = recognise(old, distinct, settings.device)
+    unguided = fit_model(distinct, n_clusters, settings, ignored=ignored, large=large)
 
-    trusted = ~np.isin(free.training.labels, [*new, *free.non_answers])
-    if added := {name: own for name, own in given.items() if name not in set(before["name"])}:
-        trusted &= np.isin(free.training.labels, unclaimed(free, added, n_clusters != "auto"))
-    floors = pd.Series(familiarity).groupby(free.training.labels).transform("quantile", 0.25)
-    trusted &= familiarity >= floors.to_numpy()
-    anchors, examples = {}, []
+    # The non-answers keep their old cluster, or else get a new one if there is room
+    kept = before  # The old clusters that will have anchors
+    non_answers = None  # The name of their cluster
+    if old.non_answers and unguided.rule.encoding.cleaner.non_answers and len(before) > 1:
+        kept = before[before["cluster"] != old.non_answers[0]]
+        non_answers = before.set_index("cluster")["name"][old.non_answers[0]]
+        phrases.pop(non_answers, None)
+        rows.pop(non_answers, None)
+    elif unguided.non_answers and n_clusters != len(names) and NON_ANSWERS not in names:
+        non_answers = NON_ANSWERS
+        names.add(NON_ANSWERS)
+
+    # The least familiar of the unclaimed clusters are new
+    k_given = n_clusters != "auto"
+    given = find_anchors(unguided, phrases, rows, settings.device)
+    medians = pd.Series(familiarity).groupby(unguided.training.labels).median()
+    medians = medians[unclaimed(unguided, given, k_given)].sort_values(kind="stable")
+    n_new = int(n_clusters) - len(names) if k_given else (medians < NEW).sum()
+    new = sorted(medians.index[:n_new])
+    added = {name: own for name, own in given.items() if name not in set(before["name"])}
+
+    # The familiar texts anchor the old clusters, whose old examples teach the head too
+    trusted = _trusted(unguided, familiarity, new, added, k_given)
+    anchors = {}
+    examples = []
     for row in kept.itertuples():
-        own = free.training.vectors[trusted & (labels == row.cluster)]
+        own = unguided.training.vectors[trusted & (old_labels == row.cluster)]
         anchors[row.name] = np.concatenate([given.get(row.name, own[:0]), own])
-        examples.append(read_phrases(free, distinct_texts(row.examples).plain, settings.device))
-    fresh = next_id(old.rule) + np.arange(len(added) + len(new) + 1)
-    last = old.non_answers[:1] if len(kept) < len(before) else fresh[-1:].tolist() * bool(silent)
-    ids = np.array([*kept["cluster"], *fresh[:-1], *last])
-    fitted = steer(free, anchors | added, new, settings, ids, examples, silent)
+        examples.append(read_phrases(unguided, distinct_texts(row.examples).plain, settings.device))
+
+    unused_ids = count(next_id(old.rule))
+    ids = [*kept["cluster"], *islice(unused_ids, len(added) + len(new))]
+    if non_answers:
+        ids.append(old.non_answers[0] if len(kept) < len(before) else next(unused_ids))
+    fitted = steer(unguided, anchors | added, new, settings, np.array(ids), examples, non_answers)
 
     table = fitted.clusters.copy()
     absent = table.index[: len(before)][table["size"][: len(before)] == 0]
     table.loc[absent, ["keywords", "examples"]] = before.loc[absent, ["keywords", "examples"]]
     counts = f"{len(before)} from an earlier model, {len(table) - len(before)} new"
-    reason = f"{free.k_reason} The clusters were then redrawn: {counts}."
+    reason = f"{unguided.k_reason} The clusters were then redrawn: {counts}."
     return replace(fitted, clusters=table, k_reason=reason)

@@ -5,160 +5,80 @@
 # %% ../../nbs/text/310_answers.ipynb #3f58c74a
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
-from ..core.validation import as_texts
-from ..model.assignment import by_row
-from ..model.encoding import BagEncoding, Encoding, Reading
-from ..model.erasure import find_eraser
-from ..model.state import Distinct, distinct_texts
-from ..neural.lsa import unit
+from ..core.arrays import Indices, by_row
+from ..core.tuning import TUNING, Tuning
 from .boilerplate import longest_passages
 from .cleaning import Cleaned, Cleaner, learn_cleaner
-from .corpus import Indices
-from .non_answers import NonAnswers, find_fillers
-from .streaming import Whole
+from .distinct import DistinctTexts, distinct_texts
 
 # %% auto #0
-__all__ = ['MIN_ROWS', 'MIN_SHARE', 'non_answers_for_sample', 'Answers', 'find_answers', 'prepare', 'read_all', 'left_out',
-           'read_ignored', 'erase_groups']
-
-# %% ../../nbs/text/310_answers.ipynb #fe0e600b
-MIN_ROWS, MIN_SHARE = 3, 0.005  # The fewest non-answers that make a cluster
-
-
-def _enough_for_a_cluster(texts: Distinct, silent: NDArray[np.bool_]) -> bool:
-    rows = silent[texts.rows[texts.rows >= 0]]
-    return bool(rows.sum() >= max(MIN_ROWS, MIN_SHARE * len(rows)))
-
-
-def non_answers_for_sample(whole: Whole) -> list[str]:
-    """Return the rows of non-answers that a sample must gain to have its source's share of them."""
-    copies: Counter[str] = Counter()
-    for batch in whole.source.batches():
-        counts = Counter(filter(None, batch))
-        rule = NonAnswers(fillers=find_fillers(counts))
-        copies.update({text: count for text, count in counts.items() if rule.matches(text)})
-    rows, empty, _, _ = whole.source.survey
-    scale = len(whole.sample) / max(rows - empty - copies.total(), len(whole.sample))
-    return [text for text in sorted(copies) for _ in range(round(scale * copies[text]))]
+__all__ = ['Answers', 'find_answers', 'prepare', 'left_out']
 
 # %% ../../nbs/text/310_answers.ipynb #6ff092e6
 class Answers(NamedTuple):
     """The distinct answers among some distinct texts."""
 
-    texts: Distinct  # Cleaned. A row that holds no answer has -1
+    distinct: DistinctTexts  # Cleaned. A row that holds no answer has -1
     places: Indices  # For each text as written, the position of its answer; -1 if it is none
     first: Indices  # For each answer, the position of a text that gives it
     cleaned: Cleaned  # Of each text as written
     apart: bool  # Whether there are enough non-answers for a cluster
 
 
-def _said(cleaned: Cleaned) -> list[str]:
-    return ["" if silent else text for text, silent in zip(*cleaned, strict=True)]
-
-
-def _answers_in(texts: Iterable[str], cleaner: Cleaner) -> list[str]:
-    return _said(cleaner.clean(texts))
-
-
-def find_answers(texts: Distinct, cleaned: Cleaned) -> Answers:
-    """Return the answers among `texts`, given what a cleaner makes of them."""
-    answers = distinct_texts(_said(cleaned), texts.embeddings)
+def find_answers(distinct: DistinctTexts, cleaned: Cleaned, tuning: Tuning = TUNING) -> Answers:
+    """Return the answers among the texts, given what a cleaner makes of them."""
+    answers = distinct_texts(cleaned.answers, distinct.embeddings)
     places = answers.rows
-    first = np.unique(places, return_index=True)[1][int((places < 0).any()) :]
-    answers = answers._replace(rows=by_row(places, texts.rows, -1), ignored=texts.ignored)
+    numbers, first = np.unique(places, return_index=True)
+    non_answer = cleaned.non_answer[distinct.rows[distinct.rows >= 0]]
+    enough = max(tuning.min_non_answers, tuning.min_non_answer_share * len(non_answer))
     return Answers(
-        answers, places, first, cleaned, _enough_for_a_cluster(texts, cleaned.non_answer)
+        distinct=answers._replace(rows=by_row(places, distinct.rows, -1)),
+        places=places,
+        first=first[numbers >= 0],
+        cleaned=cleaned,
+        apart=bool(non_answer.sum() >= enough),
     )
 
 
 def prepare(
-    texts: Distinct,
+    distinct: DistinctTexts,
     n_clusters: int,  # The fewest that are wanted
     stop_words: tuple[str, ...] = (),
     clean: bool = True,  # Whether to leave out more than the stop words
+    tuning: Tuning = TUNING,
 ) -> tuple[Cleaner, Answers]:
     """Return the cleaner of a corpus, and its answers. If too few are left, clean nothing."""
-    copies = np.bincount(texts.rows[texts.rows >= 0]).tolist()
-    cleaners = [learn_cleaner(texts.plain, copies, stop_words)] if clean else []
-    for cleaner in [*cleaners, Cleaner(stop_words=stop_words)]:
-        answers = find_answers(texts, cleaner.clean(texts.plain))
-        n_answers = len(answers.first)
-        if n_answers and n_answers + answers.apart >= n_clusters:
-            break
-    if not n_answers:
+    if clean:
+        copies = np.bincount(distinct.rows[distinct.rows >= 0]).tolist()
+        cleaner = learn_cleaner(distinct.plain, copies, stop_words)
+        answers = find_answers(distinct, cleaner.clean(distinct.plain), tuning)
+        needed = n_clusters - 1 if answers.apart else n_clusters
+        if len(answers.first) >= max(1, needed):
+            return cleaner, answers
+    cleaner = Cleaner(stop_words=stop_words)
+    answers = find_answers(distinct, cleaner.clean(distinct.plain), tuning)
+    if not len(answers.first):
         raise ValueError("There is no text to cluster: nothing is left but stop words.")
-    if texts.whole:
-        whole = replace(texts.whole, clean=partial(_answers_in, cleaner=cleaner))
-        answers = answers._replace(texts=answers.texts._replace(whole=whole))
     return cleaner, answers
 
 # %% ../../nbs/text/310_answers.ipynb #a956c614
-def read_all(
-    encoding: Encoding, texts: Distinct, answers: Answers, reading: Reading, device: str = "cpu"
-) -> Reading:
-    """Return the reading of the texts as written, given that of their answers."""
-    vectors, telling = reading.vectors[answers.places], reading.telling[answers.places]
-    outputs = None if reading.outputs is None else reading.outputs[answers.places]
-    if len(rest := np.flatnonzero(answers.places < 0)):
-        embeddings = None if texts.embeddings is None else texts.embeddings[rest]
-        others = encoding.read([texts.plain[i] for i in rest], embeddings, device)
-        vectors[rest], telling[rest] = others.vectors, others.telling
-        if outputs is not None:
-            outputs[rest] = others.outputs
-    return Reading(vectors, telling, outputs, *answers.cleaned)
-
-
 def left_out(cleaner: Cleaner, n_shown: int = 12) -> str:
     """Return a sentence on each kind of text that a cleaner was made to leave out."""
+    kinds = {
+        "repeated passages": longest_passages(cleaner.passages),
+        "stop words": cleaner.stop_words,
+    }
     sentences = ""
-    for kind, parts in [
-        ("repeated passages", longest_passages(cleaner.passages)),
-        ("stop words", cleaner.stop_words),
-    ]:
-        shown = [
-            f'"{part}"' if len(part) <= 120 else f'"{part[:117]}..."' for part in parts[:n_shown]
-        ]
-        more = f", and {len(parts) - n_shown:,} more" * (len(parts) > n_shown)
-        sentences += f" These {kind} were left out: {', '.join(shown)}{more}." * bool(parts)
+    for kind, parts in kinds.items():
+        shortened = [part if len(part) <= 120 else f"{part[:117]}..." for part in parts[:n_shown]]
+        shown = ", ".join(f'"{part}"' for part in shortened)
+        if len(parts) > n_shown:
+            shown += f", and {len(parts) - n_shown:,} more"
+        if parts:
+            sentences += f" These {kind} were left out: {shown}."
     return sentences
-
-# %% ../../nbs/text/310_answers.ipynb #99a8c360
-def read_ignored(ignore: Iterable[object] | None, n_rows: int) -> tuple[Indices, ...]:
-    """Return the group of each row, for a column or for each column of a DataFrame."""
-    if ignore is None:
-        return ()
-    if isinstance(ignore, str):
-        raise TypeError(f"ignore takes a value for each row, such as table[{ignore!r}].")
-    columns = [c for _, c in ignore.items()] if isinstance(ignore, pd.DataFrame) else [ignore]
-    groups = [[" ".join(cell.casefold().split()) for cell in as_texts(c)] for c in columns]
-    if wrong := [len(each) for each in groups if len(each) != n_rows]:
-        raise ValueError(f"There are {n_rows:,} texts but {wrong[0]:,} values to ignore.")
-    return tuple(pd.factorize(np.array(each, object), sort=True)[0] for each in groups)
-
-
-def erase_groups(
-    encoding: BagEncoding,
-    reading: Reading,
-    rows: Indices,  # Positions in `reading`; -1 for none
-    groups: Sequence[int] | Indices,  # For each of those; -1 for none
-    seed: int = 0,
-) -> tuple[BagEncoding, Reading]:
-    """Return an encoding and a reading in which the groups no longer differ."""
-    pairs = np.unique(np.column_stack([rows, groups]), axis=0)
-    pairs = pairs[(pairs >= 0).all(axis=1)]
-    if not len(pairs):
-        return encoding, reading
-    eraser = find_eraser(reading.vectors[pairs[:, 0]], pairs[:, 1], seed)
-    vectors = unit(reading.vectors @ eraser)
-    eraser = eraser if encoding.eraser is None else encoding.eraser @ eraser
-    return replace(encoding, eraser=eraser), reading._replace(vectors=vectors)

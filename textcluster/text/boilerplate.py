@@ -13,11 +13,12 @@ from itertools import accumulate, pairwise
 
 import regex
 
-from ..partition.neighbours import spread
+from ..core.arrays import evenly_spaced
 
 # %% auto #0
-__all__ = ['SHINGLE', 'LONG', 'Words', 'ROUNDS', 'SAMPLE', 'BUDGET', 'ENDS', 'OWN_WORDS', 'words_of', 'shingles', 'plateaus',
-           'strip_passages', 'find_passages', 'longest_passages']
+__all__ = ['SHINGLE', 'LONG', 'Words', 'ROUNDS', 'SAMPLE', 'BUDGET', 'ENDS', 'MIN_LONG_COPIES', 'MIN_LONG_SHARE',
+           'MIN_SHORT_COPIES', 'MIN_SHORT_SHARE', 'OWN_WORDS', 'words_of', 'shingles', 'plateaus', 'strip_passages',
+           'find_passages', 'longest_passages']
 
 # %% ../../nbs/text/307_boilerplate.ipynb #3d233af2
 SHINGLE = 4  # Words. With fewer, everyday phrases would chain up into passages
@@ -78,7 +79,8 @@ def _patterns(passage: str) -> tuple[re.Pattern[str], regex.Pattern[str]]:
     border = rf"(?:\b|(?<={_UNSPACED})|(?={_UNSPACED}))"
     copy = border + r"\W*+".join(words) + border
     if len(words) < LONG:
-        line_end, apart = r"(?=[^\w\n]*$)", "" if len(words) >= SHINGLE else rf"(?<=[{_STOP}] *)"
+        line_end = r"(?=[^\w\n]*$)"
+        apart = "" if len(words) >= SHINGLE else rf"(?<=[{_STOP}] *)"
         opens = rf"(?<=^[^\w\n]*){copy}(?:{line_end}|(?= ?[{_STOP}{_COLON}]))"
         copy = f"{opens}|{apart}{copy}{line_end}"
     return re.compile(words[0]), regex.compile(copy, regex.MULTILINE)
@@ -93,7 +95,8 @@ def _cut(text: str, passages: Sequence[str]) -> str:
     )
     if not spans:
         return text
-    parts, position = [], 0
+    parts = []
+    position = 0
     for start, stop in [*spans, (len(text), len(text))]:
         part = text[position:start]
         part = _AFTER_CUT.sub("", part) if position else part
@@ -104,9 +107,12 @@ def _cut(text: str, passages: Sequence[str]) -> str:
 
 def strip_passages(text: str, passages: Sequence[str]) -> str:
     """Return `text` without any copy of the passages. A text that is nothing else stays whole."""
+    if not passages:
+        return text
     left = text
-    for _ in range(ROUNDS if passages else 0):
-        before, left = left, _cut(left, passages)
+    for _ in range(ROUNDS):
+        before = left
+        left = _cut(left, passages)
         if left == before:
             break
     return left or text
@@ -115,11 +121,16 @@ def strip_passages(text: str, passages: Sequence[str]) -> str:
 SAMPLE = 1000  # Texts: a passage in 1% of a corpus shows about ten times
 BUDGET = 250_000  # Characters, so fewer texts if they are long: a tenth of a second
 ENDS = 600  # Characters read at each end of a long text, where boilerplate stands
+MIN_LONG_COPIES = 5  # Of a long passage; fewer could not make a cluster
+MIN_LONG_SHARE = 0.01
+MIN_SHORT_COPIES = 8  # A short one may repeat by chance, so it needs more
+MIN_SHORT_SHARE = 0.03
 OWN_WORDS = 2  # The fewest that can name a subject, as in "lost card"
 
 
 def _candidates(texts: Sequence[str]) -> list[str]:
-    least_long, least_short = max(5, 0.01 * len(texts)), max(8, 0.03 * len(texts))
+    least_long = max(MIN_LONG_COPIES, MIN_LONG_SHARE * len(texts))
+    least_short = max(MIN_SHORT_COPIES, MIN_SHORT_SHARE * len(texts))
     rows = [shingles(words_of(text)) for text in texts]
     in_texts = Counter(shingle for row in rows for shingle in set(row))
     copies: dict[Words, list[str]] = {}
@@ -132,7 +143,8 @@ def _candidates(texts: Sequence[str]) -> list[str]:
                 found[words_of(part)] = part
         for words, part in found.items():
             copies.setdefault(words, []).append(part)
-    lowered, chosen = [text.lower() for text in texts], []
+    lowered = [text.lower() for text in texts]
+    chosen = []
     for words, parts in sorted(copies.items(), key=lambda item: -len(item[1])):
         long = len(words) >= LONG
         if len(parts) >= (least_long if long else least_short) and "".join(words).strip("0_"):
@@ -161,13 +173,14 @@ def find_passages(
     texts: Sequence[str],  # Distinct, and in no meaningful order
 ) -> tuple[str, ...]:
     """Return the boilerplate of a corpus."""
-    sample = [texts[i] for i in spread(len(texts), SAMPLE)]
+    sample = [texts[i] for i in evenly_spaced(len(texts), SAMPLE)]
     spent = accumulate(min(len(text), 2 * ENDS) for text in sample)
     sample = [text for text, total in zip(sample, spent, strict=True) if total <= BUDGET]
     passages: list[str] = []
     for _ in range(2 * ROUNDS):  # A long disclaimer comes off in several pieces
         ends = [t if len(t) <= 2 * ENDS else f"{t[:ENDS]} {t[-ENDS:]}" for t in sample]
-        if not (found := _leave_own_words(ends, _candidates(ends))):
+        found = _leave_own_words(ends, _candidates(ends))
+        if not found:
             break
         passages += found
         sample = [strip_passages(text, found) for text in sample]

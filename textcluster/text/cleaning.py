@@ -15,15 +15,15 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from ..core.arrays import evenly_spaced
 from ..core.validation import as_texts
-from ..partition.neighbours import spread
 from .boilerplate import SAMPLE, find_passages, strip_passages
 from .markup import strip_markup
 from .non_answers import NonAnswers, find_fillers
 from .tokens import UNSPACED, plain_form
 
 # %% auto #0
-__all__ = ['read_stop_words', 'Cleaned', 'Cleaner', 'learn_cleaner']
+__all__ = ['NO_CLEANING', 'read_stop_words', 'Cleaned', 'Cleaner', 'learn_cleaner']
 
 # %% ../../nbs/text/309_cleaning.ipynb #13267f3a
 def read_stop_words(given: Iterable[str] | None) -> tuple[str, ...]:
@@ -52,6 +52,11 @@ class Cleaned(NamedTuple):
     texts: list[str]  # Some may be empty
     non_answer: NDArray[np.bool_]
 
+    @property
+    def answers(self) -> list[str]:
+        """The texts, with "" in place of each non-answer."""
+        return ["" if marked else text for text, marked in zip(*self, strict=True)]
+
 
 @dataclass(frozen=True)
 class Cleaner:
@@ -71,10 +76,13 @@ class Cleaner:
         left = [plain_form(strip_markup(text)) for text in texts] if self.markup else list(texts)
         left = [strip_passages(text, self.passages) for text in left]
         rule = self.non_answers
-        silent = np.array([rule is not None and rule.matches(text) for text in left], bool)
+        non_answer = np.array([rule is not None and rule.matches(text) for text in left], bool)
         if self.stop_words:
             left = [self._stop_pattern.sub("", text).strip() for text in left]
-        return Cleaned(left, silent)
+        return Cleaned(left, non_answer)
+
+
+NO_CLEANING = Cleaner()
 
 
 def learn_cleaner(
@@ -83,7 +91,7 @@ def learn_cleaner(
     stop_words: tuple[str, ...] = (),
 ) -> Cleaner:
     """Return the cleaner that suits a corpus."""
-    sample = [strip_markup(texts[i]) for i in spread(len(texts), SAMPLE)]
+    sample = [strip_markup(texts[i]) for i in evenly_spaced(len(texts), SAMPLE)]
     cleaner = Cleaner(markup=True, passages=find_passages(list(dict.fromkeys(sample))))
     rows = Counter({"": sum(count for count in copies if count == 1)})
     for text, count in zip(texts, copies, strict=True):

@@ -19,13 +19,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ..core.arrays import Indices
 from .tokens import split_paragraphs, split_sentences, tokenize
 
-Indices = NDArray[np.int64]
-
 # %% auto #0
-__all__ = ['Indices', 'Corpus', 'build_corpus', 'read_corpus', 'store_corpus', 'open_corpus', 'Pieces', 'pieces_between',
-           'tokens_at']
+__all__ = ['Corpus', 'build_corpus', 'read_corpus', 'store_corpus', 'open_corpus', 'Pieces', 'pieces_between', 'tokens_at']
 
 # %% ../../nbs/text/502_corpus.ipynb #7e6722f7
 @dataclass(frozen=True)
@@ -64,17 +62,16 @@ def _read(
     texts: Iterable[str], numbers: dict[str, int], sentences: bool
 ) -> tuple[NDArray[np.int32], list[Indices]]:
     tokens = array("i")
-    starts = text_starts, paragraph_starts, sentence_starts = [array("q", [0]) for _ in range(3)]
+    starts = [array("q", [0]) for _ in range(3)]
+    text_starts, paragraph_starts, sentence_starts = starts
     growing = isinstance(numbers, defaultdict)
     for text in texts:
         for paragraph in split_paragraphs(text) if sentences else [text]:
             for words in map(tokenize, split_sentences(paragraph) if sentences else [paragraph]):
-                found = (
-                    map(numbers.__getitem__, words)
-                    if growing
-                    else map(numbers.get, words, repeat(-1))
-                )
-                tokens.fromlist(list(found))
+                if growing:
+                    tokens.fromlist(list(map(numbers.__getitem__, words)))
+                else:
+                    tokens.fromlist(list(map(numbers.get, words, repeat(-1))))
                 sentence_starts.append(len(tokens))
             paragraph_starts.append(len(tokens))
         text_starts.append(len(tokens))
@@ -101,9 +98,8 @@ def build_corpus(
     numbers: dict[str, int] = defaultdict(count().__next__)
     tokens, starts = _read(texts, numbers, sentences)
     frequencies = Corpus(numbers, tokens, *starts).text_frequencies
-    kept = np.argsort(-frequencies, kind="stable")[
-        : min(max_words, (frequencies >= min_texts).sum())
-    ]
+    n_kept = min(max_words, np.count_nonzero(frequencies >= min_texts))
+    kept = np.argsort(-frequencies, kind="stable")[:n_kept]
     renumber = np.full(len(numbers), -1, np.int32)
     renumber[kept] = np.arange(len(kept))
     words = list(numbers)

@@ -14,8 +14,9 @@ from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
-import pooch
 from sklearn.datasets import fetch_20newsgroups
+
+from ..core.extras import require
 
 # %% auto #0
 __all__ = ['DataUnavailableError', 'load_corpus', 'load_psych_embeddings']
@@ -84,10 +85,14 @@ _FILES = {
 # %% ../../nbs/text/518_datasets.ipynb #f98b84dc
 def _local(path: str) -> Path | None:
     folder = os.environ.get("TEXTCLUSTER_DATA")
-    return file if folder and (file := Path(folder, "data", path)).is_file() else None
+    if not folder:
+        return None
+    file = Path(folder, "data", path)
+    return file if file.is_file() else None
 
 
 def _download(url: str, name: str, sha256: str | None) -> Path:
+    pooch = require("pooch")
     return Path(pooch.retrieve(url, sha256, fname=name, path=pooch.os_cache("textcluster")))
 
 
@@ -142,7 +147,8 @@ def _thucnews() -> pd.DataFrame:
 
 def _wikitext() -> pd.DataFrame:
     lines = [line.strip() for part in ("valid", "test") for line in _lines(f"wikitext2_{part}.txt")]
-    rows, title = [], ""
+    rows = []
+    title = ""
     for before, line in pairwise(lines):
         if line and not line.startswith("="):
             rows.append((line, title))
@@ -204,7 +210,7 @@ def load_corpus(
 # %% ../../nbs/text/518_datasets.ipynb #980d9054
 def load_psych_embeddings() -> pd.DataFrame:  # 831 rows indexed by word, 100 columns
     """Return the word vectors of the opticskxi vignette."""
-    import rdata
+    rdata = require("rdata")
 
     def read() -> pd.DataFrame:
         matrix = rdata.read_rda(_fetch("m_psych_embeds.rda"))["m_psych_embeds"]

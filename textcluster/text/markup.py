@@ -34,8 +34,9 @@ _ENTITY = re.compile(r"&#?\w{2,10};")
 
 def strip_tags(text: str) -> str:
     """Return `text` as a browser or a forum would show it."""
-    for _ in range(2 if "&" in text else 0):
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " "), text)
+    if "&" in text:
+        for _ in range(2):
+            text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " "), text)
     if "<" in text:
         text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", _UNSEEN.sub(" ", text)))
     return (_FORUM_TAG.sub("", text) if "[" in text else text).strip()

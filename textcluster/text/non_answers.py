@@ -14,7 +14,7 @@ from functools import cached_property
 import regex
 
 # %% auto #0
-__all__ = ['LEXICON', 'MAX_CHARACTERS', 'NonAnswers', 'find_fillers']
+__all__ = ['LEXICON', 'MAX_CHARACTERS', 'MIN_FILLER_ROWS', 'MIN_FILLER_SHARE', 'NonAnswers', 'find_fillers']
 
 # %% ../../nbs/text/308_non_answers.ipynb #10b85e6b
 LEXICON = {
@@ -105,7 +105,8 @@ def _words(text: str) -> list[str]:
     plain = unicodedata.normalize("NFKC", text).casefold()
     plain = regex.sub(r"\b(\w)[./\\] ?(?=\w\b)", r"\1", plain)  # "n.a." and "n/a" are "na"
     plain = regex.sub("['\u2019]", "", plain)
-    return [word for found in _WORD.findall(plain) if (word := found.strip("/_"))]
+    words = (found.strip("/_") for found in _WORD.findall(plain))
+    return [word for word in words if word]
 
 
 @dataclass(frozen=True)
@@ -127,9 +128,9 @@ class NonAnswers:
         """Return whether `text` is a non-answer."""
         if text in self.fillers:
             return True
-        if len(text) > MAX_CHARACTERS or not self._all_words.issuperset(
-            _PLAIN.findall(text.lower())
-        ):
+        if len(text) > MAX_CHARACTERS:
+            return False
+        if not self._all_words.issuperset(_PLAIN.findall(text.lower())):
             return False  # Most texts end here, which is five times as fast
         words = {word for word in _words(text) if word.strip("x")}  # "xxx" is a dash
         return not words or any(
@@ -137,10 +138,14 @@ class NonAnswers:
         )
 
 
+MIN_FILLER_ROWS = 10  # More often than people would type one sentence alike
+MIN_FILLER_SHARE = 0.02
+
+
 def find_fillers(
     copies: Mapping[str, int],  # The number of rows that hold each text
 ) -> tuple[str, ...]:
-    """Return the texts that a form seems to have filled in: 2% of the rows, and ten or more."""
-    least = max(10, 0.02 * sum(copies.values()))
+    """Return the texts that a form seems to have filled in."""
+    least = max(MIN_FILLER_ROWS, MIN_FILLER_SHARE * sum(copies.values()))
     repeated = (text for text, count in copies.items() if count >= least)
     return tuple(sorted(text for text in repeated if _ABOUT_ANSWERS.search(text.casefold())))

@@ -67,10 +67,12 @@ def make_texts(
     seed: int = 0,
 ) -> pd.DataFrame:  # `text` and `label`, topic after topic
     """Return made-up texts on known topics."""
-    rng, rows = np.random.default_rng(seed), []
+    rng = np.random.default_rng(seed)
+    rows = []
     for topic in np.repeat(list(_TOPICS)[: len(sizes)], sizes):
         shape = (n_sentences, 8)
-        own, common = rng.choice(_TOPICS[topic].split(), shape), rng.choice(_COMMON.split(), shape)
+        own = rng.choice(_TOPICS[topic].split(), shape)
+        common = rng.choice(_COMMON.split(), shape)
         words = np.where(rng.random(shape) < topical, own, common)
         sentences = [" ".join(row).capitalize() + "." for row in words]
         paragraphs = [" ".join(sentences[i : i + 3]) for i in range(0, n_sentences, 3)]

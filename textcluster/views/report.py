@@ -17,8 +17,8 @@ from plotly.offline import get_plotlyjs
 
 from .. import __version__
 from ..core.style import cluster_colours
-from ..io.files import staged
-from ..model.state import Fitted
+from ..io.staging import staged
+from ..model.state import Fitted, FittedWithTexts
 from ..steering.hierarchy import theme_table
 from ..steering.trends import answers_only
 from ..text.boilerplate import longest_passages
@@ -48,28 +48,30 @@ _PAGES.filters |= {
 }
 
 # %% ../../nbs/views/411_report.ipynb #1d60cce2
-def _summary(state: Fitted) -> dict[str, Any]:
-    themes = theme_table(state)
+def _summary(fitted: Fitted) -> dict[str, Any]:
+    themes = theme_table(fitted)
     return {
-        "themes": themes.to_dict("records") if len(themes) < len(state.clusters) else [],
-        "n_answers": int(state.clusters["size"][~state.clusters["non_answer"]].sum()),
-        "clusters": state.clusters.to_dict("records"),
-        "n_texts": int(state.clusters["size"].sum()),
-        "n_empty": int((state.labels < 0).sum()),
-        "largest": max(int(state.clusters["size"].max()), 1),
+        "themes": themes.to_dict("records") if len(themes) < len(fitted.clusters) else [],
+        "n_answers": int(fitted.clusters["size"][~fitted.clusters["non_answer"]].sum()),
+        "clusters": fitted.clusters.to_dict("records"),
+        "n_texts": int(fitted.clusters["size"].sum()),
+        "n_empty": int((fitted.labels < 0).sum()),
+        "largest": max(int(fitted.clusters["size"].max()), 1),
     }
 
 
-def clusters_html(state: Fitted) -> str:
+def clusters_html(fitted: Fitted) -> str:
     """Return a table of the clusters, for a notebook."""
-    return _PAGES.get_template("clusters.html").render(_summary(state))
+    return _PAGES.get_template("clusters.html").render(_summary(fitted))
 
 # %% ../../nbs/views/411_report.ipynb #e07c329e
 def _grid(table: pd.DataFrame) -> dict[str, Any]:
-    table, key = answers_only(table), table.columns[0]
+    table = answers_only(table)
+    key = table.columns[0]
     every = table.pivot_table("count", "cluster", key, "sum", sort=False)
     counts = every.iloc[:, -60:] if key == "time" else every.iloc[:, :60]
-    heads, shares = counts.columns, (counts / counts.sum()).fillna(0)
+    heads = counts.columns
+    shares = (counts / counts.sum()).fillna(0)
     if key == "time":
         monthly = (heads.day == 1).all()
         yearly = monthly and (heads.month == 1).all() and len(heads) > 1
@@ -85,11 +87,13 @@ def _grid(table: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def report_html(state: Fitted, title: str = "", trends: Sequence[pd.DataFrame] = ()) -> str:
+def report_html(
+    fitted: FittedWithTexts, title: str = "", trends: Sequence[pd.DataFrame] = ()
+) -> str:
     """Return the report as one self-contained page."""
-    worst, points = worst_fits(state), map_points(state)
-    training = state.training
-    assert training is not None
+    worst = worst_fits(fitted)
+    points = map_points(fitted)
+    training = fitted.training
     places = name_places(points)
     first_row = np.empty(len(training.texts) + 1, int)
     first_row[training.rows[::-1]] = np.arange(len(training.rows), 0, -1)
@@ -107,23 +111,23 @@ def report_html(state: Fitted, title: str = "", trends: Sequence[pd.DataFrame] =
                 "colour": _PAGES.filters["colour"](row.cluster),
                 "place": places.get(row.cluster),
             }
-            for row in state.clusters.itertuples()
+            for row in fitted.clusters.itertuples()
         ],
         "ranking": None
-        if state.ranking is None or state.ranking.empty
-        else state.ranking[["n_clusters", "points"]].to_dict("list"),
+        if fitted.ranking is None or fitted.ranking.empty
+        else fitted.ranking[["n_clusters", "points"]].to_dict("list"),
     }
     return _PAGES.get_template("report.html").render(
-        _summary(state),
+        _summary(fitted),
         title=title,
-        state=state,
+        fitted=fitted,
         data=data,
         width=width,
         cut=any(text.endswith("…") for text in data["text"]),
-        names=dict(zip(state.clusters["cluster"], state.clusters["name"], strict=True)),
-        n_distinct=whole.n_texts if (whole := training.source.whole) else len(training.texts),
-        sizes=dict(zip(state.clusters["cluster"], state.clusters["size"], strict=True)),
-        passages=longest_passages(state.rule.encoding.cleaner.passages),
+        names=dict(zip(fitted.clusters["cluster"], fitted.clusters["name"], strict=True)),
+        n_distinct=fitted.large.n_texts if fitted.large else len(training.texts),
+        sizes=dict(zip(fitted.clusters["cluster"], fitted.clusters["size"], strict=True)),
+        passages=longest_passages(fitted.rule.encoding.cleaner.passages),
         worst=worst.itertuples(),
         grids=list(map(_grid, trends)),
         plotly=get_plotlyjs(),
@@ -132,12 +136,12 @@ def report_html(state: Fitted, title: str = "", trends: Sequence[pd.DataFrame] =
 
 
 def write_report(
-    state: Fitted, path: str | Path, title: str = "", trends: Sequence[pd.DataFrame] = ()
+    fitted: FittedWithTexts, path: str | Path, title: str = "", trends: Sequence[pd.DataFrame] = ()
 ) -> Path:
     """Write the report to `path`, whole or not at all, and return the path."""
     path = Path(path)
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder. Name a file, such as {path / 'report.html'}.")
     with staged(path.parent, [path.name], force=True) as stage:
-        (stage / path.name).write_text(report_html(state, title, trends), "utf-8", "replace")
+        (stage / path.name).write_text(report_html(fitted, title, trends), "utf-8", "replace")
     return path
