@@ -6,7 +6,7 @@ from setuptools import setup
 
 parser = ConfigParser()
 parser.read("settings.ini", encoding="utf-8")
-lists = {key: value.split() for key, value in parser.defaults().items()}
+lists = {key: value.split() for key, value in parser["DEFAULT"].items()}
 setup(
     install_requires=lists.pop("requirements"),
     extras_require={key.removesuffix("_requirements"): value for key, value in lists.items()},

@@ -76,7 +76,7 @@ def novelty() -> Rows:
     return rows
 
 
-def continuing() -> Rows:
+def warm_start() -> Rows:
     """Fit the training split without two subjects, and continue on the whole test split."""
     posts = newsgroups()
     rows = []
@@ -119,7 +119,7 @@ def edits() -> Rows:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (seeds, novelty, continuing, edits)}
+    parts = {part.__name__: part for part in (seeds, novelty, warm_start, edits)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default: all")
     results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}

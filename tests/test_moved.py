@@ -50,7 +50,8 @@ def accepts(function, old_parameters):
             return False
         if old[-1] != "=":
             passed |= options
-    return all(p.name in passed for p in own if p.default is p.empty and p.kind < p.VAR_KEYWORD)
+    named = [p for p in own if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
+    return all(p.name in passed for p in named if p.default is p.empty)
 
 
 @pytest.mark.parametrize("old", OLD_MODULES)

@@ -231,8 +231,8 @@ def show(summary: dict[str, Any]) -> None:
     themes = {row["theme"]: row for row in summary.get("themes", [])}
     nested = any(len(row["clusters"]) > 1 for row in themes.values())
     for row in sorted(summary["clusters"], key=lambda row: row["theme"] if nested else 0):
-        theme = themes.pop(row["theme"], None)  # Shown once, above its first cluster
-        if nested and theme:
+        if nested and row["theme"] in themes:  # It is shown once, above its first cluster
+            theme = themes.pop(row["theme"])
             cells = "", f"{theme['size']:,}", "", f"Theme {theme['theme']}: {theme['name']}"
             table.add_row(*map(_one_line, cells), style="bold")
         more = [word for word in row["keywords"] if word not in row["name"].split(", ")]

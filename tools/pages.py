@@ -6,6 +6,8 @@ import yaml
 from fastcore.nbio import NbCell
 from nbdev.process import Processor
 
+from textcluster.compat.moved import MOVED, OLD_MODULES
+
 
 def _only_sets_up(source: str) -> bool:
     lines = filter(None, source.splitlines())
@@ -39,12 +41,23 @@ def drop_source_links(cell: NbCell) -> None:
             output["data"]["text/markdown"] = kept
 
 
-class NumberTitle(Processor):
-    """Put a lesson's number before its title, as it stands before the name of its file."""
+def old_addresses(lesson: Path) -> list[str]:
+    """Return where a lesson's page stood when all lessons lay in one folder."""
+    module = f"{lesson.parent.name}.{lesson.stem.partition('_')[2]}"
+    moved = {old: MOVED[old] for old in OLD_MODULES} | {"experiments": "neural.experiments"}
+    return [f"/{old}.html" for old, new in moved.items() if new == module]
+
+
+class LessonHeader(Processor):
+    """Put a lesson's number before its title, and have its old addresses lead to it."""
 
     def end(self) -> None:
-        number = Path(self.nb.path_).name[:2]
-        facts = self.nb.frontmatter_
+        path = Path(self.nb.path_)
+        number = path.name.partition("_")[0]
         if number.isdecimal():
-            facts = facts | {"title": f"{number} · {facts['title']}"}
+            facts = self.nb.frontmatter_
+            facts = facts | {
+                "title": f"{number} · {facts['title']}",
+                "aliases": old_addresses(path),
+            }
             self.nb.cells[0].source = f"---\n{yaml.dump(facts)}---"

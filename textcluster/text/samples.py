@@ -8,6 +8,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -30,16 +31,20 @@ def _statements(node: ast.AST) -> Iterator[ast.AST]:
         yield from _statements(child)
 
 
-def _docstrings(subpackage: str) -> Iterator[str]:
+@cache  # Parsing takes a few seconds
+def _docstrings(subpackage: str) -> tuple[str, ...]:
     package, name = subpackage.split(".")
     spec = find_spec(package)
     assert spec and spec.origin, f"{package} is a dependency"
     folder = Path(spec.origin).parent / name
+    found = []
     for file in sorted(folder.rglob("*.py")):
         if "tests" not in file.relative_to(folder).parts:
             for node in _statements(ast.parse(file.read_bytes())):
                 if isinstance(node, ast.FunctionDef | ast.ClassDef):
-                    yield re.split(r"\n\s*Examples\n\s*-+", ast.get_docstring(node) or "")[0]
+                    docstring = ast.get_docstring(node) or ""
+                    found.append(re.split(r"\n\s*Examples\n\s*-+", docstring)[0])
+    return tuple(found)
 
 
 def load_docstrings() -> pd.DataFrame:  # `text`, and the subpackage as `label`

@@ -1,0 +1,103 @@
+"""Change one tuned constant at a time, and write benchmarks/results/tuning.jsonl.
+
+`python -m benchmarks.tuning` takes about an hour on one core, and goes on where it stopped.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import pandas as pd
+
+from benchmarks.field import read
+from textcluster import evaluate, load_corpus
+from textcluster.core.arrays import Vectors
+from textcluster.core.tuning import TUNING
+from textcluster.model import encoding, train_encoder
+from textcluster.model.fitting import fit_model
+from textcluster.model.pretrained import embed
+from textcluster.model.settings import Settings
+from textcluster.text.distinct import distinct_texts
+
+RESULTS = Path(__file__).parent / "results" / "tuning.jsonl"
+TOPICS = ["newsgroups", "reuters8", "stackoverflow", "banking77"]
+FEEDBACK = ["airline_tweets", "assistant"]  # Those in English that have one label for each text
+N_TEXTS = 5000  # Of each corpus, so that several hundred fits take an hour
+SEEDS = range(3)
+CHANGES: list[dict[str, Any]] = [
+    {},
+    {"word_width": 32},
+    {"subsampling_threshold": 1},  # Keeps every token
+    {"bag_batch_size": 64},
+    {"bag_learning_rate": 0},  # Leaves the words as LSA made them
+    {"temperature": 0.05},
+    {"temperature": 0.5},
+    {"aspect_weight": 0},
+    {"n_neighbours": 5},
+    {"n_neighbours": 30},
+    {"smoothing": (1, 2, 3)},
+    {"search_sample": 1000},
+    {"score_weights": (1, 0, 0, 0)},  # The silhouette alone
+    {"score_weights": (1, 1, 1, 1)},
+    {"smooth_variance_power": 1},
+    {"resolution": 1},
+    {"n_polished": 0},
+    {"n_leaders": 1},
+    {"clear_ratio": 0},  # Never a continuum
+    {"useful_count_scale": 2},
+    {"kmeans_repeats": 1},
+    {"skewed_evenness": 0, "merged_lead": 100},  # Never the merged clustering
+    {"head_steps": 0},
+    {"anchor_weight": 0},
+]
+_EMBEDDINGS: dict[tuple[str, ...], Vectors] = {}
+
+
+def embed_once(model: Any, texts: Sequence[str], **options: Any) -> Vectors:
+    """Return what `embed` gives, which no constant changes."""
+    key = tuple(texts)
+    if key not in _EMBEDDINGS:
+        _EMBEDDINGS[key] = embed(model, texts, **options)
+    return _EMBEDDINGS[key]
+
+
+def sample(corpus: str) -> pd.DataFrame:
+    """Return some rows of a corpus, always the same."""
+    table = load_corpus(corpus) if corpus in TOPICS else read(corpus)
+    return table.sample(min(N_TEXTS, len(table)), random_state=0)
+
+
+def run(table: pd.DataFrame, change: dict[str, Any], seed: int) -> dict[str, float]:
+    """Return the figures of one fit that finds its own number of clusters."""
+    settings = Settings(seed=seed, tuning=replace(TUNING, **change))
+    with (
+        patch.object(train_encoder, "embed", embed_once),
+        patch.object(encoding, "embed", embed_once),
+    ):
+        fitted = fit_model(distinct_texts(table["text"]), "auto", settings)
+    scores = evaluate(table["label"], fitted.labels).round(4)
+    return {"clusters": len(fitted.clusters), "ari": scores["ari"], "ami": scores["ami"]}
+
+
+def main() -> None:
+    """Add the runs that the results lack."""
+    lines = RESULTS.read_text().splitlines() if RESULTS.exists() else []
+    done = {(row["corpus"], row["change"], row["seed"]) for row in map(json.loads, lines)}
+    for corpus in [*TOPICS, *FEEDBACK]:
+        table = sample(corpus)
+        for change, seed in product(CHANGES, SEEDS):
+            name = ", ".join(f"{field}={value}" for field, value in change.items()) or "none"
+            if (corpus, name, seed) not in done:
+                row = {"corpus": corpus, "change": name, "seed": seed} | run(table, change, seed)
+                with RESULTS.open("a") as file:
+                    print(json.dumps(row), file=file)
+
+
+if __name__ == "__main__":
+    main()
