@@ -113,3 +113,9 @@ def test_old_fields_and_keywords():
     assert (reading.telling, reading.has_content) == ("t", "t")
     team = look_up("teams.Team")(rank=1, size=2)
     assert look_up("fitting.Settings")(team=team).team is team
+
+
+def test_setting_an_old_name_reaches_the_code(monkeypatch):
+    monkeypatch.setattr("textcluster.inputs.MAX_CHARACTERS", 3)
+    with pytest.raises(ValueError, match="the limit is 3"):
+        look_up("inputs.as_text")("four")

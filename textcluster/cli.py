@@ -23,7 +23,7 @@ from typing import Any, NoReturn
 from . import __version__
 
 # %% auto #0
-__all__ = ['make_parser', 'show', 'main']
+__all__ = ['FORMATS', 'make_parser', 'show', 'main']
 
 # %% ../nbs/414_cli.ipynb #78f53130
 class _Parser(argparse.ArgumentParser):
@@ -66,6 +66,10 @@ def _place(value: str) -> Path:
     return Path(value).expanduser()
 
 # %% ../nbs/414_cli.ipynb #a10058ad
+# Those of `files.READERS`, which is too slow to import for `--help`
+FORMATS = ["csv", "tsv", "xlsx", "xlsm", "parquet", "jsonl", "ndjson", "txt"]
+
+
 def _add_reading(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "file",
@@ -85,7 +89,7 @@ def _add_reading(command: argparse.ArgumentParser) -> None:
     add("--no-header", action="store_true", help="the first row is data")
     add("--delimiter", type=_delimiter, metavar="CHAR", help="such as ';' or tab")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
-    add("--format", choices=["csv", "tsv", "xlsx", "parquet", "jsonl", "txt"])
+    add("--format", choices=FORMATS)
 
 
 def _add_model(command: argparse.ArgumentParser, name: str) -> None:

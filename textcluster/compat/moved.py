@@ -243,11 +243,17 @@ def _with_old_arguments(function: Callable[..., Any]) -> Callable[..., Any]:
 OLD_MODULES = [old for old in MOVED if "." not in old]
 
 
-def _target(module: str, name: str) -> Any:
-    """Return what `name` has become, or raise an `AttributeError`."""
+def _address(module: str, name: str) -> tuple[ModuleType, str]:
+    """Return the module in which `name` now stands, and what it is called there."""
     entry = MOVED.get(f"{module}.{name}") or f"{MOVED.get(module, module)}:{name}"
     path, _, attribute = entry.partition(":")
-    return attrgetter(attribute)(import_module(f"textcluster.{path}"))
+    return import_module(f"textcluster.{path}"), attribute
+
+
+def _target(module: str, name: str) -> Any:
+    """Return what `name` has become, or raise an `AttributeError`."""
+    home, attribute = _address(module, name)
+    return attrgetter(attribute)(home)
 
 
 def find_moved(module: str, name: str) -> Any:
@@ -263,14 +269,26 @@ def find_moved(module: str, name: str) -> Any:
 
 # %% ../../nbs/compat/620_moved.ipynb #a94cfd4f
 class _OldModule(ModuleType):
+    """Stands in for a module that has moved. Reading and setting its names reach the new one."""
+
     def __getattr__(self, name: str) -> Any:
-        old = self.__name__.removeprefix("textcluster.")
         if name == "__all__":
-            entries = [key.split(".") for key in MOVED if key.startswith(f"{old}.")]
-            return sorted({*_target(old, "__all__"), *(parts[1] for parts in entries)})
+            return self.__dir__()
         if name.startswith("__"):
             raise AttributeError(name)
-        return find_moved(old, name)
+        return find_moved(self.__name__.removeprefix("textcluster."), name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name.startswith("__"):
+            super().__setattr__(name, value)
+        else:
+            home, attribute = _address(self.__name__.removeprefix("textcluster."), name)
+            setattr(home, attribute, value)
+
+    def __dir__(self) -> list[str]:
+        old = self.__name__.removeprefix("textcluster.")
+        moved = [key.split(".")[1] for key in MOVED if key.startswith(f"{old}.")]
+        return sorted({*_target(old, "__all__"), *moved})
 
 
 def _restore_attribute(cls: Any, old: str, new: str) -> None:

@@ -29,7 +29,7 @@ class Tuning:
     tokens_for_long_texts: int = 500_000
 
     # --- The bag ---
-    # A word of one text links no two. From these sizes on, a word needs two texts, and then three.
+    # A word of one text links no two. It needs two from the first size on, three past the second.
     small_corpus: int = 100
     large_corpus: int = 3000
     # Word vectors have room for many more subjects than a fit will have clusters.
@@ -63,6 +63,7 @@ class Tuning:
     # Finding neighbours costs the square of the number of texts.
     max_sample: int = 20_000
     # Enough to average out a text's wording, and few enough to stay within a small cluster.
+    # A corpus of n texts gets at most sqrt(n) / 2.
     n_neighbours: int = 15
     # Light, medium and heavy rounds of smoothing: no one amount suits every corpus.
     smoothing: tuple[int, int, int] = (3, 10, 30)
@@ -105,6 +106,8 @@ class Tuning:
     clear_assortativity: float = 0.88
     # Times the cube root of the texts: 10 clusters for 500, and 24 for 8,000.
     useful_count_scale: float = 1.2
+    # Up to this many times as many will do, which takes in one or two of the counts that are tried.
+    useful_count_range: float = 1.25
 
     # --- The first clusters ---
     # Each of eight views gets so many runs of k-means, whose accidents then cancel.

@@ -43,9 +43,10 @@ def _counting_distance(kind: int, data: Floats, a: int, b: int) -> float:
                     total += 1
             count += i
         elif x != 0 or y != 0:
-            total += (
-                abs(x - y) / abs(x + y) if kind == _CANBERRA else (1.0 if x == 0 or y == 0 else 0.0)
-            )
+            if kind == _CANBERRA:
+                total += abs(x - y) / abs(x + y)
+            elif x == 0 or y == 0:
+                total += 1
             count += 1
     return total / (count / len(data)) if kind == _CANBERRA else total / max(count, 1)
 

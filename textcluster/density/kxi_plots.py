@@ -45,10 +45,13 @@ def plot_best_profiles(
 ) -> Figure:
     """Plot the profiles of the best models, from left to right and then down."""
     check_is_fitted(search)
-    for number in () if models is None else models:
-        if number not in search.models_:
-            raise ValueError(f"the search has no model {number}; see the index of its results_")
-    shown = search.best(n_models, by) if models is None else search.results_.loc[list(models)]
+    if models is None:
+        shown = search.best(n_models, by)
+    else:
+        for number in models:
+            if number not in search.models_:
+                raise ValueError(f"the search has no model {number}; see the index of its results_")
+        shown = search.results_.loc[list(models)]
     if len(shown) == 0:
         raise ValueError("models must name at least one model")
     n_columns = min(2, len(shown))

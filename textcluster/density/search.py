@@ -70,7 +70,8 @@ def _expand(grid: Grid, n_rows: int, like_r: bool) -> pd.DataFrame:
     """Return a row for each distinct model of a grid, numbered in the order of the stages."""
     usual = [range(1, 11), default_min_samples(n_rows), "euclidean", "none", None]
     models = []
-    for part in [grid] if isinstance(grid, Mapping) else grid:
+    parts = [grid] if isinstance(grid, Mapping) else grid
+    for part in parts:
         if unknown := [key for key in part if key not in PARAMETERS]:
             raise ValueError(f"unknown grid keys {unknown}; choose from {PARAMETERS}")
         lists = {

@@ -60,12 +60,12 @@ def join_shards(shards: dict[str, Table]) -> Table:
             if shard.names != names:
                 places = {i: shard.names.index(names[i]) for i in chosen if names[i] in shard.names}
             with errors_about(name):
-                for batch in shard.read([*places.values()]) if places else [[]]:
+                if not places:  # The shard has none of these columns
+                    yield [[None] * shard.n_rows for _ in chosen]
+                    continue
+                for batch in shard.read(list(places.values())):
                     own = dict(zip(places, batch, strict=True))
-                    yield [
-                        own.get(i, [None] * (len(batch[0]) if batch else shard.n_rows))
-                        for i in chosen
-                    ]
+                    yield [own.get(i, [None] * len(batch[0])) for i in chosen]
 
     def write(folder: Path, added: pd.DataFrame) -> None:
         start = 0

@@ -78,6 +78,11 @@ class BagEncoding:
     unknown_languages: tuple[str, ...] = ()  # Those of the corpus that the model was not taught
     aspects: Aspects | None = None
 
+    @property
+    def has_embeddings(self) -> bool:
+        """Whether the bag stands beside embeddings: a pretrained model's, or the user's."""
+        return len(self.other_centre) > 0
+
     def combine(self, bag: Vectors, embeddings: Vectors | None) -> Vectors:
         """Return the final vectors."""
         vectors = centred(bag, self.centre)
@@ -120,7 +125,7 @@ class BagEncoding:
 
     def reconsider(self, encoded: Encoded, texts: Sequence[str], model: Any) -> Encoded:
         """Judge again whether each text says anything, by what the embeddings may well know."""
-        if not len(self.other_centre):
+        if not self.has_embeddings:
             return encoded
         for i in np.flatnonzero(~encoded.has_content).tolist():
             words = list(set(tokenize(texts[i])) - self.vocabulary.keys() - stop_words({}))

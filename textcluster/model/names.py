@@ -106,7 +106,7 @@ def find_phrases(texts: Sequence[str]) -> Phrases:
     three = one[inner[one + 1] & solid[one + 2]]
     start = np.concatenate([one, two, three])
     length = np.repeat([1, 2, 3], [len(one), len(two), len(three)])
-    base = len(vocabulary) + 1
+    base = len(vocabulary) + 1  # A phrase is a number, whose digits in this base are its words
     code = sum(np.where(i < length, word[start + i] + 1, 0) * base**i for i in range(3))
     phrase = pd.factorize(code)[0]
     text = np.repeat(np.arange(len(rows)), [len(row) for row in rows])[start]
@@ -162,10 +162,12 @@ def same_word(a: str, b: str) -> bool:
 
 
 def _unlike(phrases: Iterable[tuple[str, ...]], wholly: bool) -> Iterator[tuple[str, ...]]:
+    """Yield the phrases whose words are all new or, unless `wholly`, whose first or last one is."""
     seen: list[str] = []
     for words in phrases:
         known = [any(same_word(word, old) for old in seen) for word in words]
-        if not (any(known) if wholly else known[0] and known[-1]):
+        repeats = any(known) if wholly else known[0] and known[-1]
+        if not repeats:
             seen += words
             yield words
 

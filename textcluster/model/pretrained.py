@@ -18,7 +18,7 @@ from tqdm.auto import tqdm
 from ..core.arrays import Indices, Vectors, unit
 
 # %% auto #0
-__all__ = ['ENGLISH', 'MULTILINGUAL', 'BATCH_PIECES', 'load_pretrained', 'cut_into_chunks', 'embed']
+__all__ = ['ENGLISH', 'MULTILINGUAL', 'BATCH_TOKENS', 'load_pretrained', 'cut_into_chunks', 'embed']
 
 # %% ../../nbs/model/311_pretrained.ipynb #35415fb3
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
@@ -67,7 +67,7 @@ def cut_into_chunks(model: Any, texts: Sequence[str]) -> tuple[list[str], Indice
     return chunks, np.array(owners), np.array(lengths)
 
 # %% ../../nbs/model/311_pretrained.ipynb #6b7a531e
-BATCH_PIECES = 2048  # Word pieces in a batch: enough to keep a CPU busy, with little padding
+BATCH_TOKENS = 2048  # Subword tokens in a batch: enough to keep a CPU busy, with little padding
 
 
 def _has_bfloat16(device: torch.device) -> bool:
@@ -88,7 +88,7 @@ def embed(
         return embed(model, [""])[:0]
     chunks, owners, lengths = cut_into_chunks(model, texts)
     order = np.argsort(lengths, kind="stable")
-    batch = np.arange(len(order)) if exact else np.cumsum(lengths[order]) // BATCH_PIECES
+    batch = np.arange(len(order)) if exact else np.cumsum(lengths[order]) // BATCH_TOKENS
     batches = np.split(order, np.flatnonzero(np.diff(batch)) + 1)
     fast = not exact and _has_bfloat16(model.device)
     parts = []

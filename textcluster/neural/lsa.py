@@ -42,7 +42,8 @@ def lsa_vectors(
         _, singular_values, axes = randomized_svd(
             matrix, rank, n_oversamples=0, n_iter=1, random_state=seed
         )
-        vectors[:, :rank] = axes.T * idf[:, None] * (singular_values > 1e-4)
+        axes[singular_values <= 1e-4] = 0  # Directions that the texts do not span
+        vectors[:, :rank] = axes.T * idf[:, None]
         vectors /= np.sqrt(np.mean(vectors**2))
     return vectors
 

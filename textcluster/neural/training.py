@@ -64,7 +64,7 @@ def train(
             a, b = outputs.float().chunk(2)
             value = loss(a, b, same.to(device))
             optimiser.zero_grad()
-            torch.autograd.backward(value)
+            value.backward()  # type: ignore[no-untyped-call]
         run.process_group.average_gradients(network.parameters())
         optimiser.step()
         network.eval()

@@ -79,6 +79,7 @@ def train_head(
     size = min(tuning.head_batch_size, 2 * links.shape[1])
 
     def draw(rng: Generator) -> Batch:
+        # All pairs are positive, so the batch carries the first clusters in place of pseudo-labels
         ends = torch.from_numpy(links[:, rng.integers(links.shape[1], size=size)].ravel())
         return Batch((points.index_select(0, ends),), torch.from_numpy(labels)[ends[:size]])
 

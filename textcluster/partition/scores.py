@@ -37,7 +37,8 @@ def silhouette(vectors: Vectors, labels: Indices) -> float:
     own = (np.arange(len(labels)), labels)
     totals = sizes - vectors @ (one_hot(labels).T @ vectors).T
     a = totals[own] / np.maximum(sizes[labels] - 1, 1)
-    totals[own] = totals[:, sizes == 0] = np.inf
+    totals[own] = np.inf
+    totals[:, sizes == 0] = np.inf
     b = np.minimum((totals / np.maximum(sizes, 1)).min(axis=1), 2)
     widths = (b - a) / np.maximum(a, b).clip(1e-9)
     return float(np.where(sizes[labels] > 1, widths, 0).mean())  # A point alone scores 0

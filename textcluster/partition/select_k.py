@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
@@ -130,8 +131,9 @@ def _winner(ranking: pd.DataFrame, n_texts: int, tuning: Tuning) -> int:
     if abs(counts[by_silhouette] - counts[by_modularity]) <= 1:
         return int(by_silhouette)
     leaders = counts.head(tuning.n_leaders)
-    middle = (leaders == leaders.quantile(0.5, interpolation="lower")).idxmax()
-    rivals = _finer_rivals(ranking, counts[middle], n_texts, tuning)
+    k = median_low(leaders)
+    middle = leaders[leaders == k].index[0]
+    rivals = _finer_rivals(ranking, k, n_texts, tuning)
     return int(counts[[middle, *rivals]].idxmax())
 
 
@@ -153,8 +155,9 @@ def _useful(ranking: pd.DataFrame, winner: int, n_texts: int, tuning: Tuning) ->
     fewest = useful_count(n_texts, tuning)
     if counts[winner] >= fewest:
         return winner
-    most = 1.25 * fewest  # Wide enough to hold one or two of the numbers that are tried
-    return int((counts - counts.clip(fewest, most)).abs().idxmin())
+    most = tuning.useful_count_range * fewest
+    outside_by = np.maximum(fewest - counts, counts - most).clip(0)
+    return int(outside_by.idxmin())  # Of those within the range, the one with the most points
 
 # %% ../../nbs/partition/207_select_k.ipynb #b0e1b4d9
 SEARCH_WIDTH = 64  # Dimensions kept after smoothing, since the time of OPTICS grows with them
@@ -187,7 +190,7 @@ def _vote(
 
 
 def _with_first(ranking: pd.DataFrame, model: int) -> pd.DataFrame:
-    return ranking.loc[ranking.index.insert(0, model).unique()].reset_index(drop=True)
+    return ranking.loc[[model, *ranking.index.drop(model)]].reset_index(drop=True)
 
 
 def select_k(

@@ -24,14 +24,14 @@ def _without(word: str, text: str) -> str:
 
 
 def word_effects(rule: Rule, text: str, cluster: int, device: str = "cpu") -> pd.Series:
-    """Return what each of the first 200 distinct words adds to a cluster's lead, the most first."""
+    """Return what each of the first 200 distinct words adds to a cluster's margin, most first."""
     [text] = rule.encoding.cleaner.clean([text]).texts
     words = list(dict.fromkeys(w.lower() for w in split_words(text) if w[0].isalnum()))[:200]
     versions = [text, *(_without(word, text) for word in words)]
     encoded = rule.encoding.encode(versions, None, device)
     ids, table = scores(rule, encoded._replace(non_answer=np.zeros(len(versions), bool)))
-    lead = table[:, np.searchsorted(ids, cluster)] - table.mean(axis=1)
-    return pd.Series(lead[0] - lead[1:], words).sort_values(ascending=False, kind="stable")
+    margin = table[:, np.searchsorted(ids, cluster)] - table.mean(axis=1)
+    return pd.Series(margin[0] - margin[1:], words).sort_values(ascending=False, kind="stable")
 
 # %% ../../nbs/steering/407_explain.ipynb #0b7c4b6f
 def explain(

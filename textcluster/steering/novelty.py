@@ -32,27 +32,27 @@ def closeness(
 ) -> NDArray[np.float64]:
     """Return how near each vector is to what the model knows, from 0 to 1."""
     sample = fitted.sample.vectors
-    middles = centres(fitted)
+    centroids = centres(fitted)
     result = np.zeros(len(vectors))
     n = min(N_NEAREST + skip, len(sample))
     for start in range(0, len(vectors), BATCH_SIZE):
         rows = slice(start, start + BATCH_SIZE)
         nearest = np.sort(np.partition(vectors[rows] @ sample.T, -n, axis=1)[:, -n:], axis=1)
         result[rows] = nearest[:, : max(1, n - skip)].mean(axis=1)
-        result[rows] += (vectors[rows] @ middles.T).max(axis=1)
+        result[rows] += (vectors[rows] @ centroids.T).max(axis=1)
     return (result / 2).clip(0, 1)
 
 # %% ../../nbs/steering/404_novelty.ipynb #6aac00b0
 def known_share(encoding: Encoding, texts: list[str]) -> NDArray[np.float64]:
     """Return the share of each text's distinct words that the encoder can read."""
-    if isinstance(encoding, BagEncoding) and len(encoding.other_centre):
+    if isinstance(encoding, BagEncoding) and encoding.has_embeddings:
         return np.ones(len(texts))
     sets = (set(tokenize(text)) for text in texts)
     return np.array([sum(w in encoding.vocabulary for w in s) / max(len(s), 1) for s in sets])
 
 
-def _accord(encoding: Encoding, texts: list[str]) -> NDArray[np.float64]:
-    if not isinstance(encoding, BagEncoding) or len(encoding.other_centre):
+def _resultant_length(encoding: Encoding, texts: list[str]) -> NDArray[np.float64]:
+    if not isinstance(encoding, BagEncoding) or encoding.has_embeddings:
         return np.ones(len(texts))
     weights = word_weights(read_corpus(texts, encoding.vocabulary))
     apart = weights @ np.linalg.norm(encoding.words, axis=1)
@@ -63,6 +63,6 @@ def novelty(fitted: Fitted, distinct: DistinctTexts, vectors: Vectors) -> NDArra
     """Return how badly each text fits every cluster, from 0 to 1."""
     encoding = fitted.rule.encoding
     cleaned, non_answer = encoding.cleaner.clean(distinct.plain)
-    words = known_share(encoding, cleaned) * np.sqrt(_accord(encoding, cleaned))
+    words = known_share(encoding, cleaned) * np.sqrt(_resultant_length(encoding, cleaned))
     fit = np.where(non_answer & fitted.rule.non_answers, 1, closeness(fitted, vectors) * words)
     return np.asarray(1 - fit).clip(0, 1)

@@ -70,7 +70,7 @@ def read_phrases(unguided: FittedWithTexts, phrases: Sequence[str], device: str)
     """Return the vectors of those phrases that the encoder can make something of."""
     encoding = unguided.rule.encoding
     training = unguided.training
-    if isinstance(encoding, BagEncoding) and len(encoding.other_centre) and not encoding.pretrained:
+    if isinstance(encoding, BagEncoding) and encoding.has_embeddings and not encoding.pretrained:
         wanted = set(phrases)  # Only the user can embed, so only their own rows can be read
         return training.vectors[[text in wanted for text in training.distinct.plain]]
     vectors = encoding.encode(phrases, None, device).vectors
@@ -163,12 +163,12 @@ def _owners(groups: Sequence[Vectors]) -> Indices:
 def unclaimed(unguided: FittedWithTexts, anchors: Anchors, one_each: bool) -> list[int]:
     """Return the ids of the unguided clusters that no name stands for."""
     answers = ~unguided.clusters["non_answer"].to_numpy()
-    middles = centres(unguided)[answers]
+    centroids = centres(unguided)[answers]
     ids = unguided.clusters["cluster"].to_numpy()[answers]
     shares = np.zeros((len(anchors), len(ids)))
     claimed = np.zeros(len(ids), bool)
     for row, own in zip(shares, anchors.values(), strict=True):
-        cosines = own @ middles.T
+        cosines = own @ centroids.T
         counts = np.bincount(cosines.argmax(axis=1), minlength=len(ids))
         row += counts / len(own) + 0.01 * cosines.mean(axis=0)  # The cosines break ties
         claimed |= counts > counts.max() / 3

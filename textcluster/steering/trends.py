@@ -68,7 +68,9 @@ def _periods(dates: pd.Series, period: str) -> pd.Categorical:
     known = dates.dropna().dt
     if (known.day == 1).all():  # The dates themselves are only months, or only years
         names = ["year"] if (known.month == 1).all() else ["month", "quarter", "year"]
-    for name in names if period == "auto" else [period]:
+    if period != "auto":
+        names = [period]
+    for name in names:
         steps = pd.period_range(dates.min(), dates.max(), freq=PERIODS[name])
         if len(steps) <= 40:
             break

@@ -45,7 +45,7 @@ def recognise(
 ) -> tuple[Indices, NDArray[np.float64]]:
     """Return each text's old cluster, and its familiarity: about 1 for a usual text."""
     encoding = old.rule.encoding
-    if not isinstance(encoding, BagEncoding) or not len(encoding.other_centre):
+    if not isinstance(encoding, BagEncoding) or not encoding.has_embeddings:
         distinct = distinct._replace(embeddings=None)  # They are for the new encoder alone
     found = assign(old.rule, distinct, device)
     usual = max(float(np.median(closeness(old, old.sample.vectors, skip=1))), 1e-6)

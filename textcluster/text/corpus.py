@@ -66,8 +66,10 @@ def _read(
     text_starts, paragraph_starts, sentence_starts = starts
     growing = isinstance(numbers, defaultdict)
     for text in texts:
-        for paragraph in split_paragraphs(text) if sentences else [text]:
-            for words in map(tokenize, split_sentences(paragraph) if sentences else [paragraph]):
+        paragraphs = split_paragraphs(text) if sentences else [text]
+        for paragraph in paragraphs:
+            parts = split_sentences(paragraph) if sentences else [paragraph]
+            for words in map(tokenize, parts):
                 if growing:
                     tokens.fromlist(list(map(numbers.__getitem__, words)))
                 else:

@@ -25,7 +25,7 @@ class DistinctTexts(NamedTuple):
     """The distinct texts among some rows."""
 
     texts: list[str]  # As written
-    plain: list[str]  # As encoders read them
+    plain: list[str]  # With line endings, outer blanks and accents in one form
     embeddings: Vectors | None  # The user's own
     rows: Indices  # For each row, the position of its text; -1 if it has none here
 

@@ -73,9 +73,12 @@ def _grid(table: pd.DataFrame) -> dict[str, Any]:
     heads = counts.columns
     shares = (counts / counts.sum()).fillna(0)
     if key == "time":
-        monthly = (heads.day == 1).all()
-        yearly = monthly and (heads.month == 1).all() and len(heads) > 1
-        heads = heads.strftime("%Y" if yearly else "%Y-%m" if monthly else "%Y-%m-%d")
+        if (heads.day != 1).any():
+            heads = heads.strftime("%Y-%m-%d")
+        elif (heads.month != 1).any() or len(heads) == 1:
+            heads = heads.strftime("%Y-%m")
+        else:
+            heads = heads.strftime("%Y")
     return {
         "key": key,
         "heads": list(heads),
