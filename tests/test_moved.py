@@ -96,7 +96,7 @@ def test_a_break_is_noticed():
 def test_an_old_program_in_a_new_process():
     program = """
 import sys
-import textcluster.optics
+import textcluster
 from textcluster import distances
 from textcluster.kxi import *
 

@@ -3,13 +3,18 @@
 __version__ = "0.3.0"
 
 import sys
+from importlib import import_module
 
 import lazy_loader
 
-from .compat.moved import MovedFinder
+from .compat.moved import OLD_MODULES, MovedFinder
 
 # The public names are listed in __init__.pyi, and each is imported when it is first used.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_get_public, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 # The modules of earlier releases, such as textcluster.pairs, have no files of their own.
 sys.meta_path.append(MovedFinder())
+
+
+def __getattr__(name: str) -> object:
+    return import_module(f"{__name__}.{name}") if name in OLD_MODULES else _get_public(name)

@@ -132,8 +132,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                               'textcluster/compat/moved.py'),
                                           'textcluster.compat.moved._OldModule': ( 'compat/moved.html#_oldmodule',
                                                                                    'textcluster/compat/moved.py'),
-                                          'textcluster.compat.moved._OldModule.__dir__': ( 'compat/moved.html#_oldmodule.__dir__',
-                                                                                           'textcluster/compat/moved.py'),
                                           'textcluster.compat.moved._OldModule.__getattr__': ( 'compat/moved.html#_oldmodule.__getattr__',
                                                                                                'textcluster/compat/moved.py'),
                                           'textcluster.compat.moved._OldModule.__setattr__': ( 'compat/moved.html#_oldmodule.__setattr__',

@@ -269,26 +269,18 @@ def find_moved(module: str, name: str) -> Any:
 
 # %% ../../nbs/compat/620_moved.ipynb #a94cfd4f
 class _OldModule(ModuleType):
-    """Stands in for a module that has moved. Reading and setting its names reach the new one."""
+    """Stands in for a module that has moved."""
 
     def __getattr__(self, name: str) -> Any:
-        if name == "__all__":
-            return self.__dir__()
         if name.startswith("__"):
             raise AttributeError(name)
         return find_moved(self.__name__.removeprefix("textcluster."), name)
 
     def __setattr__(self, name: str, value: object) -> None:
-        if name.startswith("__"):
-            super().__setattr__(name, value)
-        else:
+        super().__setattr__(name, value)
+        if not name.startswith("__"):  # A program that changes a limit must reach the real one
             home, attribute = _address(self.__name__.removeprefix("textcluster."), name)
             setattr(home, attribute, value)
-
-    def __dir__(self) -> list[str]:
-        old = self.__name__.removeprefix("textcluster.")
-        moved = [key.split(".")[1] for key in MOVED if key.startswith(f"{old}.")]
-        return sorted({*_target(old, "__all__"), *moved})
 
 
 def _restore_attribute(cls: Any, old: str, new: str) -> None:
@@ -312,7 +304,19 @@ class MovedFinder(MetaPathFinder, Loader):
         return _OldModule(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
+        old = module.__name__.removeprefix("textcluster.")
+        home = import_module(f"textcluster.{MOVED[old]}")
+        names = {name for name in vars(home) if not name.startswith("__")}
+        public = set(home.__all__)
         for key, new in MOVED.items():
-            parts = key.split(".")
-            if len(parts) == 3 and module.__name__ == f"textcluster.{parts[0]}":
-                _restore_attribute(_target(parts[0], parts[1]), parts[2], new)
+            if not key.startswith(f"{old}."):
+                continue
+            _, name, *attribute = key.split(".")
+            public.add(name)
+            if attribute:
+                _restore_attribute(_target(old, name), attribute[0], new)
+            elif new.startswith("compat.retired"):  # It imports everything, so it waits until asked
+                names.discard(name)
+            else:
+                names.add(name)
+        vars(module).update({name: find_moved(old, name) for name in names}, __all__=sorted(public))
