@@ -20,9 +20,8 @@ from .core.extras import require
 from .model.labelling import with_texts
 from .model.large import edited
 from .model.state import Fitted, FittedWithTexts
-from .steering.edits import split
-from .steering.hierarchy import coarsen
-from .views.report import shorten
+from .steering.hierarchy import with_n_clusters
+from .text.tokens import shorten
 
 try:
     import ipywidgets as widgets
@@ -31,18 +30,7 @@ except ImportError:  # The class can still be imported, and names the extra when
     VBox = object
 
 # %% auto #0
-__all__ = ['PAGE_SIZE', 'with_n_clusters', 'ClusterExplorer']
-
-# %% ../nbs/412_explorer.ipynb #3d38efe7
-def with_n_clusters(
-    fitted: FittedWithTexts, n_clusters: int, seed: int = 0, device: str = "cpu"
-) -> FittedWithTexts:
-    """Return the model with `n_clusters` clusters, by merges or by splits."""
-    while len(fitted.clusters) < n_clusters:
-        looseness = np.bincount(fitted.training.labels, 1 - fitted.training.typicality)
-        looseness[fitted.non_answers] = -1
-        fitted = split(fitted, int(looseness.argmax()), 2, seed, device)
-    return coarsen(fitted, n_clusters, device)
+__all__ = ['PAGE_SIZE', 'ClusterExplorer']
 
 # %% ../nbs/412_explorer.ipynb #2acd70a8
 PAGE_SIZE = 20  # Texts

@@ -29,12 +29,14 @@ from textcluster.io.tables import (
     added_rows,
     batched,
     columns_of,
+    is_ours,
+    place_of,
     plain,
     split_header,
 )
 
 # %% auto #0
-__all__ = ['File', 'delimiter_scores', 'find_delimiter', 'refuse_fence', 'defuse', 'write_rows', 'read_delimited']
+__all__ = ['File', 'delimiter_scores', 'find_delimiter', 'refuse_fence', 'defuse', 'write_rows', 'is_our_file', 'read_delimited']
 
 # %% ../../nbs/io/602_delimited.ipynb #162b85b6
 _SHOWN = 2**21  # Bytes
@@ -207,6 +209,14 @@ def write_rows(
         attempt("utf-8-sig", "replace")
 
 
+def is_our_file(path: Path) -> bool:
+    """Return whether a file is a summary, or a table of tags, that we wrote."""
+    if not (path.name.endswith(("_summary.csv", "_tags.csv")) and path.is_file()):
+        return False
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return is_ours(file.readline(200).strip().split(","))
+
+
 def read_delimited(file: File, hints: Hints, suffix: str = ".csv") -> Table:
     """Return the table in a CSV or TSV file."""
     encoding = file.encoding(hints.encoding)
@@ -238,11 +248,14 @@ def read_delimited(file: File, hints: Hints, suffix: str = ".csv") -> Table:
         return (columns_of(batch, chosen) for batch in batches)
 
     def joined(added: pd.DataFrame) -> Iterator[list[object]]:
+        place = place_of(added, names, len(names))
         heading = [*repeat([], start - 1), list(added)] if hints.header else [[]] * start
         for row, more in zip(rows(0), chain(heading, added_rows(added)), strict=True):
             filled = more and (row or len(names) == 1)
             padding = [""] * (len(names) - len(row))
-            yield [*row, *padding, *map(defuse, more)] if filled else [*row]
+            cells: list[object] = [*row, *padding]
+            cells[place : place + len(more)] = map(defuse, more)
+            yield cells if filled else [*row]
 
     def write(path: Path, added: pd.DataFrame) -> None:
         write_rows(path, lambda: joined(added), encoding, ending, **saved)

@@ -10,6 +10,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
@@ -17,7 +18,7 @@ from pathlib import Path
 import pandas as pd
 
 from ..core.validation import as_text, check_sequence
-from .delimited import File, find_delimiter, read_delimited
+from .delimited import File, find_delimiter, is_our_file, read_delimited
 from .plain_text import errors_about, read_documents, read_lines
 from .records import read_json_lines, read_parquet
 from textcluster.io.tables import (
@@ -76,7 +77,7 @@ def join_shards(shards: dict[str, Table]) -> Table:
 
     parts = [Path(name).with_suffix(shard.suffix).as_posix() for name, shard in shards.items()]
     n_rows = sum(shard.n_rows for shard in shards.values())
-    return Table(names, n_rows, read, "", write, f"shards: {len(shards):,}", parts)
+    return Table(names, n_rows, read, "", write, f"shards: {len(shards):,}", parts, first.defuses)
 
 # %% ../../nbs/io/606_files.ipynb #dd1df22d
 def _read_workbook(file: File, hints: Hints, suffix: str = ".xlsx") -> Table:
@@ -128,7 +129,7 @@ def _read_folder(folder: Path, hints: Hints, kind: str | None) -> Table:
             continue
         if suffix in ("", "txt", "text", "md", "rst"):
             documents[name] = File(path)
-        if suffix in READERS and path.stat().st_size:
+        if suffix in READERS and path.stat().st_size and not is_our_file(path):
             tables.setdefault(suffix, {})[name] = File(path)
     kinds = sorted(tables.keys() - {"txt"})
     notes = all(Path(name).name.lower().startswith(("_", "readme", "licen")) for name in documents)
@@ -161,7 +162,7 @@ def read_table(
     """Return the table in `source`."""
     path = Path(source)
     if source != "-" and path.is_dir():
-        return _read_folder(path, hints, kind)
+        return replace(_read_folder(path, hints, kind), hints=hints)
     file = File(sys.stdin.buffer.read() if source == "-" else path)
     suffix = path.suffix.lower()[1:]
     kind = kind or (_format_of(file, hints) if suffix in ("", "txt") else suffix)

@@ -33,7 +33,7 @@ def _as_csv(
     def write(path: Path, added: pd.DataFrame) -> None:
         write_rows(path, lambda: joined(added), "utf-8-sig")
 
-    return Table(names, n_rows, read, ".csv", write, note)
+    return Table(names, n_rows, read, ".csv", write, note, defuses=True)
 
 
 def read_lines(file: File, hints: Hints) -> Table:

@@ -24,6 +24,7 @@ from textcluster.io.tables import (
     Table,
     added_rows,
     batched,
+    place_of,
 )
 
 # %% auto #0
@@ -60,14 +61,21 @@ def read_parquet(file: File, hints: Hints) -> Table:
     def write(path: Path, added: pd.DataFrame) -> None:
         types = {"i": pa.int64(), "f": pa.float64()}
         ours = [pa.field(name, types.get(added[name].dtype.kind, pa.string())) for name in added]
-        wider = pa.schema([*schema, *ours], schema.metadata)
+        place = place_of(added, schema.names, len(schema))
+        replaced = slice(place, place + len(ours))
+        fields = list(schema)
+        fields[replaced] = ours
+        wider = pa.schema(fields, schema.metadata)
         start = 0
         with pq.ParquetWriter(path, wider) as writer:
             for batch in batches(None):
                 some = added.iloc[start : start + len(batch)]
                 start += len(batch)
-                more = [pa.array(some[field.name].to_numpy(), field.type) for field in ours]
-                writer.write_batch(pa.record_batch([*batch.columns, *more], schema=wider))
+                columns = batch.columns
+                columns[replaced] = [
+                    pa.array(some[each.name].to_numpy(), each.type) for each in ours
+                ]
+                writer.write_batch(pa.record_batch(columns, schema=wider))
 
     return Table(schema.names, facts.num_rows, read, ".parquet", write)
 
@@ -117,7 +125,12 @@ def read_json_lines(file: File, hints: Hints, suffix: str = ".jsonl") -> Table:
         with path.open("w", encoding="utf-8", newline="\n") as out:
             for (_, line), more in zip(lines(), added_rows(added), strict=True):
                 own = _as_object(line)[:-1]
-                ours = encode(dict(zip(keys, more, strict=True)))
+                earlier = {}
+                if keys[0] in names:  # An earlier result, whose own part stays as it was written
+                    own, key, rest = own.rpartition(f"{encode(keys[0])}:")
+                    earlier = json.loads(f"{{{key}{rest}}}")
+                    own = own.rstrip(", ")
+                ours = encode(earlier | dict(zip(keys, more, strict=True)))
                 out.write(f"{own}{', ' if own[1:].strip() else ''}{ours[1:]}\n")
 
     return Table(names, n_rows, read, suffix, write)

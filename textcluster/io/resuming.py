@@ -89,6 +89,7 @@ def resumable(
     *,
     force: bool = False,  # Whether to replace earlier results; without `resume`, checkpoints too
     resume: bool = False,
+    beside: Sequence[str] = (),  # Files that go with the results, and are replaced with them
 ) -> Iterator[tuple[Path, Path]]:  # The folders for the results and for the checkpoints
     """Give a command a place to work, and move its results to `out` once it has ended well."""
     folder, wanted = (out.parent, [out.name]) if names is None else (out, names)
@@ -110,7 +111,7 @@ def resumable(
             flush(results)
             (partial / "moving").touch()
             if folder.exists():
-                move_results(results, folder, wanted)
+                move_results(results, folder, [*beside, *wanted])
             else:
                 os.replace(results, folder)
         except BaseException as error:

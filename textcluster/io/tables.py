@@ -21,7 +21,7 @@ from ..core.validation import as_text, as_texts
 # %% auto #0
 __all__ = ['Columns', 'BATCH_ROWS', 'BATCH_CHARACTERS', 'USUAL_NAMES', 'Table', 'batched', 'Hints', 'plain', 'count_words',
            'find_header', 'columns_of', 'split_header', 'listing', 'read_column', 'text_columns', 'text_batches',
-           'new_columns', 'added_rows']
+           'new_columns', 'place_of', 'is_ours', 'added_rows']
 
 # %% ../../nbs/io/601_tables.ipynb #8c501fa4
 Columns = list[Sequence[object]]
@@ -38,9 +38,11 @@ class Table:
     n_rows: int
     read: Callable[[Sequence[int]], Iterable[Columns]]  # Batches of the columns at these positions
     suffix: str  # Of the file that `write` makes
-    write: Callable[[Path, pd.DataFrame], None]  # Write the table with these columns added
+    write: Callable[[Path, pd.DataFrame], None]  # Write it with these columns added or replaced
     note: str = ""  # What was guessed about the file, for the user to check
     parts: Sequence[str] = ()  # If `write` makes a folder: the files in it
+    defuses: bool = False  # Whether `write` puts a "'" before a text that is like a formula
+    hints: Hints | None = None  # What it was read with
 
     @classmethod
     def held(cls, names: list[str], columns: Columns, *rest: Any) -> Table:
@@ -235,6 +237,17 @@ def new_columns(table: Table, columns: Mapping[str, object]) -> pd.DataFrame:
     endings = (f"_{number}" if number > 1 else "" for number in count(1))
     ending = next(end for end in endings if used.isdisjoint(plain(name + end) for name in columns))
     return pd.DataFrame(columns, copy=False).add_suffix(ending)
+
+
+def place_of(added: pd.DataFrame, names: Sequence[str], end: int) -> int:
+    """Return where columns go: over those of the same names, which stand together, or at `end`."""
+    return names.index(added.columns[0]) if added.columns[0] in names else end
+
+
+def is_ours(header: Sequence[object]) -> bool:
+    """Return whether a header is that of a summary, or of a table of tags."""
+    starts = ["level theme theme_name cluster", "row cluster cluster_name passage"]
+    return " ".join(map(str, header[:4])) in starts
 
 
 def added_rows(added: pd.DataFrame) -> Iterator[tuple[object, ...]]:

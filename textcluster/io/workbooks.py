@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import io
 import posixpath
-from functools import partial
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
@@ -17,12 +16,27 @@ from lxml import etree
 from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from .tables import Hints, Table, count_words, listing, plain, split_header
+from textcluster.io.tables import (
+    Hints,
+    Table,
+    count_words,
+    is_ours,
+    listing,
+    place_of,
+    plain,
+    split_header,
+)
 
 # %% auto #0
-__all__ = ['read_workbook']
+__all__ = ['is_our_sheet', 'add_child', 'fill_cell', 'read_part', 'related_parts', 'sheet_part', 'write_parts', 'read_workbook']
 
 # %% ../../nbs/io/603_workbooks.ipynb #9ff1ae4a
+def is_our_sheet(book: CalamineWorkbook, name: str) -> bool:
+    """Return whether a sheet is a summary, or a table of tags, that we wrote."""
+    top = book.get_sheet_by_name(name).to_python(nrows=1) if name.startswith("Cluster ") else []
+    return bool(top) and is_ours(top[0])
+
+
 def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> str:
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
@@ -32,6 +46,7 @@ def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> str:
             raise ValueError(f"There is no sheet {wanted!r}. The sheets are {listing(names)}.")
         return wanted if wanted in found else found[0]
     names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    names = [name for name in names if not is_our_sheet(book, name)] or names
     if len(names) > 1:
         grids = (book.get_sheet_by_name(name).to_python() for name in names)
         words = [sum(map(count_words, zip(*grid, strict=True))) for grid in grids]
@@ -41,8 +56,19 @@ def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> str:
     return names[0]
 
 # %% ../../nbs/io/603_workbooks.ipynb #b201ee10
-def _child(parent: etree._Element, tag: str, **attributes: str) -> etree._Element:
+def add_child(parent: etree._Element, tag: str, **attributes: str) -> etree._Element:
     return etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, tag), attributes)
+
+
+def fill_cell(cell: etree._Element, value: object) -> None:
+    """Give an empty cell a number, or a text that can never be a formula."""
+    if isinstance(value, str):
+        cell.set("t", "inlineStr")
+        text = add_child(add_child(cell, "is"), "t")
+        text.text = regex.sub(r"(?![\n\t])[\p{Cc}\p{Cs}\ufffe\uffff]", " ", value)
+        text.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+    else:
+        add_child(cell, "v").text = str(value)
 
 
 def _add_cells(row: etree._Element, number: int, width: int, values: list[object]) -> None:
@@ -59,14 +85,8 @@ def _add_cells(row: etree._Element, number: int, width: int, values: list[object
     row.attrib.pop("spans", None)
     heading = all(isinstance(value, str) for value in values)
     for offset, value in enumerate(values):
-        cell = _child(row, "c", r=f"{get_column_letter(width + 1 + offset)}{number}")
-        if isinstance(value, str):
-            cell.set("t", "inlineStr")
-            _child(_child(cell, "is"), "t").text = regex.sub(
-                r"[\p{Cc}\p{Cs}\ufffe\uffff]", " ", value
-            )
-        else:
-            _child(cell, "v").text = str(value)
+        cell = add_child(row, "c", r=f"{get_column_letter(width + 1 + offset)}{number}")
+        fill_cell(cell, value)
         if heading and style:
             cell.set("s", style)
         row.insert(kept + offset, cell)
@@ -91,18 +111,18 @@ def _widen_table(table: etree._Element, header: int, width: int, names: list[str
         columns = table.find("{*}tableColumns")
         last = max(int(column.get("id")) for column in columns)
         for number, name in enumerate(names, last + 1):
-            _child(columns, "tableColumn", id=str(number), name=name)
+            add_child(columns, "tableColumn", id=str(number), name=name)
         columns.set("count", str(len(columns)))
 
 # %% ../../nbs/io/603_workbooks.ipynb #304c059e
-def _xml(archive: ZipFile, part: str) -> etree._Element:
+def read_part(archive: ZipFile, part: str) -> etree._Element:
     return etree.fromstring(archive.read(part), etree.XMLParser(resolve_entities=False))
 
 
-def _related(archive: ZipFile, part: str, kind: str) -> dict[str, str]:
+def related_parts(archive: ZipFile, part: str, kind: str) -> dict[str, str]:
     folder, name = posixpath.split(part)
     index = posixpath.join(folder, "_rels", f"{name}.rels")
-    links = _xml(archive, index) if index in archive.namelist() else []
+    links = read_part(archive, index) if index in archive.namelist() else []
     return {
         link.get("Id"): posixpath.normpath(posixpath.join(folder, link.get("Target"))).lstrip("/")
         for link in links
@@ -110,17 +130,32 @@ def _related(archive: ZipFile, part: str, kind: str) -> dict[str, str]:
     }
 
 
-def _sheet_part(archive: ZipFile, name: str) -> str:
-    [book] = _related(archive, "", "officeDocument").values()
-    entry = next(s for s in _xml(archive, book).iterfind(".//{*}sheet") if s.get("name") == name)
+def sheet_part(archive: ZipFile, name: str) -> str:
+    [book] = related_parts(archive, "", "officeDocument").values()
+    entry = next(
+        s for s in read_part(archive, book).iterfind(".//{*}sheet") if s.get("name") == name
+    )
     [link] = (value for key, value in entry.items() if key.endswith("}id"))
-    return _related(archive, book, "worksheet")[link]
+    return related_parts(archive, book, "worksheet")[link]
 
 # %% ../../nbs/io/603_workbooks.ipynb #344fda26
+def write_parts(source: ZipFile, edited: dict[str, etree._Element], path: Path) -> None:
+    """Write a copy of an archive, in which some parts are changed or new."""
+    with ZipFile(path, "w", ZIP_DEFLATED) as target:
+        for item in dict.fromkeys([*source.namelist(), *edited]):
+            if item in edited:
+                content = etree.tostring(edited[item], encoding="UTF-8", standalone=True)
+            else:
+                content = source.read(item)
+            target.writestr(item, content)
+
+
 def _write(data: bytes, name: str, start: int, width: int, path: Path, added: pd.DataFrame) -> None:
     source = ZipFile(io.BytesIO(data))
-    part = _sheet_part(source, name)
-    edited = {p: _xml(source, p) for p in [part, *_related(source, part, "table").values()]}
+    part = sheet_part(source, name)
+    edited = {
+        p: read_part(source, p) for p in [part, *related_parts(source, part, "table").values()]
+    }
     sheet, *tables = edited.values()
     values = dict(enumerate([added.columns, *added.itertuples(index=False)], start))
     number = 0
@@ -132,13 +167,7 @@ def _write(data: bytes, name: str, start: int, width: int, path: Path, added: pd
         _widen(sheet.find(tag), width, added.shape[1])
     for table in tables:
         _widen_table(table, start, width, list(added))
-    with ZipFile(path, "w", ZIP_DEFLATED) as target:
-        for item in source.namelist():
-            if item in edited:
-                content = etree.tostring(edited[item], encoding="UTF-8", standalone=True)
-            else:
-                content = source.read(item)
-            target.writestr(item, content)
+    write_parts(source, edited, path)
 
 
 def read_workbook(data: bytes, hints: Hints, suffix: str = ".xlsx") -> Table:
@@ -151,13 +180,15 @@ def read_workbook(data: bytes, hints: Hints, suffix: str = ".xlsx") -> Table:
         name = _choose_sheet(book, hints.sheet)
         rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
         archive = ZipFile(io.BytesIO(data))
-        sheet = archive.read(_sheet_part(archive, name))
+        sheet = archive.read(sheet_part(archive, name))
     except (CalamineError, KeyError, BadZipFile, etree.XMLSyntaxError) as error:
         raise ValueError(f"Cannot read the workbook ({error}). {advice}") from error
     start, names, columns = split_header(rows, hints)
     # A formula that has never been calculated has no value, but its column is taken
     formulas = regex.findall(rb'<c r="([A-Z]+)\d+"[^>/]*><f\b', sheet)
     width = max([len(names), *(column_index_from_string(c.decode()) for c in set(formulas))])
-    return Table.held(
-        names, columns, suffix, partial(_write, data, name, start, width), f"sheet {name!r}"
-    )
+
+    def write(path: Path, added: pd.DataFrame) -> None:
+        _write(data, name, start, place_of(added, names, width), path, added)
+
+    return Table.held(names, columns, suffix, write, f"sheet {name!r}")

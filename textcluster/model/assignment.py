@@ -5,7 +5,7 @@
 # %% ../../nbs/model/319_assignment.ipynb #f74895eb
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,24 +14,48 @@ from fastcore.basics import chunked
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from ..core.arrays import Indices, Vectors, by_row
+from ..core.arrays import Floats, Indices, Vectors, by_row
 from ..core.validation import as_texts
 from .encoding import BagEncoding, Encoded
-from .state import Rule
-from ..text.distinct import DistinctTexts, distinct_texts
+from .state import Edit, Move, Rule
+from ..text.distinct import DistinctTexts, distinct_texts, fingerprint
 from ..text.streaming import TextSource
 from ..text.tokens import split_paragraphs, split_sentences
 
 # %% auto #0
-__all__ = ['FLATTEN', 'CERTAIN', 'MAX_BATCH_ROWS', 'MAX_BATCH_SCORES', 'scores', 'Assigned', 'assign', 'in_batches',
-           'probabilities_by_part']
+__all__ = ['FLATTEN', 'CERTAIN', 'FOLLOW', 'FOLLOW_SLOPE', 'MAX_BATCH_ROWS', 'MAX_BATCH_SCORES', 'scores', 'Assigned', 'assign',
+           'in_batches', 'probabilities_by_part']
 
 # %% ../../nbs/model/319_assignment.ipynb #a13923f8
 FLATTEN = 0.03  # Scales the scores of a text that says nothing, to leave them nearly equal
 CERTAIN = 10_000  # A lead that leaves no doubt, even when flattened
 
 
-def scores(rule: Rule, encoded: Encoded) -> tuple[Indices, NDArray[np.float64]]:
+FOLLOW = 0.7  # The cosine with a moved text above which another says the same
+FOLLOW_SLOPE = 20  # From cosines to scores, about as steep as a head
+
+
+def _apply_move(
+    columns: dict[int, Floats],
+    move: Move,
+    vectors: Vectors,
+    listed: NDArray[np.bool_],  # Which texts this move names
+    settled: NDArray[np.bool_],  # Which texts an earlier one named
+) -> None:
+    best = np.max(list(columns.values()), axis=0)
+    own = columns.get(move.cluster, np.min(list(columns.values()), axis=0) - CERTAIN)
+    if move.leaders is not None:
+        at_source = np.column_stack([columns[source] for source in move.sources])
+        pull = (at_source + FOLLOW_SLOPE * (vectors @ move.leaders.T - FOLLOW)).max(axis=1)
+        own = np.where(settled, own, np.maximum(own, pull))
+    columns[move.cluster] = np.where(listed, best + CERTAIN, own)
+
+
+def scores(
+    rule: Rule,
+    encoded: Encoded,
+    texts: Sequence[str] | None = None,  # As written, to know the moved ones by
+) -> tuple[Indices, NDArray[np.float64]]:
     """Return the clusters' ids in rising order, and a column of scores for each."""
     if rule.head is not None:
         logits = rule.head.logits(encoded.vectors)
@@ -42,10 +66,19 @@ def scores(rule: Rule, encoded: Encoded) -> tuple[Indices, NDArray[np.float64]]:
         lead = np.where(encoded.non_answer, CERTAIN, -CERTAIN)
         logits = np.column_stack([logits, logits.max(axis=1) + lead])
     columns = {int(i): column for i, column in zip(rule.ids, logits.T, strict=True) if i >= 0}
-    for old, new, head in rule.edits:
-        best = np.max([columns.pop(i) for i in old], axis=0)
-        own = head.logits(encoded.vectors)
-        columns.update(zip(new, best + (own.T - own.max(axis=1)), strict=True))
+    has_moves = texts is not None and any(isinstance(edit, Move) for edit in rule.edits)
+    prints = pd.Index(map(fingerprint, texts or []) if has_moves else [""] * len(logits), object)
+    settled = np.zeros(len(logits), bool)
+    for edit in rule.edits:
+        if isinstance(edit, Move):
+            listed = prints.isin(edit.texts)
+            _apply_move(columns, edit, encoded.vectors, listed, settled)
+            settled |= listed
+            continue
+        best = np.max([columns.pop(i) for i in edit.old], axis=0)
+        if edit.new:
+            own = edit.head.logits(encoded.vectors)
+            columns.update(zip(edit.new, best + (own.T - own.max(axis=1)), strict=True))
     ids = sorted(columns)
     return np.array(ids), np.column_stack([columns[i] for i in ids])
 
@@ -61,7 +94,7 @@ class Assigned(NamedTuple):
 
 def _margin(rule: Rule, distinct: DistinctTexts) -> float:
     """Return a gap between two scores that is well beyond what rounding can bridge."""
-    heads = [rule.head, *(edit.head for edit in rule.edits)]
+    heads = [rule.head, *(edit.head for edit in rule.edits if isinstance(edit, Edit))]
     steepest = max((np.linalg.norm(h.weights, axis=1).max() for h in heads if h), default=0)
     embeds = isinstance(rule.encoding, BagEncoding) and rule.encoding.pretrained
     return float(1e-4 + steepest * (6e-3 if embeds and distinct.embeddings is None else 1e-5))
@@ -75,14 +108,14 @@ def assign(
 ) -> Assigned:
     """Return the label, the probabilities and the vector of each distinct text."""
     encoded = encoded or rule.encoding.encode(distinct.plain, distinct.embeddings, device)
-    ids, table = scores(rule, encoded)
+    ids, table = scores(rule, encoded, distinct.plain)
     if len(ids) > 1:
         second, best = np.partition(table, -2, axis=1)[:, -2:].T
         near_tie = (best - second < _margin(rule, distinct)) & encoded.vectors.any(axis=1)
         for i in np.flatnonzero(near_tie):
             own = None if distinct.embeddings is None else distinct.embeddings[[i]]
             alone = rule.encoding.encode([distinct.plain[i]], own, device, exact=True)
-            table[i] = scores(rule, alone)[1][0]
+            table[i] = scores(rule, alone, [distinct.plain[i]])[1][0]
     flattened = table * np.where(encoded.has_content, 1, FLATTEN)[:, None]
     return Assigned(ids[table.argmax(axis=1)], softmax(flattened, axis=1), encoded.vectors, ids)
 

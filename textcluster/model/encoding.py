@@ -20,8 +20,8 @@ from ..core.devices import is_gpu
 from ..core.tuning import TUNING, Tuning
 from .aspects import Aspects, aspect_words, weigh_aspects
 from .erasure import find_eraser
+from .keywords import stop_words
 from .languages import identify
-from .names import stop_words
 from .pretrained import cut_into_chunks, embed, load_pretrained
 from ..neural.bag import bag_vectors
 from ..neural.end_to_end import Recipe, apply_network
@@ -32,7 +32,7 @@ from ..text.tokens import tokenize
 
 # %% auto #0
 __all__ = ['BAG_WEIGHT', 'Encoding', 'Encoded', 'content_words', 'BagEncoding', 'freeze_bag', 'erase_groups', 'with_aspects',
-           'NetworkEncoding']
+           'NetworkEncoding', 'reads_any_text']
 
 # %% ../../nbs/model/316_encoding.ipynb #96ecd925
 class Encoded(NamedTuple):
@@ -241,3 +241,10 @@ class NetworkEncoding:
 
 
 Encoding = BagEncoding | NetworkEncoding
+
+
+def reads_any_text(encoding: Encoding) -> bool:
+    """Return whether an encoding needs only a text, and no embedding from the user."""
+    if isinstance(encoding, NetworkEncoding):
+        return True
+    return bool(encoding.pretrained) or not encoding.has_embeddings

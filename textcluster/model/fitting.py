@@ -83,6 +83,7 @@ def fit_model(
         reason=reason,
         k_reason=_why_so_many(wanted, selection, apart),
         ranking=selection.ranking if selection else None,
+        device=device,
     )
     warn_if_fewer(fitted, wanted)
     return fitted

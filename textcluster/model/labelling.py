@@ -29,7 +29,7 @@ from ..text.streaming import LargeSource
 
 # %% auto #0
 __all__ = ['MIN_AGREEMENT', 'number_by_size', 'label_texts', 'as_training', 'make_rule', 'relabel', 'attach_texts', 'recounted',
-           'check_same_rows', 'with_texts']
+           'are_same_rows', 'check_same_rows', 'with_texts']
 
 # %% ../../nbs/model/320_labelling.ipynb #8958caaf
 def number_by_size(
@@ -104,9 +104,14 @@ def recounted(fitted: AnyFitted) -> AnyFitted:
 MIN_AGREEMENT = 0.99  # Of the labels. On another device a few near-ties may fall the other way
 
 
+def are_same_rows(fitted: Fitted, labels: Indices) -> bool:
+    """Return whether the rows that got these labels can be those of the fit."""
+    return len(labels) == len(fitted.labels) and np.mean(labels == fitted.labels) >= MIN_AGREEMENT
+
+
 def check_same_rows(fitted: Fitted, labels: Indices) -> None:
-    """Raise an error unless the rows that got these labels can be those of the fit."""
-    if len(labels) != len(fitted.labels) or np.mean(labels == fitted.labels) < MIN_AGREEMENT:
+    """Raise an error unless they can."""
+    if not are_same_rows(fitted, labels):
         raise ValueError(f"Pass the {len(fitted.labels):,} texts of the fit, in the same order.")
 
 

@@ -5,7 +5,8 @@
 # %% ../../nbs/model/311_pretrained.ipynb #f191af87
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import pairwise
 from math import ceil
@@ -18,23 +19,34 @@ from tqdm.auto import tqdm
 from ..core.arrays import Indices, Vectors, unit
 
 # %% auto #0
-__all__ = ['ENGLISH', 'MULTILINGUAL', 'BATCH_TOKENS', 'load_pretrained', 'cut_into_chunks', 'embed']
+__all__ = ['ENGLISH', 'MULTILINGUAL', 'BATCH_TOKENS', 'no_progress_bars', 'load_pretrained', 'cut_into_chunks', 'embed']
 
 # %% ../../nbs/model/311_pretrained.ipynb #35415fb3
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
-@lru_cache(maxsize=2)
-def load_pretrained(name: str, device: str = "cpu") -> Any:
-    """Return the sentence-transformers model of this name, or in this folder."""
-    from sentence_transformers import SentenceTransformer
+@contextmanager
+def no_progress_bars() -> Iterator[None]:
+    """Keep the bars that show the loading of weights off the screen."""
     from transformers.utils import logging
 
     bars = logging.is_progress_bar_enabled()
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
-        with torch.random.fork_rng(devices=[]):
+        yield
+    finally:
+        if bars:
+            logging.enable_progress_bar()  # type: ignore[no-untyped-call]
+
+
+@lru_cache(maxsize=2)
+def load_pretrained(name: str, device: str = "cpu") -> Any:
+    """Return the sentence-transformers model of this name, or in this folder."""
+    from sentence_transformers import SentenceTransformer
+
+    try:
+        with no_progress_bars(), torch.random.fork_rng(devices=[]):
             return SentenceTransformer(name, device=device).eval()
     except (OSError, ValueError, RuntimeError) as error:
         raise OSError(
@@ -42,9 +54,6 @@ def load_pretrained(name: str, device: str = "cpu") -> Any:
             "network, give the folder of a sentence-transformers model as the encoder, or use "
             f'encoder="bag" (--encoder bag), which needs no download. The cause: {error}'
         ) from error
-    finally:
-        if bars:
-            logging.enable_progress_bar()  # type: ignore[no-untyped-call]
 
 # %% ../../nbs/model/311_pretrained.ipynb #37bd4744
 def cut_into_chunks(model: Any, texts: Sequence[str]) -> tuple[list[str], Indices, Indices]:

@@ -5,9 +5,10 @@
 # %% ../../nbs/model/318_state.ipynb #e0b7c87f
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from ..core.arrays import Floats, Indices, Vectors, by_row
@@ -17,15 +18,25 @@ from ..text.distinct import DistinctTexts
 from ..text.streaming import LargeSource
 
 # %% auto #0
-__all__ = ['AnyFitted', 'Edit', 'Rule', 'Sample', 'Fitted', 'TrainingTexts', 'FittedWithTexts', 'saved_fields', 'without_texts']
+__all__ = ['AnyFitted', 'Edit', 'Move', 'Rule', 'Sample', 'Fitted', 'TrainingTexts', 'FittedWithTexts', 'saved_fields',
+           'without_texts']
 
 # %% ../../nbs/model/318_state.ipynb #6b350027
 class Edit(NamedTuple):
     """Some clusters give way to others, which share out exactly their texts."""
 
     old: list[int]
-    new: list[int]
+    new: list[int]  # Empty to dissolve the old ones: each text goes to its next best
     head: Head  # Chooses among the new ones; for a merge it has one output
+
+
+class Move(NamedTuple):
+    """Some texts go to a cluster, whatever the heads say."""
+
+    texts: frozenset[str]  # Their fingerprints
+    cluster: int
+    leaders: Vectors | None = None  # If like texts are to follow: the vectors of the moved ones
+    sources: tuple[int, ...] = ()  # The clusters that they may follow from
 
 
 @dataclass(frozen=True)
@@ -35,7 +46,7 @@ class Rule:
     encoding: Encoding
     head: Head | None  # None for a network's own softmax
     ids: Indices  # The cluster that each output stands for; -1 if it is not used
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[Edit | Move, ...] = ()
     non_answers: bool = False  # Whether one more output, the last, takes the non-answers
 
 # %% ../../nbs/model/318_state.ipynb #a99a17dd
@@ -59,6 +70,8 @@ class Fitted:
     reason: str  # Why this encoder
     k_reason: str  # Why this number of clusters
     ranking: pd.DataFrame | None = None  # The k-Xi models, the chosen one first, if k was sought
+    theme_names: dict[int, str] = field(default_factory=dict)  # A theme of one cluster needs none
+    vetoed: frozenset[str] = frozenset()  # The fingerprints of texts that must not be quoted
 
     @property
     def non_answers(self) -> list[int]:
@@ -96,6 +109,11 @@ class TrainingTexts(NamedTuple):
         return self.distinct.rows
 
     @property
+    def copies(self) -> Indices:
+        """For each text, the number of rows that hold it."""
+        return np.bincount(self.rows[self.rows >= 0], minlength=len(self.texts))
+
+    @property
     def row_labels(self) -> Indices:
         """The cluster of each row, or -1."""
         return by_row(self.labels, self.rows, -1)
@@ -119,7 +137,7 @@ AnyFitted = TypeVar("AnyFitted", bound=Fitted)  # For a function that returns th
 
 def saved_fields(fitted: Fitted) -> dict[str, Any]:
     """Return the fields that both types have."""
-    return {field.name: getattr(fitted, field.name) for field in fields(Fitted)}
+    return {each.name: getattr(fitted, each.name) for each in fields(Fitted)}
 
 
 def without_texts(fitted: Fitted) -> Fitted:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -21,7 +21,7 @@ import torch
 from ..core.checkpoints import Arrays
 from .aspects import Aspects
 from .encoding import BagEncoding, Encoding, NetworkEncoding
-from .state import Edit, Fitted, Rule, Sample
+from .state import Edit, Fitted, Move, Rule, Sample
 from .summary import with_themes
 from ..neural.end_to_end import Recipe, build_network
 from ..partition.head import Head
@@ -32,7 +32,7 @@ from ..text.non_answers import NonAnswers
 __all__ = ['FORMAT', 'save_model', 'load_model']
 
 # %% ../../nbs/model/608_storage.ipynb #d3d46ee2
-FORMAT = 2
+FORMAT = 3
 _CONTENT_WORDS = "telling"  # The name of that array in every format
 _BAG_ARRAYS = ("words", "centre", "other_centre", "axes")
 
@@ -86,19 +86,43 @@ def _unpack_encoding(facts: dict[str, Any], arrays: Arrays) -> Encoding:
     return NetworkEncoding(vocabulary, arrays[_CONTENT_WORDS], recipe, network, cleaner)
 
 
+def _pack_edit(edit: Edit | Move) -> tuple[dict[str, Any], Arrays]:
+    if isinstance(edit, Edit):
+        return {"old": edit.old, "new": edit.new}, edit.head._asdict()
+    facts = {"texts": sorted(edit.texts), "cluster": edit.cluster, "sources": edit.sources}
+    return facts, {} if edit.leaders is None else {"leaders": edit.leaders}
+
+
+def _unpack_edit(facts: dict[str, Any], arrays: Arrays, name: str) -> Edit | Move:
+    if "texts" not in facts:
+        return Edit(facts["old"], facts["new"], _unpack_head(arrays, name))
+    leaders = arrays.get(f"{name}.leaders")
+    return Move(frozenset(facts["texts"]), facts["cluster"], leaders, tuple(facts["sources"]))
+
+
+def _unpack_head(arrays: Arrays, name: str) -> Head:
+    return Head(arrays[f"{name}.weights"], arrays[f"{name}.bias"])
+
+
 def _pack(fitted: Fitted) -> tuple[dict[str, Any], Arrays]:
     rule = fitted.rule
     encoding, arrays = _pack_encoding(rule.encoding)
     arrays |= {"ids": rule.ids, "labels": fitted.labels, "confidence": fitted.confidence}
-    edits = {f"edit{number}": edit.head for number, edit in enumerate(rule.edits)}
-    for name, part in {"sample": fitted.sample, "head": rule.head, **edits}.items():
+    edits = []
+    for number, edit in enumerate(rule.edits):
+        plain, own = _pack_edit(edit)
+        edits.append(plain)
+        arrays |= {f"edit{number}.{name}": array for name, array in own.items()}
+    for name, part in {"sample": fitted.sample, "head": rule.head}.items():
         if part is not None:
             arrays |= {f"{name}.{k}": v for k, v in part._asdict().items()}
     facts = {
         "reason": fitted.reason,
         "k_reason": fitted.k_reason,
         "clusters": fitted.clusters.to_dict("list"),
-        "edits": [{"old": edit.old, "new": edit.new} for edit in rule.edits],
+        "edits": edits,
+        "theme_names": [[theme, name] for theme, name in fitted.theme_names.items()],
+        "vetoed": sorted(fitted.vetoed),
         "non_answers": rule.non_answers,
         "ranking": None if fitted.ranking is None else fitted.ranking.to_dict("list"),
         "history": fitted.history.reset_index().to_dict("list"),
@@ -108,12 +132,9 @@ def _pack(fitted: Fitted) -> tuple[dict[str, Any], Arrays]:
 
 
 def _unpack(facts: dict[str, Any], arrays: Arrays) -> Fitted:
-    def head(name: str) -> Head:
-        return Head(arrays[f"{name}.weights"], arrays[f"{name}.bias"])
-
-    edits = tuple(Edit(**edit, head=head(f"edit{i}")) for i, edit in enumerate(facts["edits"]))
+    edits = tuple(_unpack_edit(edit, arrays, f"edit{i}") for i, edit in enumerate(facts["edits"]))
     encoding = _unpack_encoding(facts["encoding"], arrays)
-    first = head("head") if "head.bias" in arrays else None
+    first = _unpack_head(arrays, "head") if "head.bias" in arrays else None
     return Fitted(
         Rule(encoding, first, arrays["ids"], edits, facts["non_answers"]),
         arrays["labels"],
@@ -124,7 +145,14 @@ def _unpack(facts: dict[str, Any], arrays: Arrays) -> Fitted:
         facts["reason"],
         facts["k_reason"],
         None if facts["ranking"] is None else pd.DataFrame(facts["ranking"]),
+        dict(facts["theme_names"]),
+        frozenset(facts["vetoed"]),
     )
+
+
+def _from_format_2(facts: dict[str, Any], arrays: Arrays) -> Fitted:
+    """Return a model whose themes have no names of their own, and so go by their keywords."""
+    return _unpack(facts | {"theme_names": [], "vetoed": []}, arrays)
 
 
 def _from_format_1(facts: dict[str, Any], arrays: Arrays) -> Fitted:
@@ -132,7 +160,7 @@ def _from_format_1(facts: dict[str, Any], arrays: Arrays) -> Fitted:
     encoding = facts["encoding"] | {"cleaner": asdict(Cleaner()), "unknown_languages": []}
     clusters = facts["clusters"] | {"theme": 0, "non_answer": False}
     facts = facts | {"encoding": encoding, "clusters": clusters, "non_answers": False}
-    return with_themes(_unpack(facts, arrays))
+    return replace(with_themes(_from_format_2(facts, arrays)), theme_names={})
 
 # %% ../../nbs/model/608_storage.ipynb #0e1f39ff
 def _checksum(facts: dict[str, Any], weights: bytes) -> str:
@@ -188,5 +216,5 @@ def load_model(folder: str | Path) -> tuple[Fitted, dict[str, Any]]:
             f"The model in {folder} is of format {facts['format']}, which is newer than this "
             f"textcluster reads ({FORMAT}). Upgrade textcluster."
         )
-    unpack = _from_format_1 if facts["format"] == 1 else _unpack
+    unpack = {1: _from_format_1, 2: _from_format_2}.get(facts["format"], _unpack)
     return unpack(facts, safetensors.numpy.load(weights)), facts["settings"]

@@ -7,20 +7,27 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import evenly_spaced, one_hot, unit
+from ..core.arrays import Indices, evenly_spaced, one_hot, unit
 from ..core.tuning import TUNING, Tuning
-from .names import N_EXAMPLES, N_KEYWORDS, describe_clusters
+from .encoding import Encoding, reads_any_text
+from .examples import N_EXAMPLES, best_examples
+from .keywords import N_KEYWORDS
+from .names import Encode, describe_clusters
 from .state import AnyFitted, FittedWithTexts, Rule, Sample, TrainingTexts
+from .theme_names import name_themes
 from ..partition.consensus import stability
 from ..partition.grouping import Grouping
 from ..partition.themes import find_themes
+from ..text.distinct import fingerprint
 
 # %% auto #0
-__all__ = ['NON_ANSWERS', 'cluster_table', 'take_sample', 'with_themes', 'summarise']
+__all__ = ['NON_ANSWERS', 'phrase_encoder', 'describe_members', 'cluster_table', 'with_examples', 'without_vetoed', 'take_sample',
+           'with_themes', 'summarise']
 
 # %% ../../nbs/model/322_summary.ipynb #82770c31
 NON_ANSWERS = "Non-answers"  # The name of their cluster
@@ -37,21 +44,39 @@ def _non_answer_row(training: TrainingTexts, cluster: int) -> dict[str, object]:
     return {"cluster": cluster, "name": NON_ANSWERS, "keywords": keywords, "examples": examples}
 
 
+def phrase_encoder(encoding: Encoding, device: str = "cpu") -> Encode | None:
+    """Return a function from phrases to their vectors, or None if only the user can embed."""
+    if not reads_any_text(encoding):
+        return None
+    return lambda phrases: encoding.encode(phrases, None, device).vectors
+
+
+def describe_members(
+    training: TrainingTexts, members: Indices, taken: Collection[str], encode: Encode | None
+) -> pd.DataFrame:
+    """Return the names, keywords and examples of the clusters of some of the texts."""
+    return describe_clusters(
+        [training.texts[i] for i in members],
+        training.labels[members],
+        training.typicality[members],
+        taken=taken,
+        cleaned=[training.cleaned[i] for i in members],
+        copies=training.copies[members],
+        vectors=training.vectors[members],
+        encode=encode,
+    )
+
+
 def cluster_table(
     training: TrainingTexts,
     grouping: Grouping,  # Its sample counts within `training`
     taken: Collection[str] = (),  # Names not to use
     non_answers: int = -1,  # The id of their cluster, if there is one
+    encode: Encode | None = None,
 ) -> pd.DataFrame:
     """Return a row for each cluster, by rising id."""
     answers = np.flatnonzero(training.labels != non_answers)
-    table = describe_clusters(
-        [training.texts[i] for i in answers],
-        training.labels[answers],
-        training.typicality[answers],
-        taken=[*taken, NON_ANSWERS],
-        cleaned=[training.cleaned[i] for i in answers],
-    )
+    table = describe_members(training, answers, [*taken, NON_ANSWERS], encode)
     if non_answers in training.labels:
         table.loc[len(table)] = _non_answer_row(training, non_answers)
         table = table.sort_values("cluster", ignore_index=True)
@@ -64,6 +89,31 @@ def cluster_table(
     return table.assign(
         stability=np.where(is_non_answer, 1, stable), theme=0, non_answer=is_non_answer
     )
+
+
+def with_examples(fitted: FittedWithTexts, clusters: Collection[int]) -> FittedWithTexts:
+    """Return the model with new examples for some clusters, none of them vetoed."""
+    training = fitted.training
+    copies = training.copies
+    examples = fitted.clusters.set_index("cluster")["examples"].to_dict()
+    for cluster in clusters:
+        own = np.flatnonzero(training.labels == cluster)
+        if fitted.vetoed:
+            own = own[[fingerprint(training.texts[i]) not in fitted.vetoed for i in own]]
+        texts = [training.texts[i] for i in own]
+        cleaned = [training.cleaned[i] for i in own]
+        examples[cluster] = best_examples(texts, cleaned, training.typicality[own], copies[own])
+    return replace(fitted, clusters=fitted.clusters.assign(examples=list(examples.values())))
+
+
+def without_vetoed(fitted: AnyFitted) -> AnyFitted:
+    """Return the model with no vetoed example. If it holds its texts, others take their place."""
+    table = fitted.clusters
+    kept = [[t for t in own if fingerprint(t) not in fitted.vetoed] for own in table["examples"]]
+    if isinstance(fitted, FittedWithTexts):
+        short = table["examples"].map(len) > list(map(len, kept))
+        return cast(AnyFitted, with_examples(fitted, list(table["cluster"][short])))
+    return replace(fitted, clusters=table.assign(examples=kept))
 
 
 def take_sample(training: TrainingTexts, size: int = 4000) -> Sample:
@@ -83,7 +133,9 @@ def with_themes(fitted: AnyFitted, tuning: Tuning = TUNING) -> AnyFitted:
     themes[answers] = find_themes(unit(sums[ids[answers]]), tuning)
     sizes = table["size"].groupby(themes, sort=False).sum()
     by_size = sizes.sort_values(ascending=False, kind="stable").index
-    return replace(fitted, clusters=table.assign(theme=by_size.get_indexer(themes)))
+    table = table.assign(theme=by_size.get_indexer(themes))
+    texts = fitted.training.cleaned if isinstance(fitted, FittedWithTexts) else []
+    return replace(fitted, clusters=table, theme_names=name_themes(table, texts))
 
 
 def summarise(
@@ -96,6 +148,7 @@ def summarise(
     reason: str,
     k_reason: str,
     ranking: pd.DataFrame | None,
+    device: str = "cpu",
 ) -> FittedWithTexts:
     """Return the model of labelled texts, with its clusters named and gathered into themes."""
     non_answers = rule.ids[-1] if rule.non_answers else -1
@@ -103,7 +156,9 @@ def summarise(
         rule=rule,
         labels=training.row_labels,
         confidence=training.row_confidence,
-        clusters=cluster_table(training, grouping, non_answers=non_answers),
+        clusters=cluster_table(
+            training, grouping, (), non_answers, phrase_encoder(rule.encoding, device)
+        ),
         sample=take_sample(training),
         history=history,
         reason=reason,

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, count, zip_longest
+from itertools import chain, zip_longest
 from numbers import Integral
 from typing import cast
 
@@ -16,16 +16,20 @@ import pandas as pd
 
 from ..core.arrays import Indices, by_row
 from ..core.validation import as_text, check_n_clusters
+from ..model.examples import N_EXAMPLES
+from ..model.keywords import N_KEYWORDS
 from ..model.labelling import number_by_size, relabel
-from ..model.names import N_EXAMPLES, N_KEYWORDS, describe_clusters
-from ..model.state import AnyFitted, Edit, Fitted, FittedWithTexts, Rule, Sample
-from ..model.summary import take_sample
+from ..model.names import free_name
+from ..model.state import AnyFitted, Edit, Fitted, FittedWithTexts, Move, Rule, Sample
+from ..model.summary import describe_members, phrase_encoder, take_sample, without_vetoed
+from ..model.theme_names import MAX_NAME_WORDS
 from ..partition.consensus import stability
 from ..partition.grouping import Grouping, find_groups
 from ..partition.head import Head
 
 # %% auto #0
-__all__ = ['Namer', 'check_ids', 'next_id', 'joint_name', 'merge', 'split', 'rename']
+__all__ = ['EDITED', 'Namer', 'check_ids', 'next_id', 'joint_name', 'with_table', 'merge', 'keep_theme_names', 'split',
+           'tidy_name', 'rename']
 
 # %% ../../nbs/steering/401_edits.ipynb #ebd44a71
 def check_ids(fitted: Fitted, clusters: Iterable[object]) -> list[int]:
@@ -45,7 +49,10 @@ def check_ids(fitted: Fitted, clusters: Iterable[object]) -> list[int]:
 
 def next_id(rule: Rule) -> int:
     """Return the first id above all that the rule has ever used."""
-    return 1 + max([int(rule.ids.max()), *(max(edit.new) for edit in rule.edits)])
+    used = [int(rule.ids.max())]
+    for edit in rule.edits:
+        used += [edit.cluster] if isinstance(edit, Move) else edit.new
+    return 1 + max(used)
 
 # %% ../../nbs/steering/401_edits.ipynb #c127f482
 def _in_turn(lists: Iterable[Sequence[str]], n: int) -> list[str]:
@@ -55,23 +62,27 @@ def _in_turn(lists: Iterable[Sequence[str]], n: int) -> list[str]:
     return list(chosen.values())[:n]
 
 
-def _free_name(name: str, taken: Collection[str]) -> str:
-    """Return `name`, with a number after it if it is taken."""
-    options = chain([name], (f"{name} ({number})" for number in count(2)))
-    return next(option for option in options if option not in taken)
-
-
 def joint_name(members: pd.DataFrame, taken: Collection[str] = ()) -> str:
-    """Return a name for some rows of the table of clusters, other than those `taken`."""
-    names = members.sort_values("size", ascending=False, kind="stable")["name"]
-    name = ", ".join(_in_turn(names.str.split(", "), 3))
-    return _free_name(name, taken)
+    """Return the names of some clusters side by side if that is short, or else the largest's."""
+    names = members.sort_values("size", ascending=False, kind="stable")["name"].tolist()
+    joined = " & ".join(names)
+    short = len(joined.split()) <= MAX_NAME_WORDS and joined.count("&") == 1
+    return free_name(joined if short else names[0], taken)
 
 
-def _noted(fitted: AnyFitted, table: pd.DataFrame) -> AnyFitted:
-    note = " The clusters were then edited."
+EDITED = " The clusters were then edited."
+
+
+def with_table(fitted: AnyFitted, table: pd.DataFrame) -> AnyFitted:
+    """Return the model with an edited table of clusters, and a note that says so."""
     table = table.sort_values("cluster", ignore_index=True)[fitted.clusters.columns]
-    return replace(fitted, clusters=table, k_reason=fitted.k_reason.removesuffix(note) + note)
+    themes = set(table["theme"])
+    return replace(
+        fitted,
+        clusters=table.fillna({"summary": ""}),
+        theme_names={theme: name for theme, name in fitted.theme_names.items() if theme in themes},
+        k_reason=fitted.k_reason.removesuffix(EDITED) + EDITED,
+    )
 
 
 def merge(fitted: AnyFitted, groups: Iterable[Iterable[object]], device: str = "cpu") -> AnyFitted:
@@ -98,7 +109,7 @@ def merge(fitted: AnyFitted, groups: Iterable[Iterable[object]], device: str = "
             "theme": largest["theme"],
             "non_answer": largest["non_answer"],
         }
-        fitted = _noted(fitted, pd.concat([rest, pd.DataFrame([row])]))
+        fitted = with_table(fitted, pd.concat([rest, pd.DataFrame([row])]))
         edit = Edit(ids, ids[:1], Head.single(fitted.sample.vectors.shape[1]))
         rule = replace(rule, edits=(*rule.edits, edit))
         becomes[np.isin(becomes, ids)] = ids[0]
@@ -108,23 +119,26 @@ def merge(fitted: AnyFitted, groups: Iterable[Iterable[object]], device: str = "
     return replace(fitted, rule=rule, labels=by_row(becomes, fitted.labels, -1))
 
 # %% ../../nbs/steering/401_edits.ipynb #481c53f2
+def keep_theme_names(fitted: AnyFitted) -> AnyFitted:
+    """Return the model with a name for each theme that had only that of its one cluster."""
+    alone = fitted.clusters.drop_duplicates("theme", keep=False)
+    names = {int(row.theme): row.name for row in alone.itertuples()}
+    return replace(fitted, theme_names=names | fitted.theme_names)
+
+
 def _describe_parts(
     fitted: FittedWithTexts,  # Labelled by the new rule, but with the old table
     cluster: int,
     members: Indices,  # The positions of the texts that it had
     grouping: Grouping,  # Of those
+    device: str,
 ) -> pd.DataFrame:
     """Return the table of clusters, with a row for each part in place of that of `cluster`."""
     training = fitted.training
     labels = training.labels[members]
     rest = fitted.clusters[fitted.clusters["cluster"] != cluster]
-    parts = describe_clusters(
-        [training.texts[i] for i in members],
-        labels,
-        training.typicality[members],
-        taken=list(rest["name"]),
-        cleaned=[training.cleaned[i] for i in members],
-    )
+    encode = phrase_encoder(fitted.rule.encoding, device)
+    parts = describe_members(training, members, list(rest["name"]), encode)
     whole = fitted.clusters.set_index("cluster").loc[cluster]
     parts = parts.assign(theme=whole["theme"], non_answer=whole["non_answer"])
     parts["size"] = np.bincount(fitted.labels[fitted.labels >= 0])[parts["cluster"]]
@@ -171,16 +185,18 @@ def split(
         np.concatenate([old.vectors[keep], new.vectors[add]]),
         np.concatenate([old.labels[keep], new.labels[add]]),
     )
-    table = _describe_parts(fitted, cluster, members, grouping)
-    return _noted(replace(fitted, sample=sample), table)
+    table = _describe_parts(fitted, cluster, members, grouping, device)
+    fitted = with_table(replace(keep_theme_names(fitted), sample=sample), table)
+    return without_vetoed(fitted)
 
 # %% ../../nbs/steering/401_edits.ipynb #4e97b913
 Namer = Callable[[list[str], list[str]], str]
 
 
-def _tidy_name(name: object, cluster: object) -> str:
+def tidy_name(name: object, owner: str) -> str:
+    """Return a name on one line, or say that it is no text."""
     if not isinstance(name, str) or not as_text(name):
-        raise ValueError(f"The name of cluster {cluster} must be some text, not {name!r}.")
+        raise ValueError(f"The name of {owner} must be some text, not {name!r}.")
     return " ".join(as_text(name).split())
 
 
@@ -190,15 +206,19 @@ def rename(fitted: AnyFitted, names: Mapping[int, str] | Namer) -> AnyFitted:
     if callable(names):
         new: list[str] = []
         for row in table.itertuples():
-            name = _tidy_name(names(list(row.keywords), list(row.examples)), row.cluster)
-            new.append(_free_name(name, new))
-        return replace(fitted, clusters=table.assign(name=new))
+            name = tidy_name(
+                names(list(row.keywords), list(row.examples)), f"cluster {row.cluster}"
+            )
+            new.append(free_name(name, new))
+        return with_table(fitted, table.assign(name=new))
     if not isinstance(names, Mapping | pd.Series):
         raise TypeError("Pass names by id, such as {0: 'Refunds'}, or a function.")
     check_ids(fitted, names.keys())
-    given = {cluster: _tidy_name(name, cluster) for cluster, name in dict(names).items()}
+    given = {
+        cluster: tidy_name(name, f"cluster {cluster}") for cluster, name in dict(names).items()
+    }
     table = table.assign(name=[given.get(row.cluster, row.name) for row in table.itertuples()])
     for name, ids in table.groupby("name")["cluster"]:
         if len(ids) > 1:
             raise ValueError(f"Clusters {ids.tolist()} would all be {name!r}. Merge them instead.")
-    return replace(fitted, clusters=table)
+    return with_table(fitted, table)

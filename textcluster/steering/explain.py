@@ -10,7 +10,7 @@ import pandas as pd
 import regex
 
 from ..model.assignment import probabilities_by_part, scores
-from ..model.names import split_words, stop_words
+from ..model.keywords import split_words, stop_words
 from ..model.state import Fitted, Rule
 from ..text.tokens import UNSPACED
 

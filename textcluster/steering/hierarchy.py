@@ -14,12 +14,15 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
 from ..core.arrays import Floats, Indices, Vectors, one_hot, unit
-from ..model.names import N_EXAMPLES, N_KEYWORDS, same_word
-from ..model.state import AnyFitted, Fitted
-from .edits import joint_name, merge, next_id
+from ..model.examples import N_EXAMPLES
+from ..model.keywords import N_KEYWORDS, same_word
+from ..model.names import free_name
+from ..model.state import AnyFitted, Fitted, FittedWithTexts
+from ..model.theme_names import covering_name
+from .edits import merge, next_id, split
 
 # %% auto #0
-__all__ = ['centres', 'cluster_linkage', 'cluster_tree', 'coarsen', 'theme_table', 'themes_of']
+__all__ = ['centres', 'cluster_linkage', 'cluster_tree', 'coarsen', 'with_n_clusters', 'theme_table', 'themes_of']
 
 # %% ../../nbs/steering/403_hierarchy.ipynb #04d32e77
 def centres(fitted: Fitted) -> Vectors:
@@ -56,7 +59,7 @@ def cluster_tree(fitted: Fitted) -> pd.DataFrame:
                 "right": nodes[int(right)],
                 "distance": distance,
                 "size": members["size"].sum(),
-                "name": joint_name(members),
+                "name": covering_name(members),
                 "clusters": members["cluster"].tolist(),
             }
         )
@@ -71,6 +74,17 @@ def coarsen(fitted: AnyFitted, n_clusters: int, device: str = "cpu") -> AnyFitte
         groups = {node: ids for node, ids in groups.items() if node not in (join.left, join.right)}
         groups[join.node] = join.clusters
     return merge(fitted, groups.values(), device) if groups else fitted
+
+
+def with_n_clusters(
+    fitted: FittedWithTexts, n_clusters: int, seed: int = 0, device: str = "cpu"
+) -> FittedWithTexts:
+    """Return the model with `n_clusters` clusters, by merges or by splits."""
+    while len(fitted.clusters) < n_clusters:
+        looseness = np.bincount(fitted.training.labels, 1 - fitted.training.typicality)
+        looseness[fitted.non_answers] = -1
+        fitted = split(fitted, int(looseness.argmax()), 2, seed, device)
+    return coarsen(fitted, n_clusters, device)
 
 # %% ../../nbs/steering/403_hierarchy.ipynb #3c77427c
 def _shared_keywords(members: pd.DataFrame) -> list[str]:
@@ -101,8 +115,10 @@ def theme_table(fitted: Fitted) -> pd.DataFrame:
         keywords = list(members["keywords"].iloc[0])
         if len(members) > 1:
             keywords = _shared_keywords(members)
-            name = joint_name(members[:1].assign(name=", ".join(keywords) or name), taken)
-            taken.add(name)
+            if theme not in fitted.theme_names:  # As in a model of format 1 or 2
+                name = free_name(", ".join(keywords[:3]) or name, taken)
+                taken.add(name)
+        name = fitted.theme_names.get(theme, name)
         rows.append(
             {
                 "theme": theme,

@@ -5,6 +5,8 @@
 # %% ../../nbs/steering/402_recut.ipynb #52e0a074
 from __future__ import annotations
 
+import warnings
+from dataclasses import replace
 from numbers import Integral
 
 from sklearn.utils import check_scalar
@@ -15,8 +17,9 @@ from ..model.fitting import warn_if_fewer
 from ..model.labelling import label_texts, make_rule
 from ..model.settings import Settings
 from ..model.state import FittedWithTexts
-from ..model.summary import summarise
+from ..model.summary import summarise, without_vetoed
 from ..partition.grouping import find_groups
+from .edits import EDITED
 from ..text.answers import find_answers
 from ..text.cleaning import Cleaned
 
@@ -32,6 +35,12 @@ def recut(fitted: FittedWithTexts, n_clusters: int, settings: Settings) -> Fitte
     check_n_clusters(n_clusters, len(distinct.plain), len(distinct.rows))
     check_scalar(n_clusters, "n_clusters", Integral)
 
+    if fitted.rule.edits or fitted.k_reason.endswith(EDITED):
+        message = (
+            "recut draws new clusters: the names, merges, splits and moves made so far are gone."
+        )
+        warnings.warn(message, stacklevel=4)
+    vetoed = fitted.vetoed
     assert encoded.cleaned and encoded.non_answer is not None
     answers = find_answers(distinct, Cleaned(encoded.cleaned, encoded.non_answer), settings.tuning)
     apart = answers.apart and n_clusters != 1
@@ -49,7 +58,8 @@ def recut(fitted: FittedWithTexts, n_clusters: int, settings: Settings) -> Fitte
         history=fitted.history,
         reason=fitted.reason,
         k_reason=f"The model was cut again, into {n_clusters} clusters.",
-        ranking=fitted.ranking,
+        ranking=None,
+        device=settings.device,
     )
     warn_if_fewer(fitted, n_clusters)
-    return fitted
+    return without_vetoed(replace(fitted, vetoed=vetoed))

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -18,24 +18,31 @@ from sklearn.linear_model import LogisticRegression
 from ..core.arrays import Indices, Vectors, evenly_spaced, one_hot, unit
 from ..core.tuning import TUNING
 from ..core.validation import MAX_CLUSTERS, as_texts, check_n_clusters
-from ..model.encoding import BagEncoding
+from ..model.encoding import reads_any_text
 from ..model.fitting import fit_model
 from ..model.labelling import make_rule, relabel
 from ..model.settings import Settings
-from ..model.state import FittedWithTexts, Sample, TrainingTexts
-from ..model.summary import NON_ANSWERS, cluster_table, take_sample, with_themes
+from ..model.state import Fitted, FittedWithTexts, Move, Sample, TrainingTexts
+from textcluster.model.summary import (
+    NON_ANSWERS,
+    cluster_table,
+    phrase_encoder,
+    take_sample,
+    with_themes,
+)
 from ..partition.consensus import kmeans_runs
 from ..partition.grouping import Grouping
 from ..partition.head import Head
 from ..partition.neighbours import neighbour_graph, smooth
+from .corrections import with_steps
 from .hierarchy import centres
-from ..text.distinct import DistinctTexts, distinct_texts
+from ..text.distinct import DistinctTexts, distinct_texts, fingerprint
 from ..text.streaming import LargeSource
 
 # %% auto #0
-__all__ = ['Seeds', 'Anchors', 'PROPAGATION_ROUNDS', 'ANCHOR_WEIGHT', 'N_TYPICAL', 'read_seeds', 'read_known', 'read_phrases',
-           'find_anchors', 'propagate', 'guided_grouping', 'unclaimed', 'steer', 'name_of_non_answers', 'fit_seeded',
-           'check_room']
+__all__ = ['Seeds', 'Anchors', 'PROPAGATION_ROUNDS', 'ANCHOR_WEIGHT', 'MIN_SEED_COSINE', 'N_TYPICAL', 'read_seeds', 'read_known',
+           'read_phrases', 'find_anchors', 'propagate', 'guided_grouping', 'rare_seeds', 'warn_of_rare', 'hold_known',
+           'unclaimed', 'steer', 'name_of_non_answers', 'fit_seeded', 'check_room']
 
 # %% ../../nbs/steering/405_seeded.ipynb #06ab5c46
 Seeds = Mapping[str, Iterable[str]]
@@ -63,6 +70,9 @@ def read_known(known: Iterable[object] | None, distinct: DistinctTexts) -> dict[
     if len(names) != len(distinct.rows):
         raise ValueError(f"There are {len(distinct.rows):,} texts but {len(names):,} known labels.")
     rows = pd.Series(distinct.rows)[~names.isin(["", "-1"]) & (distinct.rows >= 0)]
+    if (n_torn := (names[rows.index].groupby(rows).nunique() > 1).sum()) > 0:
+        message = "Copies of a text share a cluster. Texts whose copies bear different known names"
+        warnings.warn(f"{message}, of which only one can hold: {n_torn:,}.", stacklevel=5)
     return {name: np.unique(own) for name, own in rows.groupby(names)}
 
 
@@ -70,7 +80,7 @@ def read_phrases(unguided: FittedWithTexts, phrases: Sequence[str], device: str)
     """Return the vectors of those phrases that the encoder can make something of."""
     encoding = unguided.rule.encoding
     training = unguided.training
-    if isinstance(encoding, BagEncoding) and encoding.has_embeddings and not encoding.pretrained:
+    if not reads_any_text(encoding):
         wanted = set(phrases)  # Only the user can embed, so only their own rows can be read
         return training.vectors[[text in wanted for text in training.distinct.plain]]
     vectors = encoding.encode(phrases, None, device).vectors
@@ -159,6 +169,42 @@ def guided_grouping(
 def _owners(groups: Sequence[Vectors]) -> Indices:
     return np.repeat(np.arange(len(groups)), np.array([len(own) for own in groups], int))
 
+# %% ../../nbs/steering/405_seeded.ipynb #1aa719b3
+MIN_SEED_COSINE = (
+    0.5  # In trials, real subjects were above 0.6 from a centre, and absent ones below
+)
+
+
+def rare_seeds(unguided: FittedWithTexts, anchors: Anchors, names: Collection[str]) -> Anchors:
+    """Return, for each of these seeds that no cluster is near, its vectors and the closest texts'."""
+    vectors = unguided.training.vectors
+    rare = {}
+    for name in sorted(names):
+        own = anchors[name]
+        with_mean = np.vstack([own, unit(own.sum(axis=0, keepdims=True))])
+        if (centres(unguided) @ with_mean.T).max() < MIN_SEED_COSINE:
+            close = vectors[(vectors @ own.T).max(axis=1) > MIN_SEED_COSINE]
+            rare[name] = np.vstack([own, close])
+    return rare
+
+
+def warn_of_rare(fitted: Fitted, rare: Collection[str]) -> None:
+    """Tell the user which seeds have stayed small."""
+    for row in fitted.clusters[fitted.clusters["name"].isin(list(rare))].itertuples():
+        message = f"Few texts are like the seed {row.name!r}. Rows in its cluster: {row.size:,}."
+        warnings.warn(message, stacklevel=5)
+
+
+def hold_known(fitted: FittedWithTexts, known: dict[str, Indices], device: str) -> FittedWithTexts:
+    """Return the model with each labelled text in the cluster of its name."""
+    texts = fitted.training.distinct.plain
+    ids = fitted.clusters.set_index("name")["cluster"]
+    steps = [
+        Move(frozenset(fingerprint(texts[i]) for i in own), int(ids[name]))
+        for name, own in known.items()
+    ]
+    return with_steps(fitted, steps, device) if steps else fitted
+
 # %% ../../nbs/steering/405_seeded.ipynb #e9b1c4ae
 def unclaimed(unguided: FittedWithTexts, anchors: Anchors, one_each: bool) -> list[int]:
     """Return the ids of the unguided clusters that no name stands for."""
@@ -244,7 +290,8 @@ def steer(
     fitted = relabel(unguided, replace(rule, ids=ids), settings.device)
 
     non_answer_id = ids[-1] if non_answers else -1
-    table = cluster_table(fitted.training, grouping, names.values(), non_answer_id)
+    encode = phrase_encoder(rule.encoding, settings.device)
+    table = cluster_table(fitted.training, grouping, names.values(), non_answer_id, encode)
     fitted = replace(fitted, clusters=table, sample=take_sample(fitted.training))
     for output in empty:
         vectors = np.concatenate([groups[output], *extra[output : output + 1]])[:10]
@@ -282,6 +329,7 @@ def fit_seeded(
     """Return the model of the texts, with a cluster for each name in `seeds` or `known`."""
     phrases = read_seeds(seeds)
     rows = read_known(known, distinct)
+    all_rows = dict(rows)
     n_names = len(phrases | rows)
     check_room(n_clusters, n_names, distinct)
     unguided = fit_model(distinct, n_clusters, settings, ignored=ignored, large=large)
@@ -299,8 +347,16 @@ def fit_seeded(
         room -= 1
 
     anchors = find_anchors(unguided, phrases, rows, settings.device)
-    discovered = unclaimed(unguided, anchors, one_each=n_clusters != "auto")[:room]
-    fitted = steer(unguided, anchors, discovered, settings, non_answers=non_answers)
+    rare = rare_seeds(unguided, anchors, phrases.keys() - rows.keys())
+    spread = {name: own for name, own in anchors.items() if name not in rare}
+    discovered = unclaimed(unguided, spread, one_each=n_clusters != "auto")[:room]
+    if not (spread or discovered):  # Every text must go somewhere
+        rare = {}
+    extra = [rare.get(name, own[:0]) for name, own in anchors.items()]
+    anchors = {name: own[:0] if name in rare else own for name, own in anchors.items()}
+    fitted = steer(unguided, anchors, discovered, settings, extra=extra, non_answers=non_answers)
+    warn_of_rare(fitted, rare)
+    fitted = hold_known(fitted, all_rows, settings.device)
     counts = f"{n_names} named in advance, {len(fitted.clusters) - n_names} discovered"
     reason = f"{unguided.k_reason} The clusters were then redrawn: {counts}."
     return replace(fitted, k_reason=reason)

@@ -16,13 +16,16 @@ from pandas.tseries.api import guess_datetime_format
 from ..core.validation import as_texts
 
 # %% auto #0
-__all__ = ['PERIODS', 'read_dates', 'trend_table', 'answers_only']
+__all__ = ['BLANK', 'PERIODS', 'NO_GROUP', 'read_dates', 'scale_values', 'read_groups', 'mentions', 'trend_table', 'answers_only']
 
 # %% ../../nbs/steering/408_trends.ipynb #9a6d7cb5
+BLANK = r"[-?]*|#?n/?a|nan|nat|null|none"  # What an export writes for an empty cell
+
+
 def read_dates(values: Iterable[object], date_format: str | None = None) -> pd.Series:
     """Return a date for each row, and NaT for an empty one. Raise an error rather than guess."""
     cells = pd.Series(as_texts(values), dtype=object).str.strip()
-    blank = cells.str.fullmatch(r"[-?]*|#?n/?a|nan|nat|null|none", case=False)
+    blank = cells.str.fullmatch(BLANK, case=False)
     filled = cells[~blank.astype(bool)]
     if filled.empty:
         raise ValueError("The column of dates is empty.")
@@ -77,6 +80,61 @@ def _periods(dates: pd.Series, period: str) -> pd.Categorical:
     return pd.Categorical(dates.dt.to_period(PERIODS[name]).dt.start_time, steps.start_time)
 
 
+_SCALES = [  # The usual answers of surveys, from low to high
+    "strongly disagree|disagree|somewhat disagree|neither agree nor disagree|neutral"
+    "|somewhat agree|agree|strongly agree",
+    "very poor|very bad|poor|bad|neither good nor poor|fair|average|neutral|good|very good"
+    "|excellent",
+    "very dissatisfied|dissatisfied|somewhat dissatisfied|neither satisfied nor dissatisfied"
+    "|neutral|somewhat satisfied|satisfied|very satisfied",
+    "extremely unlikely|very unlikely|unlikely|neither likely nor unlikely|neutral|likely"
+    "|very likely|extremely likely",
+    "never|rarely|sometimes|often|usually|always",
+    "very low|low|medium|normal|high|very high|urgent|critical",
+    "detractor|passive|promoter",
+    "negative|neutral|positive",
+]
+NO_GROUP = "(none)"
+
+
+def scale_values(groups: Iterable[str]) -> dict[str, float]:
+    """Return the value of each group, if most are steps of a scale such as "4" or "Agree"."""
+    names = pd.Series(sorted(set(groups) - {"", NO_GROUP}), dtype=object)
+    leading = names.str.extract(r"^[<>]? ?(-?\d+(?:[.,]\d+)?)(?![\d/:]|-\d\d-)")[0]
+    readings = [pd.to_numeric(leading.str.replace(",", "."), errors="coerce")]
+    for scale in _SCALES:
+        places = names.str.casefold().map({step: i for i, step in enumerate(scale.split("|"))})
+        readings.append(places.rank(method="dense"))
+    best = max(readings, key=lambda values: values.count())
+    is_scale = best.count() >= max(2, 0.6 * len(names))
+    return dict(zip(names[best.notna()], best.dropna(), strict=True)) if is_scale else {}
+
+
+def read_groups(by: Iterable[object]) -> pd.Categorical:
+    """Return the group of each row. A scale is in order of value, and other groups of size."""
+    groups = [group.strip() or NO_GROUP for group in as_texts(by)]
+    order = pd.Series(groups).value_counts().index.tolist()
+    values = scale_values(order)
+    dtype = getattr(by, "dtype", None)
+    if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered:
+        values = {group.strip(): i for i, group in enumerate(as_texts(dtype.categories))}
+    return pd.Categorical(groups, sorted(order, key=lambda group: values.get(group, np.inf)))
+
+
+def mentions(labels: ArrayLike, names: pd.Series, tags: pd.DataFrame | None) -> pd.DataFrame:
+    """Return the pairs of a `row` and a `cluster` to count: its own, or all that it is tagged with."""
+    labels = np.asarray(labels)
+    pairs = pd.DataFrame({"row": np.arange(len(labels)), "cluster": labels})[labels != -1]
+    if tags is not None:
+        pairs = tags[["row", "cluster"]].drop_duplicates()
+        if pairs["row"].nunique() != (labels != -1).sum() or pairs["row"].max() >= len(labels):
+            raise ValueError("These tags are not of the rows that are being counted.")
+    unknown = np.setdiff1d(pairs["cluster"], names.index)
+    if len(unknown):
+        raise ValueError(f"There is no cluster {unknown[0]}. Predict again after an edit.")
+    return pairs
+
+
 def trend_table(
     labels: ArrayLike,  # The cluster of each row
     names: pd.Series,  # By id
@@ -85,33 +143,34 @@ def trend_table(
     period: str = "auto",
     date_format: str | None = None,
     non_answers: Collection[int] = (),  # Clusters that are counted, but are part of no share
-) -> pd.DataFrame:  # `time` or `group` or both; then `cluster`, `name`, `count` and `share`
+    tags: pd.DataFrame | None = None,  # To count a row in every cluster that it mentions
+) -> pd.DataFrame:  # `time` or `group` or both; then `cluster`, `name`, `count`, `share`, `total`
     """Return each cluster's rows in each period and group, and its share of the answers there."""
-    clusters = pd.Categorical.from_codes(names.index.get_indexer(labels), names.index)
+    labels = np.asarray(labels)
+    pairs = mentions(labels, names, tags)
     keys = {}
-    unknown = np.setdiff1d(labels, [-1, *names.index])
-    if len(unknown):
-        raise ValueError(f"There is no cluster {unknown[0]}. Predict again after an edit.")
     if time is not None:
         keys["time"] = _periods(read_dates(time, date_format), period)
     if by is not None:
-        groups = [group.strip() or "(none)" for group in as_texts(by)]
-        keys["group"] = pd.Categorical(groups, pd.Series(groups).value_counts().index)
+        keys["group"] = read_groups(by)
     if not keys:
         raise ValueError("Pass time= with a date for each row, or by= with a group for each.")
     for name, key in keys.items():
-        if len(key) != len(clusters):
-            raise ValueError(f"There are {len(clusters):,} rows but {len(key):,} {name}s.")
+        if len(key) != len(labels):
+            raise ValueError(f"There are {len(labels):,} rows but {len(key):,} {name}s.")
     if np.prod([len(key.categories) for key in keys.values()], dtype=float) * len(names) > 1e7:
         raise ValueError("That makes over ten million counts. Use fewer groups or a longer period.")
-    rows = pd.DataFrame({**keys, "cluster": clusters})
-    counts = rows.groupby(list(rows), observed=False).size()
-    answers = counts.mask(counts.index.isin(non_answers, level="cluster"))
-    totals = answers.groupby(list(keys), observed=False).transform("sum")
-    table = pd.DataFrame({"count": counts, "share": answers / totals}).reset_index()
-    table = table.astype({name: rows[name].cat.categories.dtype for name in rows})
+    rows = pd.DataFrame(keys)
+    answers = rows[~np.isin(labels, [-1, *non_answers])]
+    totals = answers.groupby(list(keys), observed=False).size().to_numpy()
+    clusters = pd.Categorical.from_codes(names.index.get_indexer(pairs["cluster"]), names.index)
+    counted = rows.iloc[pairs["row"]].assign(cluster=clusters)
+    table = counted.groupby(list(counted), observed=False).size().reset_index(name="count")
+    table = table.astype({name: counted[name].cat.categories.dtype for name in counted})
     table.insert(len(keys) + 1, "name", table["cluster"].map(names))
-    return table
+    total = pd.Series(np.repeat(totals, len(names)))
+    share = (table["count"] / total).mask(table["cluster"].isin(non_answers) | (total == 0))
+    return table.assign(share=share, total=total)
 
 
 def answers_only(table: pd.DataFrame) -> pd.DataFrame:

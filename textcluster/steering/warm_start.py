@@ -13,31 +13,35 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..core.arrays import Floats, Indices
+from ..core.arrays import Floats, Indices, by_row
 from ..model.assignment import assign
-from ..model.encoding import BagEncoding
+from ..model.encoding import BagEncoding, reads_any_text
 from ..model.fitting import fit_model
+from ..model.labelling import are_same_rows, attach_texts, recounted
 from ..model.settings import Settings
-from ..model.state import Fitted, FittedWithTexts
-from ..model.summary import NON_ANSWERS
+from ..model.state import Fitted, FittedWithTexts, Move, Rule
+from ..model.summary import NON_ANSWERS, without_vetoed
+from .corrections import with_steps
 from .edits import next_id
+from .hierarchy import centres, theme_table
 from .novelty import closeness, known_share
 from textcluster.steering.seeded import (
     Anchors,
     Seeds,
     check_room,
     find_anchors,
+    hold_known,
     read_known,
     read_phrases,
     read_seeds,
     steer,
     unclaimed,
 )
-from ..text.distinct import DistinctTexts, distinct_texts
+from ..text.distinct import DistinctTexts, distinct_texts, fingerprint
 from ..text.streaming import LargeSource
 
 # %% auto #0
-__all__ = ['NEW', 'recognise', 'fit_warm_start']
+__all__ = ['NEW', 'recognise', 'moved_texts', 'fit_warm_start']
 
 # %% ../../nbs/steering/406_warm_start.ipynb #dbb7cb11
 def recognise(
@@ -52,6 +56,48 @@ def recognise(
     cleaned = encoding.cleaner.clean(distinct.plain).texts
     familiarity = closeness(old, found.vectors) * known_share(encoding, cleaned)
     return found.labels, familiarity / usual
+
+# %% ../../nbs/steering/406_warm_start.ipynb #2cb6b1e3
+def moved_texts(rule: Rule) -> dict[str, int]:
+    """Return the cluster of each moved text. In a cluster that was split, it is the largest part."""
+    moved: dict[str, int] = {}
+    for edit in rule.edits:
+        if isinstance(edit, Move):
+            moved |= dict.fromkeys(edit.texts, edit.cluster)
+        else:
+            becomes = dict.fromkeys(edit.old, edit.new[0] if edit.new else -1)
+            moved = {text: becomes.get(cluster, cluster) for text, cluster in moved.items()}
+    return {text: cluster for text, cluster in moved.items() if cluster >= 0}
+
+
+def _with_corrections(
+    fitted: FittedWithTexts, old: Fitted, old_labels: Indices, device: str
+) -> FittedWithTexts:
+    table = fitted.clusters.set_index("cluster")
+    before = old.clusters.set_index("cluster")
+    table.loc[before.index, ["theme", "non_answer"]] = before[["theme", "non_answer"]]
+    is_old = table.index.isin(before.index)
+    cosines = centres(fitted) @ centres(fitted).T
+    for place in np.flatnonzero(~is_old):
+        alike = is_old & (table["non_answer"] == table["non_answer"].iloc[place]).to_numpy()
+        nearest = np.where(alike, cosines[place], -2).argmax()
+        theme = table["theme"].iloc[nearest] if alike.any() else before["theme"].max() + 1
+        table.loc[table.index[place], "theme"] = theme
+    names = {int(row.theme): row.name for row in theme_table(old).itertuples()}
+    named = old.theme_names.keys() | set(table["theme"][table["theme"].duplicated()])
+    theme_names = {theme: name for theme, name in names.items() if theme in named}
+    fitted = replace(
+        fitted, clusters=table.reset_index(), theme_names=theme_names, vetoed=old.vetoed
+    )
+    if moved := moved_texts(old.rule):
+        prints = map(fingerprint, fitted.training.distinct.plain)
+        moved |= {text: int(i) for text, i in zip(prints, old_labels, strict=True) if text in moved}
+        steps = [
+            Move(frozenset(text for text in moved if moved[text] == cluster), cluster)
+            for cluster in sorted(set(moved.values()))
+        ]
+        fitted = with_steps(fitted, steps, device)
+    return without_vetoed(fitted)
 
 # %% ../../nbs/steering/406_warm_start.ipynb #3abd12a5
 NEW = 0.7  # In trials on posts, questions and docstrings, few old subjects fell below this
@@ -73,6 +119,13 @@ def _trusted(
     return np.asarray(trusted)
 
 
+def _gathered(old: Fitted) -> int | None:
+    """Return the cluster in which the rule gathers non-answers, as against one that was marked."""
+    if not (old.rule.non_answers and old.non_answers):
+        return None
+    return int(old.rule.ids[-1]) if old.rule.ids[-1] in old.non_answers else old.non_answers[0]
+
+
 def fit_warm_start(
     old: Fitted,
     distinct: DistinctTexts,
@@ -83,6 +136,7 @@ def fit_warm_start(
     *,
     ignored: Sequence[Indices] = (),  # These two are for `fit_model`
     large: LargeSource | None = None,
+    same_settings: bool = False,  # Whether `old` was fitted as these settings would
 ) -> FittedWithTexts:
     """Return the model of the texts, with all the clusters of `old` and any new ones."""
     phrases = read_seeds(seeds)
@@ -91,14 +145,23 @@ def fit_warm_start(
     names = {*before["name"], *phrases, *rows}
     check_room(n_clusters, len(names), distinct)
     old_labels, familiarity = recognise(old, distinct, settings.device)
+    nothing_new = len(names) == len(before) and n_clusters in ("auto", len(before))
+    same_rows = are_same_rows(old, by_row(old_labels, distinct.rows, -1))
+    same_input = reads_any_text(old.rule.encoding) == (distinct.embeddings is None)
+    if same_settings and nothing_new and same_rows and same_input and not (ignored or large):
+        return hold_known(
+            recounted(attach_texts(old, distinct, settings.device)), rows, settings.device
+        )
+    all_rows = dict(rows)
     unguided = fit_model(distinct, n_clusters, settings, ignored=ignored, large=large)
 
     # The non-answers keep their old cluster, or else get a new one if there is room
     kept = before  # The old clusters that will have anchors
     non_answers = None  # The name of their cluster
-    if old.non_answers and unguided.rule.encoding.cleaner.non_answers and len(before) > 1:
-        kept = before[before["cluster"] != old.non_answers[0]]
-        non_answers = before.set_index("cluster")["name"][old.non_answers[0]]
+    gathered = _gathered(old)
+    if gathered is not None and unguided.rule.encoding.cleaner.non_answers and len(before) > 1:
+        kept = before[before["cluster"] != gathered]
+        non_answers = before.set_index("cluster")["name"][gathered]
         phrases.pop(non_answers, None)
         rows.pop(non_answers, None)
     elif unguided.non_answers and n_clusters != len(names) and NON_ANSWERS not in names:
@@ -126,7 +189,7 @@ def fit_warm_start(
     unused_ids = count(next_id(old.rule))
     ids = [*kept["cluster"], *islice(unused_ids, len(added) + len(new))]
     if non_answers:
-        ids.append(old.non_answers[0] if len(kept) < len(before) else next(unused_ids))
+        ids.append(gathered if len(kept) < len(before) else next(unused_ids))
     fitted = steer(unguided, anchors | added, new, settings, np.array(ids), examples, non_answers)
 
     table = fitted.clusters.copy()
@@ -134,4 +197,6 @@ def fit_warm_start(
     table.loc[absent, ["keywords", "examples"]] = before.loc[absent, ["keywords", "examples"]]
     counts = f"{len(before)} from an earlier model, {len(table) - len(before)} new"
     reason = f"{unguided.k_reason} The clusters were then redrawn: {counts}."
-    return replace(fitted, clusters=table, k_reason=reason)
+    fitted = replace(fitted, clusters=table, k_reason=reason)
+    fitted = _with_corrections(fitted, old, old_labels, settings.device)
+    return hold_known(fitted, all_rows, settings.device)

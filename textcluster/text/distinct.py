@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from hashlib import blake2b
 from typing import NamedTuple
 from zlib import crc32
 
@@ -18,7 +19,7 @@ from ..core.validation import as_texts
 from .tokens import plain_form
 
 # %% auto #0
-__all__ = ['DistinctTexts', 'distinct_texts']
+__all__ = ['DistinctTexts', 'distinct_texts', 'fingerprint']
 
 # %% ../../nbs/text/305_distinct.ipynb #9146b2ff
 class DistinctTexts(NamedTuple):
@@ -57,3 +58,8 @@ def distinct_texts(texts: Iterable[object], embeddings: ArrayLike | None = None)
         None if given is None else given[first],
         np.array([position.get(key, -1) for key in keys], np.int64),
     )
+
+
+def fingerprint(text: str) -> str:
+    """Return a short code by which a model can know a text again, without holding it."""
+    return blake2b(plain_form(text).encode(errors="replace"), digest_size=10).hexdigest()

@@ -11,7 +11,7 @@ import regex
 import sentencex
 
 # %% auto #0
-__all__ = ['UNSPACED', 'SIGNED', 'tokenize', 'split_paragraphs', 'split_sentences', 'plain_form']
+__all__ = ['UNSPACED', 'SIGNED', 'tokenize', 'split_paragraphs', 'split_sentences', 'plain_form', 'shorten']
 
 # %% ../../nbs/text/501_tokens.ipynb #a333aa11
 class _Characters(dict[int, str | None]):
@@ -69,3 +69,12 @@ def split_sentences(text: str) -> list[str]:
 def plain_form(text: str) -> str:
     """Return the form that all copies of `text` share."""
     return unicodedata.normalize("NFC", text.replace("\r\n", "\n").strip())
+
+
+def shorten(text: str, width: int) -> str:
+    """Return `text` on one line of at most `width` characters."""
+    line = " ".join(text[: 4 * width].split())
+    if len(line) <= width and len(text) <= 4 * width:
+        return line
+    whole_words = line[:width].rpartition(" ")[0]
+    return f"{whole_words if len(whole_words) > width - 20 > 0 else line[: width - 1]}…"

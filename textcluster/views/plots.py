@@ -57,7 +57,7 @@ def plot_map(fitted: Fitted, ax: Axes | None = None) -> Axes:
     halo = [withStroke(linewidth=2.5, foreground="white")]
     largest = fitted.clusters.sort_values("size", ascending=False, kind="stable")
     for row in largest[largest["cluster"].isin(places)].itertuples():
-        title = f"{row.cluster} {row.name.split(', ')[0]}"
+        title = f"{row.cluster} {row.name}"
         text = ax.text(*places[row.cluster], title, ha="center", size=8, parse_math=False)
         text.set_path_effects(list(halo))
         boxes.append(text.get_window_extent())
@@ -136,7 +136,10 @@ def plot_trends(table: pd.DataFrame, ax: Axes | None = None, n_clusters: int = 9
     table = answers_only(table.rename(columns={"theme": "cluster"}))
     key = table.columns[0]
     counts = table.pivot_table("count", key, "cluster", "sum", sort=False)
-    shares = counts.div(counts.sum(axis=1), axis=0)[counts.sum().nlargest(n_clusters).index]
+    totals = counts.sum(axis=1)
+    if "total" in table:  # With tags, the counts add up to more
+        totals = table.pivot_table("total", key, "cluster", "sum", sort=False).max(axis=1)
+    shares = counts.div(totals, axis=0)[counts.sum().nlargest(n_clusters).index]
     colours = dict(zip(shares, cluster_colours(shares.columns), strict=True))
     marks: list[Artist] = []
     if key == "time":

@@ -22,21 +22,13 @@ from ..model.state import Fitted, FittedWithTexts
 from ..steering.hierarchy import theme_table
 from ..steering.trends import answers_only
 from ..text.boilerplate import longest_passages
+from ..text.tokens import shorten
 from .plots import map_points, name_places, worst_fits
 
 # %% auto #0
-__all__ = ['shorten', 'clusters_html', 'report_html', 'write_report']
+__all__ = ['clusters_html', 'report_html', 'write_report']
 
 # %% ../../nbs/views/411_report.ipynb #ff5e2b21
-def shorten(text: str, width: int) -> str:
-    """Return `text` on one line of at most `width` characters."""
-    line = " ".join(text[: 4 * width].split())
-    if len(line) <= width and len(text) <= 4 * width:
-        return line
-    whole_words = line[:width].rpartition(" ")[0]
-    return f"{whole_words if len(whole_words) > width - 20 > 0 else line[: width - 1]}…"
-
-
 _PAGES = Environment(
     loader=PackageLoader("textcluster.views"), autoescape=True, undefined=StrictUndefined
 )

@@ -1,0 +1,1 @@
+"""From clusters to findings: comparisons, tags, sides, new subjects and the summary."""
