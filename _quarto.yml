@@ -81,24 +81,46 @@ website:
           - model/318_state.ipynb
           - model/319_assignment.ipynb
           - model/320_labelling.ipynb
-          - model/321_names.ipynb
-          - model/322_summary.ipynb
+          - model/321_keywords.ipynb
+          - model/322_opinions.ipynb
+          - model/323_candidates.ipynb
+          - model/324_examples.ipynb
+          - model/325_names.ipynb
+          - model/326_theme_names.ipynb
+          - model/327_summary.ipynb
       - section: "4 · The product: using a model"
         contents:
           - steering/401_edits.ipynb
           - steering/402_recut.ipynb
           - steering/403_hierarchy.ipynb
-          - steering/404_novelty.ipynb
-          - steering/405_seeded.ipynb
-          - steering/406_warm_start.ipynb
-          - steering/407_explain.ipynb
-          - steering/408_trends.ipynb
-          - views/409_maps.ipynb
-          - views/410_plots.ipynb
-          - views/411_report.ipynb
-          - 412_explorer.ipynb
-          - 413_commands.ipynb
-          - 414_cli.ipynb
+          - steering/404_corrections.ipynb
+          - steering/405_edit_files.ipynb
+          - steering/406_recoding.ipynb
+          - steering/407_novelty.ipynb
+          - steering/408_seeded.ipynb
+          - steering/409_warm_start.ipynb
+          - steering/410_explain.ipynb
+          - text/411_masking.ipynb
+          - steering/412_chat.ipynb
+          - steering/413_language_model.ipynb
+          - steering/414_trends.ipynb
+          - findings/415_significance.ipynb
+          - findings/416_compare.ipynb
+          - findings/417_tags.ipynb
+          - findings/418_sides.ipynb
+          - findings/419_discover.ipynb
+          - findings/420_gather.ipynb
+          - findings/421_overview.ipynb
+          - views/422_maps.ipynb
+          - views/423_plots.ipynb
+          - views/424_report_data.ipynb
+          - views/425_report.ipynb
+          - views/426_handover.ipynb
+          - 427_explorer.ipynb
+          - 428_results.ipynb
+          - 429_commands.ipynb
+          - 430_editing.ipynb
+          - 431_cli.ipynb
       - section: "5 · Behind the two papers"
         contents:
           - text/501_tokens.ipynb
@@ -127,21 +149,23 @@ website:
           - io/604_records.ipynb
           - io/605_plain_text.ipynb
           - io/606_files.ipynb
-          - io/607_staging.ipynb
-          - model/608_storage.ipynb
-          - text/609_streaming.ipynb
-          - model/610_large.ipynb
-          - core/611_checkpoints.ipynb
-          - neural/612_distributed.ipynb
-          - neural/613_runs.ipynb
-          - io/614_resuming.ipynb
-          - core/615_devices.ipynb
-          - core/616_kernels.ipynb
-          - core/617_arrays.ipynb
-          - core/618_style.ipynb
-          - core/619_extras.ipynb
-          - compat/620_moved.ipynb
-          - compat/621_retired.ipynb
+          - io/607_lists.ipynb
+          - io/608_staging.ipynb
+          - io/609_sheets.ipynb
+          - model/610_storage.ipynb
+          - text/611_streaming.ipynb
+          - model/612_large.ipynb
+          - core/613_checkpoints.ipynb
+          - neural/614_distributed.ipynb
+          - neural/615_runs.ipynb
+          - io/616_resuming.ipynb
+          - core/617_devices.ipynb
+          - core/618_kernels.ipynb
+          - core/619_arrays.ipynb
+          - core/620_style.ipynb
+          - core/621_extras.ipynb
+          - compat/622_moved.ipynb
+          - compat/623_retired.ipynb
       - section: Papers
         contents: papers/*.ipynb
       - section: Reference

@@ -25,6 +25,19 @@ from .compat.moved import find_moved
 from .core.arrays import Indices, Vectors, by_row
 from .core.devices import choose_device
 from .core.validation import as_texts, check_n_clusters, check_sequence
+from .findings.compare import compare, counting, trends
+from .findings.discover import discover
+from textcluster.findings.gather import (
+    Findings,
+    Options,
+    gather,
+    named_columns,
+    on_new_texts,
+    tag_rows,
+)
+from .findings.overview import summary_table
+from .findings.tags import tag_texts
+from .io.delimited import read_text
 from .model.assignment import Assigned, assign, in_batches, probabilities_by_part
 from .model.encoding import BAG_WEIGHT
 from .model.erasure import read_ignored
@@ -35,17 +48,29 @@ from .model.settings import Settings
 from .model.state import Fitted, FittedWithTexts, without_texts
 from .model.storage import load_model, save_model
 from .neural.distributed import join_process_group
+from .steering.chat import read_server
+from textcluster.steering.corrections import (
+    dissolve,
+    followers,
+    mark_non_answers,
+    move,
+    rename_theme,
+    set_theme,
+    veto,
+)
+from .steering.edit_files import apply_steps, read_edits
 from .steering.edits import Namer, merge, rename, split
 from .steering.explain import explain
 from .steering.hierarchy import cluster_tree, theme_table, themes_of
+from .steering.language_model import apply_namer
 from .steering.novelty import novelty as novelty_of
 from .steering.recut import recut
 from .steering.seeded import Seeds, fit_seeded, read_seeds
-from .steering.trends import trend_table
 from .steering.warm_start import fit_warm_start
 from .text.cleaning import read_stop_words
 from .text.distinct import DistinctTexts, distinct_texts
 from .text.streaming import LargeSource, TextSource
+from .views.handover import export_findings
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -78,6 +103,9 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
     """Find the groups in unlabelled texts, name them, and assign new texts to them."""
 
     state_: Fitted
+    followed_: (
+        Indices  # After `move` or `apply_edits`: the rows that went along with the moved ones
+    )
 
     def __init__(
         self,
@@ -91,6 +119,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         bag_weight: float = BAG_WEIGHT,  # Against 1 for embeddings; 0 leaves the bag out
         stop_words: Iterable[str] | None = None,  # Words or phrases for the model to skip
         clean: bool = True,  # Whether to leave out markup and boilerplate, and gather non-answers
+        namer: str | Path | None = None,  # A Hugging Face model, or "MODEL@ADDRESS" of a server
         device: str = "auto",  # Or "cpu", "cuda"
         random_state: int | None = 0,  # None draws a new seed for each fit
         verbose: bool = False,  # Whether to show progress, on standard error
@@ -104,6 +133,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         self.bag_weight = bag_weight
         self.stop_words = stop_words
         self.clean = clean
+        self.namer = namer
         self.device = device
         self.random_state = random_state
         self.verbose = verbose
@@ -127,6 +157,8 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
             )
         old = None if start_from is None else start_from._fitted
         settings = self._settings()
+        if self.namer is not None:
+            read_server(os.fspath(self.namer))  # A mistyped address should not wait for the fit
         if checkpoints is not None:
             settings = replace(settings, checkpoints=Path(checkpoints))
         if distributed:
@@ -134,13 +166,32 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
 
         source = _large_source(texts, embeddings=embeddings, known=known, ignore=ignore)
         if source:
-            self.state_ = self._fit_large(source, settings, old)
-            return self
-        distinct = distinct_texts(texts, embeddings)
-        ignored = read_ignored(ignore, len(distinct.rows))
-        settings.claim(distinct, self.n_clusters, ignored)
-        self.state_ = self._fit_distinct(distinct, settings, old, known, ignored=ignored)
+            fitted = self._fit_large(source, settings, old)
+        else:
+            distinct = distinct_texts(texts, embeddings)
+            known = None if known is None else as_texts(known)
+            ignored = read_ignored(ignore, len(distinct.rows))
+            settings.claim(distinct, self.n_clusters, ignored)
+            alike = start_from is not None and self._reads_like(start_from)
+            fitted = self._fit_distinct(
+                distinct, settings, old, known, ignored=ignored, alike=alike
+            )
+        if self.namer is not None and settings.process_group.rank == 0:
+            given = {
+                *read_seeds(self.seeds),
+                *(" ".join(str(name).split()) for name in known or []),
+            }
+            given |= {*old.clusters["name"], *old.theme_names.values()} if old else set()
+            settings.say("Asking the language model for names.")
+            fitted = apply_namer(fitted, os.fspath(self.namer), given, settings.device)
+        self.state_ = fitted
         return self
+
+    def _reads_like(self, other: TextClusterer) -> bool:
+        """Return whether each setting of the encoder is the other model's, or is left as it comes."""
+        own, theirs, default = (each._settings() for each in (self, other, TextClusterer()))
+        names = ["encoder", "pairs", "preset", "word_vectors", "bag_weight", "stop_words", "clean"]
+        return all(getattr(own, n) in (getattr(theirs, n), getattr(default, n)) for n in names)
 
     def _fit_distinct(
         self,
@@ -151,11 +202,20 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         *,
         ignored: Sequence[Indices] = (),
         large: LargeSource | None = None,
+        alike: bool = False,  # Whether `old` was fitted with these settings
     ) -> FittedWithTexts:
         k = self.n_clusters
         if old is not None:
             return fit_warm_start(
-                old, distinct, k, settings, self.seeds, known, ignored=ignored, large=large
+                old,
+                distinct,
+                k,
+                settings,
+                self.seeds,
+                known,
+                ignored=ignored,
+                large=large,
+                same_settings=alike,
             )
         if self.seeds is not None or known is not None:
             return fit_seeded(
@@ -272,20 +332,67 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         self,
         time: Iterable[object] | None = None,  # A date for each row of the fit
         *,
-        by: Iterable[object] | None = None,  # A group for each row
+        by: Iterable[object] | None = None,  # A group for each row, for a series in each group
+        within: Iterable[object] | None = None,  # Or for one series that is tested within groups
         period: str = "auto",  # Or "day", "week", "month", "quarter", "year"
         date_format: str | None = None,  # Such as "%d/%m/%Y", if the dates are ambiguous
         labels: ArrayLike | None = None,  # From `predict`, to count other rows than the fit's
         themes: bool = False,  # Whether to count by `theme` in place of `cluster`
-    ) -> pd.DataFrame:  # `time` or `group` or both; then `cluster`, `name`, `count` and `share`
-        """Return each cluster's count, and its share of the answers, by period, group or both."""
-        level = "theme" if themes else "cluster"
-        labels = self.labels_ if labels is None else labels
-        labels = themes_of(self._fitted, labels) if themes else labels
-        table = self.describe(themes=themes).set_index(level)
-        non_answers = table.index[table["non_answer"]]
-        counts = trend_table(labels, table["name"], time, by, period, date_format, non_answers)
-        return counts.rename(columns={"cluster": level})
+        tags: pd.DataFrame | None = None,  # From `tags`, to count every mention
+    ) -> pd.DataFrame:  # `time` or `group` or both; the columns of `compare`; and `trend`
+        """Return each cluster's share of the answers by period, and whether it is rising or falling."""
+        rows = counting(self._fitted, labels, tags, themes)
+        table = trends(rows, time, by, within, period, date_format)
+        return table.rename(columns={"cluster": "theme"}) if themes else table
+
+    def compare(
+        self,
+        by: Iterable[object],  # A group for each row of the fit, or a number
+        *,
+        labels: ArrayLike | None = None,  # These three are as for `trends`
+        themes: bool = False,
+        tags: pd.DataFrame | None = None,
+    ) -> (
+        pd.DataFrame
+    ):  # `group`, `cluster`, `name`, `count`, `share`, `low`, `high`, `significant`...
+        """Return each cluster's share of each group or, for numbers, its `mean`; and what differs."""
+        table = compare(counting(self._fitted, labels, tags, themes), by)
+        return table.rename(columns={"cluster": "theme"}) if themes else table
+
+    def tags(
+        self,
+        texts: Texts | None = None,  # By default, those of the fit
+    ) -> pd.DataFrame:  # `row` (its position), `cluster`, `cluster_name` and `passage`
+        """Return the clusters that each text mentions, its own first, with the passages."""
+        if texts is None:
+            return tag_rows(self._fitted, self._device)
+        distinct = distinct_texts(texts)
+        return tag_texts(self._fitted, distinct, device=self._device)
+
+    def sides(
+        self,
+        rating: Iterable[object] | None = None,  # For each row of the fit
+        texts: Texts | None = None,  # Those of the fit, which a loaded model no longer has
+        *,
+        embeddings: ArrayLike | None = None,
+        best_rating: str = "auto",  # Or "high" or "low": the good end of the scale
+        sentiment: bool | str = False,  # In place of a rating: True, or a Hugging Face classifier
+    ) -> pd.DataFrame:  # `cluster`, `name`, `side`, `count`, `share`, `keywords` and `examples`
+        """Return the positive and the negative side of each cluster."""
+        if rating is None and not sentiment:
+            raise ValueError("Pass a rating for each row, or sentiment=True.")
+        options = Options(rating=rating, best_rating=best_rating, sentiment=sentiment)
+        return gather(self._with_texts(texts, embeddings), options, device=self._device).sides
+
+    def discover(
+        self, texts: Texts, *, embeddings: ArrayLike | None = None
+    ) -> pd.DataFrame:  # `proposal` (-1 for none) and `proposal_name`; a row for each text
+        """Group the new texts that are unlike any of the fit into proposed new clusters."""
+        new = attach_texts(self._fitted, distinct_texts(texts, embeddings), self._device)
+        found = discover(self._fitted, new.training, self._device)
+        labels = pd.Series(found.labels, texts.index if isinstance(texts, pd.Series) else None)
+        names = labels.map({-1: "", **found.clusters["name"]})
+        return pd.DataFrame({"proposal": labels, "proposal_name": names})
 
     def merge(self, clusters: Iterable[int]) -> Self:
         """Make two or more clusters into one, which takes the lowest of their ids."""
@@ -313,10 +420,87 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
 
     def rename(
         self,
-        names: Mapping[int, str] | Namer,  # By id, or a function of (keywords, examples)
+        names: Mapping[int, str]
+        | Namer
+        | None = None,  # By id, or a function of (keywords, examples)
+        *,
+        themes: Mapping[int, str] | None = None,  # By the theme's id
+        namer: str | Path | None = None,  # A language model, as for the constructor
     ) -> Self:
-        """Give clusters new names."""
-        self.state_ = rename(self._fitted, names)
+        """Give clusters, or themes, new names."""
+        fitted = self._fitted
+        if namer is not None:
+            fitted = apply_namer(fitted, os.fspath(namer), device=self._device)
+        if names is not None or (themes is None and namer is None):
+            fitted = rename(fitted, cast(Namer, names))
+        for theme, name in (themes or {}).items():
+            fitted = rename_theme(fitted, theme, name)
+        self.state_ = fitted
+        return self
+
+    def move(
+        self,
+        rows: Iterable[int | str],  # Positions in the fit, or the texts themselves
+        cluster: int | str,  # An id or a name; a new name makes a new cluster
+        texts: Texts | None = None,  # Those of the fit, which a loaded model no longer has
+        *,
+        embeddings: ArrayLike | None = None,
+        follow: bool = False,  # Whether texts that say nearly the same go too: see `followed_`
+    ) -> Self:
+        """Put some texts, with all their copies, in a cluster for good."""
+        before = self._with_texts(texts, embeddings)
+        step = partial(move, rows=rows, cluster=cluster, follow=follow, device=self._device)
+        after = edited(before, step, self._device)
+        self.followed_ = followers(before, after)
+        self.state_ = after
+        return self
+
+    def dissolve(
+        self,
+        cluster: int,
+        texts: Texts | None = None,  # Those of the fit, which a loaded model no longer has
+        *,
+        embeddings: ArrayLike | None = None,
+    ) -> Self:
+        """Remove a cluster, and give each of its texts to the next best."""
+        step = partial(dissolve, cluster=cluster, device=self._device)
+        self.state_ = edited(self._with_texts(texts, embeddings), step, self._device)
+        return self
+
+    def set_theme(
+        self,
+        cluster: int,
+        theme: int | str,  # An id or a name; a new name makes a new theme
+    ) -> Self:
+        """Put a cluster under another theme."""
+        self.state_ = set_theme(self._fitted, cluster, theme)
+        return self
+
+    def mark_non_answers(self, cluster: int) -> Self:
+        """Count a cluster among the non-answers, which are part of no share. `set_theme` undoes it."""
+        self.state_ = mark_non_answers(self._fitted, cluster)
+        return self
+
+    def veto(
+        self,
+        rows: Iterable[int | str],  # Positions in the fit, or the texts themselves
+    ) -> Self:
+        """Never use these texts as examples. They stay in their clusters."""
+        self.state_ = veto(self._fitted, rows)
+        return self
+
+    def apply_edits(
+        self,
+        path: str | Path,  # As the report saved it
+        texts: Texts | None = None,  # Those of the fit, which a loaded model no longer has
+        *,
+        embeddings: ArrayLike | None = None,
+    ) -> Self:
+        """Make the corrections that were saved from this model's report: all of them, or none."""
+        steps = read_edits(read_text(Path(path)), str(path), self._fitted, "this program")
+        fitted = self._with_texts(texts, embeddings)
+        self.state_, followed = apply_steps(fitted, steps, self._settings().seed, self._device)
+        self.followed_ = np.array(followed, np.int64)
         return self
 
     def recut(
@@ -340,20 +524,69 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         embeddings: ArrayLike | None = None,
         title: str = "",
         time: Iterable[object] | None = None,  # These four add sections, as for `trends`
-        by: Iterable[object] | None = None,
+        by: Iterable[object] | None = None,  # One column, or several in a DataFrame
         period: str = "auto",
         date_format: str | None = None,
+        tags: bool = False,  # Whether to show every text's tags, and to count by them
+        rating: Iterable[object] | None = None,  # These three are as for `sides`
+        best_rating: str = "auto",
+        sentiment: bool | str = False,
+        columns: Iterable[object] | None = None,  # A DataFrame of columns to show and to filter by
+        mask: bool = True,  # Whether to hide e-mail addresses, phone numbers and long numbers
+        new: Texts | None = None,  # Other texts to report on, with what is new and what has changed
     ) -> Path:
         """Write a page about the clusters that works offline, and return its path."""
-        from textcluster.views.report import write_report
+        from textcluster.views.report import findings_html, write_page
 
-        fitted = self._with_texts(texts, embeddings)
-        tables = []
-        if time is not None:
-            tables.append(self.trends(time, period=period, date_format=date_format))
-        if by is not None:
-            tables.append(self.trends(by=by))
-        return write_report(fitted, path, title, tables)
+        options = Options(time, by, period, date_format, tags, rating, best_rating, sentiment)
+        findings = self._findings(texts, embeddings, new, options, need_texts=True)
+        return write_page(
+            findings_html(findings, title, named_columns(columns, "column"), mask), path
+        )
+
+    def summary(
+        self,
+        texts: Texts
+        | None = None,  # Those of the fit; a loaded model needs them for tags and sides
+        *,
+        embeddings: ArrayLike | None = None,
+        mask: bool = True,
+        new: Texts | None = None,
+        **options: Any,  # Those of `report`, from `time` to `sentiment`
+    ) -> pd.DataFrame:
+        """Return a row for each theme and cluster, with counts, quotations and comparisons."""
+        return summary_table(self._findings(texts, embeddings, new, Options(**options)), mask)
+
+    def export(
+        self,
+        path: str | Path,  # Ending in .xlsx, .csv or .parquet
+        table: pd.DataFrame
+        | None = None,  # Your columns, a row for each text; by default the texts
+        texts: Texts | None = None,  # These and the rest are as for `summary`
+        *,
+        embeddings: ArrayLike | None = None,
+        mask: bool = True,
+        new: Texts | None = None,
+        **options: Any,
+    ) -> Path:
+        """Write the rows with their clusters, and the summary as a sheet or as a CSV file beside them."""
+        findings = self._findings(texts, embeddings, new, Options(**options), table is None)
+        return export_findings(findings, Path(path), table, mask)
+
+    def _findings(
+        self,
+        texts: Texts | None,
+        embeddings: ArrayLike | None,
+        new: Texts | None,
+        options: Options,
+        need_texts: bool = False,
+    ) -> Findings:
+        if new is not None:
+            later = on_new_texts(self._fitted, distinct_texts(new, embeddings), self._device)
+            return gather(later, options, self._fitted, self._device)
+        as_it_is = texts is None and not need_texts
+        fitted = self._fitted if as_it_is else self._with_texts(texts, embeddings)
+        return gather(fitted, options, device=self._device)
 
     def plot(
         self,
@@ -395,7 +628,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         plain = {
             name: os.fspath(value) if isinstance(value, Path) else np.asarray(value).item()
             for name, value in self.get_params().items()
-            if name not in ("device", "seeds", "stop_words")
+            if name not in ("device", "seeds", "stop_words", "namer")
         }
         plain["stop_words"] = None if self.stop_words is None else as_texts(list(self.stop_words))
         plain["seeds"] = read_seeds(self.seeds) or None

@@ -10,7 +10,8 @@ STANDS_ON: dict[str, list[str]] = {
     "partition": ["neural", "density"],
     "model": ["partition"],
     "steering": ["model"],
-    "views": ["steering", "io"],
+    "findings": ["steering"],
+    "views": ["findings", "io"],
     "top": ["views"],  # The modules beside `__init__.py`
     "compat": ["top"],
 }

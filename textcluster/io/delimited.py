@@ -36,7 +36,8 @@ from textcluster.io.tables import (
 )
 
 # %% auto #0
-__all__ = ['File', 'delimiter_scores', 'find_delimiter', 'refuse_fence', 'defuse', 'write_rows', 'is_our_file', 'read_delimited']
+__all__ = ['File', 'delimiter_scores', 'find_delimiter', 'refuse_fence', 'defuse', 'write_rows', 'read_text', 'is_our_file',
+           'read_delimited']
 
 # %% ../../nbs/io/602_delimited.ipynb #162b85b6
 _SHOWN = 2**21  # Bytes
@@ -207,6 +208,12 @@ def write_rows(
         attempt(encoding, "strict")
     except UnicodeEncodeError:
         attempt("utf-8-sig", "replace")
+
+
+def read_text(path: Path) -> str:
+    """Return all the text of a small file, in whatever encoding it was saved."""
+    file = File(path)
+    return "".join(file.lines(file.encoding()))
 
 
 def is_our_file(path: Path) -> bool:

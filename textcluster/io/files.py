@@ -171,7 +171,7 @@ def read_table(
             f"Cannot read {path.suffix} files. Save it as one of {', '.join(READERS)}; "
             "or if it is one, say which with --format."
         )
-    return READERS[kind](file, hints)
+    return replace(READERS[kind](file, hints), hints=hints)
 
 # %% ../../nbs/io/606_files.ipynb #13a81fb2
 def open_texts(

@@ -20,8 +20,8 @@ from ..core.validation import as_text, as_texts
 
 # %% auto #0
 __all__ = ['Columns', 'BATCH_ROWS', 'BATCH_CHARACTERS', 'USUAL_NAMES', 'Table', 'batched', 'Hints', 'plain', 'count_words',
-           'find_header', 'columns_of', 'split_header', 'listing', 'read_column', 'text_columns', 'text_batches',
-           'new_columns', 'place_of', 'is_ours', 'added_rows']
+           'find_header', 'columns_of', 'split_header', 'listing', 'column_name', 'read_column', 'text_columns',
+           'text_batches', 'unused_names', 'new_columns', 'place_of', 'is_ours', 'added_rows']
 
 # %% ../../nbs/io/601_tables.ipynb #8c501fa4
 Columns = list[Sequence[object]]
@@ -193,6 +193,11 @@ def _named_column(table: Table, name: str) -> int:
     return found[0]
 
 
+def column_name(table: Table, name: str) -> str:
+    """Return what the header calls the column that is given by its name or its number."""
+    return table.names[_named_column(table, name)] or name
+
+
 def read_column(table: Table, name: str) -> list[str]:
     """Return the cells of one column as text, by its name or its number from 1."""
     try:
@@ -231,12 +236,17 @@ def text_batches(table: Table, chosen: Sequence[int]) -> Iterator[list[str]]:
         start += len(batch[0])
 
 # %% ../../nbs/io/601_tables.ipynb #e020f007
-def new_columns(table: Table, columns: Mapping[str, object]) -> pd.DataFrame:
-    """Return `columns` under names that `table` does not use."""
-    used = set(map(plain, table.names))
+def unused_names(taken: Sequence[str], columns: Mapping[str, object]) -> pd.DataFrame:
+    """Return `columns` under names that are not `taken`."""
+    used = set(map(plain, taken))
     endings = (f"_{number}" if number > 1 else "" for number in count(1))
     ending = next(end for end in endings if used.isdisjoint(plain(name + end) for name in columns))
     return pd.DataFrame(columns, copy=False).add_suffix(ending)
+
+
+def new_columns(table: Table, columns: Mapping[str, object]) -> pd.DataFrame:
+    """Return `columns` under names that `table` does not use."""
+    return unused_names(table.names, columns)
 
 
 def place_of(added: pd.DataFrame, names: Sequence[str], end: int) -> int:

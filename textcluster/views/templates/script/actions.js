@@ -1,0 +1,238 @@
+// The dialogs that make corrections, and the bar that saves them.
+import { ask, button, byId, counted, download, fill, h, select, shorten } from "#dom";
+import { editsFile, themesOf, tidy } from "#model";
+import { correct, data, remember, steps, store, undo } from "#store";
+
+const NEW = "new";
+const quoted = (name) => `“${shorten(name, 60)}”`;
+const nameField = (value = "") =>
+  h("input", { value, dir: "auto", maxlength: 200, onfocus: (event) => event.target.select() });
+const backToHeading = () => byId("picked").focus();
+
+function clusterMenu(except, extra = []) {
+  const menu = select([["", "Choose…"], ...extra], "", { required: true });
+  for (const theme of themesOf(store.state)) {
+    const own = theme.clusters.filter((each) => each.id !== except && !each.pending);
+    const options = own.map((each) =>
+      h("option", { value: each.id }, `${each.name} (${each.size})`),
+    );
+    if (own.length) menu.append(h("optgroup", { label: theme.name }, options));
+  }
+  return menu;
+}
+
+// A menu whose choice NEW brings up a field for the name.
+function orNewName(menu, label) {
+  const field = nameField();
+  const update = () => (field.closest("label").hidden = menu.value !== NEW);
+  menu.addEventListener("change", update);
+  queueMicrotask(update);
+  return {
+    fields: [
+      [label, menu],
+      ["Its name", field],
+    ],
+    value: () => (menu.value === NEW ? tidy(field.value) : Number(menu.value)),
+  };
+}
+
+// `make` returns the step and the words for it.
+function correction({ make, after = backToHeading, ...dialog }) {
+  ask({ ...dialog, submit: () => correct(...make()), after });
+}
+
+function rename(kind, item) {
+  const field = nameField(item.name);
+  const action = kind === "theme" ? "rename_theme" : "rename";
+  correction({
+    title: `Rename ${quoted(item.name)}`,
+    fields: [["New name", field]],
+    verb: "Rename",
+    make: () => [
+      { action, [kind]: item.id, name: tidy(field.value) },
+      `Renamed ${quoted(item.name)} to ${quoted(field.value)}`,
+    ],
+  });
+}
+
+function merge(cluster) {
+  const menu = clusterMenu(cluster.id);
+  const field = nameField(cluster.name);
+  correction({
+    title: `Merge ${quoted(cluster.name)}`,
+    fields: [
+      ["With", menu],
+      ["Name of the merged cluster", field],
+    ],
+    verb: "Merge",
+    make() {
+      const other = store.state.clusters.get(Number(menu.value));
+      const step = { action: "merge", clusters: [cluster.id, other.id], name: tidy(field.value) };
+      return [step, `Merged ${quoted(cluster.name)} and ${quoted(other.name)}`];
+    },
+  });
+}
+
+function changeTheme(cluster) {
+  const others = themesOf(store.state).filter((theme) => theme.id !== cluster.theme);
+  const options = [
+    ["", "Choose…"],
+    ...others.map((theme) => [theme.id, theme.name]),
+    [NEW, "A new theme…"],
+  ];
+  const { fields, value } = orNewName(select(options, "", { required: true }), "To the theme");
+  correction({
+    title: `Move ${quoted(cluster.name)}`,
+    fields,
+    verb: "Move",
+    make() {
+      const name = others.find((theme) => theme.id === value())?.name ?? value();
+      return [
+        { action: "set_theme", cluster: cluster.id, theme: value() },
+        `Put ${quoted(cluster.name)} under ${quoted(name)}`,
+      ];
+    },
+  });
+}
+
+function split(cluster) {
+  const distinct = store.state.labels.filter((label) => label === cluster.id).length;
+  const field = h("input", {
+    type: "number",
+    min: 2,
+    max: Math.max(2, Math.min(20, distinct)),
+    value: 2,
+    required: true,
+  });
+  correction({
+    title: `Split ${quoted(cluster.name)}`,
+    fields: [["Number of parts", field]],
+    verb: "Ask for the split",
+    note: "This happens when the saved corrections are applied. The parts get new names, and stay in this theme.",
+    make() {
+      if (distinct < 2) throw new Error("This cluster has too few different texts to split.");
+      return [
+        { action: "split", cluster: cluster.id, parts: Number(field.value) },
+        `Asked to split ${quoted(cluster.name)}`,
+      ];
+    },
+  });
+}
+
+function dissolve(cluster) {
+  correction({
+    title: `Dissolve ${quoted(cluster.name)}`,
+    verb: "Ask to dissolve it",
+    note: "When the saved corrections are applied, this cluster goes, and each of its texts joins the cluster that suits it next best.",
+    make() {
+      const staying = (other) =>
+        other.id !== cluster.id && !other.nonAnswer && other.pending !== "To be dissolved";
+      if (![...store.state.clusters.values()].some(staying))
+        throw new Error("Its texts would have nowhere to go.");
+      return [
+        { action: "dissolve", cluster: cluster.id },
+        `Asked to dissolve ${quoted(cluster.name)}`,
+      ];
+    },
+  });
+}
+
+function markNonAnswers(cluster) {
+  correct(
+    { action: "non_answers", cluster: cluster.id },
+    `Marked ${quoted(cluster.name)} as non-answers`,
+  );
+  backToHeading();
+}
+
+export function actionsFor({ kind, item }) {
+  if (!data.editable || item.pending) return [];
+  if (kind === "theme") return [button("Rename", () => rename(kind, item))];
+  if (kind !== "cluster") return [];
+  return [
+    button("Rename", () => rename(kind, item)),
+    store.state.clusters.size > 1 && button("Merge", () => merge(item)),
+    button("Change theme", () => changeTheme(item)),
+    button("Split", () => split(item)),
+    button("Dissolve", () => dissolve(item)),
+    !item.nonAnswer && button("Mark as non-answers", () => markNonAnswers(item)),
+  ];
+}
+
+// `rows` are positions among the page's rows.
+export function moveRows(rows, after) {
+  const texts = new Map(rows.map((row) => [data.rowTexts[row], data.rowNumbers[row]]));
+  const sources = new Set([...texts.keys()].map((text) => store.state.labels[text]));
+  const total = [...texts.keys()].reduce((sum, text) => sum + data.copies[text], 0);
+  const menu = clusterMenu(sources.size === 1 ? [...sources][0] : null, [[NEW, "A new cluster…"]]);
+  const { fields, value } = orNewName(menu, "To the cluster");
+  const follow = h("input", { type: "checkbox" });
+  correction({
+    title: `Move ${counted(total, "text")}`,
+    verb: "Move",
+    after,
+    note:
+      total > rows.length
+        ? "Rows with the very same text move together."
+        : rows.length === 1 && shorten(data.texts[data.rowTexts[rows[0]]], 200),
+    fields: [
+      ...fields,
+      [
+        "When the corrections are applied, move texts that say nearly the same too, now and in future",
+        follow,
+      ],
+    ],
+    make() {
+      const name = store.state.clusters.get(value())?.name ?? value();
+      const step = {
+        action: "move",
+        rows: [...texts.values()],
+        cluster: value(),
+        follow: follow.checked,
+      };
+      return [step, `Moved ${counted(total, "text")} to ${quoted(name)}`];
+    },
+  });
+}
+
+export function veto(text) {
+  const row = data.rowNumbers[data.rowTexts.indexOf(text)];
+  correct({ action: "veto", rows: [row] }, `Row ${row} will not be quoted`);
+  backToHeading();
+}
+
+function save() {
+  download("edits.json", editsFile(data, steps()), "application/json");
+  store.saved = true;
+  remember();
+  drawBar();
+  ask({
+    title: "Saved as edits.json",
+    note: [
+      "To make these corrections part of the table, this report and next month’s sorting, run this, or send the file to whoever made the report:",
+      h("code", {}, "textcluster edit result edits.json"),
+      "Put the folder that holds this report in place of “result”, and give the path of the saved file. In Python, use model.apply_edits.",
+    ],
+  });
+}
+
+export function drawBar() {
+  const { corrections, saved, stored } = store;
+  byId("corrections").hidden = !corrections.length;
+  const standing = saved
+    ? "saved to a file"
+    : stored === false
+      ? "not saved, and lost if you leave"
+      : "not yet saved to a file";
+  byId("tally").textContent = `${counted(corrections.length, "correction")}, ${standing}`;
+  fill(
+    byId("log"),
+    corrections.map(({ words }) => h("li", {}, words)),
+  );
+}
+
+byId("save").addEventListener("click", save);
+byId("undo").addEventListener("click", () => {
+  undo();
+  if (!store.corrections.length) backToHeading();
+});

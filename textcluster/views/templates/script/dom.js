@@ -1,0 +1,108 @@
+// Building the page. Users' texts reach it only as text nodes and as attributes' values.
+
+export const byId = (id) => document.getElementById(id);
+
+export function h(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name.slice(2), value);
+    else if (value !== false && value !== undefined)
+      node.setAttribute(name, value === true ? "" : value);
+  }
+  fill(node, ...children);
+  return node;
+}
+
+export function fill(node, ...children) {
+  node.replaceChildren(
+    ...children
+      .flat(Infinity)
+      .filter((child) => typeof child === "string" || child instanceof Node),
+  );
+}
+
+export const button = (label, onclick, attributes = {}) =>
+  h("button", { type: "button", onclick, ...attributes }, label);
+export const bdi = (text) => h("bdi", {}, text);
+
+export function select(options, value, attributes = {}) {
+  const node = h(
+    "select",
+    attributes,
+    options.map(([key, label]) => h("option", { value: key }, label)),
+  );
+  if (value !== undefined) node.value = value;
+  return node;
+}
+
+export const count = (n) => n.toLocaleString("en");
+export const counted = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
+export const percent = (share) =>
+  share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
+export const shorten = (text, width) =>
+  text.length > width ? `${[...text.slice(0, width)].slice(0, -1).join("")}…` : text;
+
+// Tell everyone, by sight and by screen reader.
+let fading;
+export function say(message) {
+  byId("said").textContent = message;
+  clearTimeout(fading);
+  fading = setTimeout(() => (byId("said").textContent = ""), 6000);
+}
+
+export function download(name, content, type) {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export async function copy(text, what) {
+  try {
+    await navigator.clipboard.writeText(text);
+    say(`Copied ${what}.`);
+  } catch {
+    const field = h(
+      "textarea",
+      { readonly: true, rows: 4, onfocus: (event) => event.target.select() },
+      text,
+    );
+    ask({ title: `Copy ${what}`, fields: [["This browser leaves the copying to you", field]] });
+  }
+}
+
+// A dialog. It stays open, with the message, if `submit` throws an error.
+export function ask({ title, note, fields = [], verb, submit, after }) {
+  const dialog = byId("dialog");
+  const error = h("p", { role: "alert", class: "error" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    try {
+      submit();
+      dialog.close();
+      after?.();
+    } catch (problem) {
+      error.textContent = problem.message;
+    }
+  };
+  const labelled = ([label, control]) =>
+    control.type === "checkbox"
+      ? h("label", { class: "check" }, control, label)
+      : h("label", {}, label, control);
+  const buttons = [
+    submit && h("button", { class: "primary" }, verb),
+    button(submit ? "Cancel" : "Close", () => dialog.close()),
+  ];
+  fill(
+    dialog,
+    h(
+      "form",
+      { onsubmit },
+      h("h2", { id: "dialog-title" }, title),
+      note && h("p", {}, note),
+      fields.map(labelled),
+      error,
+      h("p", { class: "buttons" }, buttons),
+    ),
+  );
+  dialog.showModal();
+}
