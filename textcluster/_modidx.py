@@ -497,6 +497,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                 'textcluster/findings/overview.py')},
             'textcluster.findings.sides': { 'textcluster.findings.sides.Polarity': ( 'findings/sides.html#polarity',
                                                                                      'textcluster/findings/sides.py'),
+                                            'textcluster.findings.sides._describe_side': ( 'findings/sides.html#_describe_side',
+                                                                                           'textcluster/findings/sides.py'),
                                             'textcluster.findings.sides._low_is_best': ( 'findings/sides.html#_low_is_best',
                                                                                          'textcluster/findings/sides.py'),
                                             'textcluster.findings.sides.from_ratings': ( 'findings/sides.html#from_ratings',

@@ -78,9 +78,15 @@ def evaluate(
 def coding_f1(
     codes: Iterable[Iterable[object]],  # One or more for each text
     labels: ArrayLike,  # The cluster of each text
+    tags: Iterable[Iterable[int]] | None = None,  # All the clusters of each, to code it by
 ) -> float:
     """Return the micro F1 that is reached by giving each cluster its commonest code."""
-    rows = list(zip(np.asarray(labels).tolist(), codes, strict=True))
-    pairs = pd.DataFrame([(label, code) for label, own in rows for code in set(own)])
-    n_right = pairs.value_counts().groupby(level=0).max().sum()
-    return float(2 * n_right / (len(rows) + len(pairs)))
+    clusters = np.asarray(labels).tolist()
+    true = [set(own) for own in codes]
+    rows = zip(clusters, true, strict=True)
+    pairs = pd.DataFrame([(label, code) for label, own in rows for code in own])
+    commonest = pairs.groupby(0)[1].agg(lambda own: own.mode()[0])
+    tagged = [[label] for label in clusters] if tags is None else tags
+    given = [{commonest.get(cluster) for cluster in own} for own in tagged]
+    n_right = sum(len(a & b) for a, b in zip(given, true, strict=True))
+    return float(2 * n_right / (sum(map(len, given)) + len(pairs)))

@@ -108,36 +108,34 @@ SIDE_BUDGET = 30_000  # Characters for each side's keywords
 AGREEMENT_BONUS = 0.15  # Of typicality
 
 
+def _describe_side(
+    fitted: FittedWithTexts, places: Indices, sign: int
+) -> tuple[list[str], list[str]]:
+    """Return the examples of one side of a cluster, and a sample to find its keywords in."""
+    training = fitted.training
+    own, copies = np.unique(places[places >= 0], return_counts=True)
+    agrees = np.sign([sign * polarity(training.cleaned[i][:500]) for i in own])
+    vetoed = np.array([fingerprint(training.texts[i]) in fitted.vetoed for i in own], bool)
+    kept = (agrees >= 0) & ~vetoed
+    if not kept.any():
+        return [], [""]
+    texts = [training.texts[i] for i in own[kept]]
+    cleaned = [training.cleaned[i] for i in own[kept]]
+    merit = training.typicality[own[kept]] + AGREEMENT_BONUS * agrees[kept]
+    sample = sample_texts(cleaned, np.argsort(-merit, kind="stable"), SIDE_BUDGET)
+    return best_examples(texts, cleaned, merit, copies[kept]), list(map(masked, sample))
+
+
 def side_table(fitted: FittedWithTexts, sides: Indices) -> pd.DataFrame:
     """Return `cluster`, `name`, `side`, `count`, `share`, `keywords` and `examples`."""
-    training = fitted.training
     rows = []
     for cluster in fitted.clusters[~fitted.clusters["non_answer"]].itertuples():
         inside = fitted.labels == cluster.cluster
-        samples = []
-        for sign, side in SIDES.items():
-            places = training.rows[inside & (sides == sign)]
-            own, copies = np.unique(places[places >= 0], return_counts=True)
-            kept = np.array(
-                [fingerprint(training.texts[i]) not in fitted.vetoed for i in own], bool
-            )
-            own = own[kept]
-            texts = [training.texts[i] for i in own]
-            cleaned = [training.cleaned[i] for i in own]
-            agrees = np.sign([sign * polarity(text[:500]) for text in cleaned])
-            merit = training.typicality[own] + AGREEMENT_BONUS * agrees
-            sample = sample_texts(cleaned, np.argsort(-merit), SIDE_BUDGET) if texts else [""]
-            samples.append(list(map(masked, sample)))
-            rows.append(
-                {
-                    "cluster": cluster.cluster,
-                    "name": cluster.name,
-                    "side": side,
-                    "count": len(places),
-                    "share": len(places) / max(inside.sum(), 1),
-                    "examples": best_examples(texts, cleaned, merit, copies[kept]),
-                }
-            )
-        for row, keywords in zip(rows[-2:], find_keywords(samples), strict=True):
-            row["keywords"] = keywords
+        places = {sign: fitted.training.rows[inside & (sides == sign)] for sign in SIDES}
+        described = [_describe_side(fitted, own, sign) for sign, own in places.items()]
+        keywords = find_keywords([sample for _, sample in described])
+        for sign, words, (examples, _) in zip(SIDES, keywords, described, strict=True):
+            n = len(places[sign])
+            share = n / max(inside.sum(), 1)
+            rows.append((cluster.cluster, cluster.name, SIDES[sign], n, share, words, examples))
     return pd.DataFrame(rows, columns="cluster name side count share keywords examples".split())

@@ -56,6 +56,7 @@ def _judge(fitted: Fitted, parts: pd.DataFrame, device: str) -> pd.DataFrame:
     in_sample = ids.get_indexer(fitted.sample.labels)
     typicality = pd.Series(np.einsum("ij,ij->i", fitted.sample.vectors, directions[in_sample]))
     usual = typicality.groupby(in_sample).median().reindex(range(len(ids)), fill_value=1)
+    usual = usual.clip(lower=usual.median())  # Or a loose cluster would welcome any clause
 
     found = ids.get_indexer(assigned.labels)[distinct.rows]
     cosines = assigned.vectors @ directions.T

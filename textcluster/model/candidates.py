@@ -46,7 +46,7 @@ _VAGUE = set(  # They mark a cluster at times, but tell a reader nothing
     "came come comes took take takes gave given went going goes said say says told asked let lets "
     "make makes made trying tried try keeps think thought way thing things bit lot lots little "
     "moment ago later today tomorrow yesterday tonight day days people guys yes ok okay hey "
-    "weekend monday tuesday wednesday thursday friday saturday sunday near "
+    "problem problems weekend monday tuesday wednesday thursday friday saturday sunday near "
     "better far right sure actually completely exactly absolutely definitely able possible".split()
 )
 _VAGUE |= set("hour hours hr hrs minute minutes min mins week weeks year years".split())

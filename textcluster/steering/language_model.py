@@ -50,6 +50,8 @@ def first_line(reply: str, limits: tuple[int, int]) -> str:
         or len(line) > limits[1]
     ):
         raise ValueError("its reply was not one short line")
+    if "JSON" in line:  # A small model describes the wrapping
+        raise ValueError("its reply was about the prompt")
     return str(line)
 
 # %% ../../nbs/steering/413_language_model.ipynb #decaacf1
@@ -90,12 +92,14 @@ def name_by_chat(fitted: AnyFitted, chat: Chat, keep: Collection[str] = ()) -> A
         failures.insert(0, str(error))
     if failures:
         n_kept = (table["name"] == fitted.clusters["name"])[~table["non_answer"]].sum()
-        _warn(failures[0], f"{n_kept} of the clusters")
+        _warn(failures[0], str(n_kept))
     return replace(fitted, clusters=table, theme_names=theme_names)
 
 
 def _warn(cause: str, which: str) -> None:
-    warnings.warn(f"The namer failed, and {which} keep their default names: {cause}.", stacklevel=4)
+    warnings.warn(
+        f"The namer failed: {cause}. Clusters that keep their default names: {which}.", stacklevel=5
+    )
 
 
 def apply_namer(
@@ -105,6 +109,6 @@ def apply_namer(
     try:
         chat = open_chat(namer, device)
     except ConnectionError as error:
-        _warn(str(error), "the clusters")
+        _warn(str(error), "all")
         return fitted
     return name_by_chat(fitted, chat, keep)

@@ -26,10 +26,12 @@ export const saveButton = (chart, filename) =>
 
 export function trendChart(chart, name, figure, series) {
   const { value, low, high } = series;
+  const allSmall = figure.tooSmall.every(Boolean);
   const trace = {
     x: figure.heads,
-    y: value,
+    y: value.map((v, i) => (figure.tooSmall[i] && !allSmall ? null : v)),
     mode: "lines+markers",
+    name: "share, with its probable range",
     line: { color: "#0166a0" },
     error_y: {
       array: high.map((v, i) => v - value[i]),
@@ -41,10 +43,20 @@ export function trendChart(chart, name, figure, series) {
     text: value.map((v, i) => `${percent(v)}: ${series.count[i]} of ${figure.totals[i]}`),
     hoverinfo: "x+text",
   };
+  const tiny = {
+    x: figure.heads,
+    y: value.map((v, i) => (trace.y[i] === null ? v : null)),
+    mode: "markers",
+    name: "too few answers to say",
+    marker: { symbol: "circle-open", color: "#525d6c" },
+    text: trace.text,
+    hoverinfo: "x+text",
+  };
   const trusted = high.filter((_, i) => !figure.tooSmall[i]); // A tiny period must not set the scale
   const layout = {
     title: { text: escaped(name), font: { size: 14 } },
     font,
+    legend: { orientation: "h", y: -0.25 },
     margin: { l: 10, r: 10, t: 36, b: 10 },
     xaxis: { ...axis(""), type: "category", nticks: 12 },
     yaxis: {
@@ -54,7 +66,7 @@ export function trendChart(chart, name, figure, series) {
     },
   };
   chart.setAttribute("aria-label", `${name}, over time. The numbers are below.`);
-  return Plotly.react(chart, [trace], layout, config);
+  return Plotly.react(chart, [trace, tiny], layout, config);
 }
 
 export function sparkline(values) {

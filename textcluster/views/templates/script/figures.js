@@ -1,6 +1,6 @@
 // Trends and comparisons. The figures were worked out beforehand; the page sorts and words them.
 import { saveButton, sparkline, trendChart } from "#charts";
-import { bdi, button, byId, count, fill, h, percent, select, shorten } from "#dom";
+import { bdi, button, byId, count, counted, fill, h, percent, select, shorten } from "#dom";
 import { currentId, themesOf } from "#model";
 import { data, store } from "#store";
 
@@ -58,9 +58,7 @@ export const isMarked = (series) => series.mark.some(Boolean);
 export function verdict(figure, series) {
   if (!isMarked(series)) return figure.kind === "mean" && series.small ? "too few to say" : "";
   if (isTrend(figure)) {
-    const doubt = series.doubt
-      ? `, but not clearly within each ${series.doubt}: the mix may have changed`
-      : "";
+    const doubt = series.doubt ? ` overall, but not clearly within each ${series.doubt}` : "";
     return (series.trend === "rising" ? "▲ rising" : "▼ falling") + doubt;
   }
   if (figure.kind === "mean") return series.mark[0] > 0 ? "▲ higher" : "▼ lower";
@@ -71,10 +69,12 @@ export function verdict(figure, series) {
 }
 
 export function inOrder(figure, order = "change") {
-  const counted = figure.series.filter((series) => !subject(figure, series).nonAnswer);
+  const answers = figure.series.filter((series) => !subject(figure, series).nonAnswer);
   const byChange = (a, b) =>
-    isMarked(b) - isMarked(a) || difference(figure, b) - difference(figure, a);
-  return counted.sort(order === "change" ? byChange : (a, b) => sum(b.count) - sum(a.count));
+    isMarked(b) - isMarked(a) ||
+    Boolean(a.doubt) - Boolean(b.doubt) ||
+    difference(figure, b) - difference(figure, a);
+  return answers.sort(order === "change" ? byChange : (a, b) => sum(b.count) - sum(a.count));
 }
 
 function shareCell(series, i, marked) {
@@ -88,7 +88,7 @@ function shareCell(series, i, marked) {
     h(
       "small",
       {},
-      `${count(series.count[i])} texts; ${percent(series.low[i])} to ${percent(series.high[i])}`,
+      `${counted(series.count[i], "text")}; ${percent(series.low[i])} to ${percent(series.high[i])}`,
     ),
   );
 }
@@ -107,7 +107,7 @@ function columnsOf(figure, rows, groups) {
   const verdictCell = (series) =>
     h(
       "td",
-      { class: isMarked(series) ? "marked" : "unmarked" },
+      { class: isMarked(series) && !series.doubt ? "marked" : "unmarked" },
       verdict(figure, series) || "could be chance",
     );
   if (figure.kind === "mean") {
@@ -132,7 +132,7 @@ function columnsOf(figure, rows, groups) {
     const cells = (series) => {
       const [early, late] = halves(figure, series);
       const shares = [early, late].map(({ n, share }) =>
-        h("td", {}, percent(share), h("small", {}, `${count(n)} texts`)),
+        h("td", {}, percent(share), h("small", {}, counted(n, "text"))),
       );
       const line = sparkline(series.value.map((value, i) => (figure.tooSmall[i] ? null : value)));
       return [
@@ -244,6 +244,8 @@ function section(first) {
       marked
         ? `${marked} of ${rows.length} differ by more than chance can explain, and are marked ▲ or ▼. `
         : "Nothing differs by more than chance can explain. ",
+      rows.some((series) => series.doubt) &&
+        "A trend that is not clear within the groups may only be a change in who answered. ",
       figure.hidden > 0 &&
         `${isTrend(figure) ? "Earlier periods" : "Smaller groups"} that are not shown: ${count(figure.hidden)}. `,
       isTrend(figure) && `These are the ${count(sum(figure.totals))} answers that have a date. `,

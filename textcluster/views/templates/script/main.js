@@ -20,9 +20,10 @@ function draw(keepPlace) {
   drawBar();
 }
 
+// The head of the pane and its first texts take about 640 pixels.
 function bringIntoView() {
   const { top } = byId("pane").getBoundingClientRect();
-  if (top < 0 || top > innerHeight / 2) byId("pane").scrollIntoView();
+  if (top < 0 || top > innerHeight - 640) byId("pane").scrollIntoView();
   byId("picked").focus({ preventScroll: true });
 }
 

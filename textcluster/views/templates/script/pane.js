@@ -68,12 +68,7 @@ function sides(clusters) {
     );
   };
   return [
-    h(
-      "div",
-      { class: "sides" },
-      side("positive", 1, "＋ Positive"),
-      side("negative", -1, "− Negative"),
-    ),
+    h("div", { class: "sides" }, side("positive", 1, "Positive"), side("negative", -1, "Negative")),
     h("p", { class: "note" }, data.sidesNote),
   ];
 }
@@ -142,6 +137,13 @@ export function drawPane() {
       h("p", {}, bdi(item.summary), " ", h("small", {}, "(written by a language model)")),
     keywords(item.keywords ?? []),
     kind === "theme" && h("ul", { class: "members", "aria-label": "Its clusters" }, members),
+  );
+  const tally =
+    twoSided && `: ${countSide(clusters, 1)} positive and ${countSide(clusters, -1)} negative`;
+  byId("quotes").hidden = !(twoSided || quoted.length);
+  fill(byId("quotes-title"), twoSided ? "Praise and complaint" : "Quotations", tally);
+  fill(
+    byId("quoted"),
     quoted.length > 0 &&
       h("ul", { class: "quotations", "aria-label": "Typical texts" }, quoted.map(quotation)),
     twoSided && sides(clusters),
