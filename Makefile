@@ -1,5 +1,5 @@
 # Every target first sets up what it needs in .venv. Python 3.11 or later is all that you need,
-# and Quarto for the site and the README.
+# with Node.js 20 or later to check the report's script, and Quarto for the site and the README.
 PYTHON ?= python3
 # The release that the tests run on. `make TORCH=torch ...` takes the newest.
 TORCH ?= torch==2.13.0
@@ -16,7 +16,8 @@ demo: .venv/installed  # Cluster 2,000 real texts, with no download, and write a
 lab: .venv/installed-lab  # Open the course in JupyterLab
 	$(BIN)/jupyter lab nbs
 
-test: .venv/installed-dev  # The tests and every notebook's checks, one thread to a process
+test: .venv/installed-dev node_modules  # The tests and every notebook's checks
+	npm test --silent
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q $(TESTS)
 
 test-oldest: .venv/installed-oldest  # The same, on the lower bound of every dependency
@@ -24,7 +25,8 @@ test-oldest: .venv/installed-oldest  # The same, on the lower bound of every dep
 	$(BIN)/uv pip install --quiet --python .venv/oldest --resolution lowest-direct --upgrade -e ".[dev]"
 	OMP_NUM_THREADS=1 .venv/oldest/bin/pytest -q $(TESTS)
 
-lint: .venv/installed-dev  # The generated modules are laid out by nbdev, but must be free of faults
+lint: .venv/installed-dev node_modules  # nbdev lays out the modules, but they must have no fault
+	npm run --silent lint
 	$(BIN)/ruff check
 	$(BIN)/ruff check --select F,B --ignore F401 textcluster
 	$(BIN)/ruff format --check
@@ -53,6 +55,10 @@ quarto:
 	@command -v quarto > /dev/null || { \
 	  echo "This needs Quarto. Get it from https://quarto.org/docs/get-started/, or with"; \
 	  echo "  conda create -n quarto -c conda-forge quarto && conda activate quarto"; exit 1; }
+
+node_modules: package-lock.json
+	npm ci --silent
+	touch $@
 
 .venv/torch:
 	$(PYTHON) -m venv .venv

@@ -79,7 +79,9 @@ def names_and_tags(corpus: str, seed: int) -> dict[str, object]:
         "naming_share": naming_seconds(model) / seconds,
         "distinct": bool(clusters["name"].str.casefold().is_unique),
         "nearest_name": nearest_is_own(model, texts, clusters["name"].tolist()),
-        "nearest_keywords": nearest_is_own(model, texts, clusters["keywords"].str[:3].map(", ".join).tolist()),
+        "nearest_keywords": nearest_is_own(
+            model, texts, clusters["keywords"].str[:3].map(", ".join).tolist()
+        ),
     }
     if corpus in TAGGED:
         tags = model.tags().groupby("row")["cluster"].agg(list)

@@ -1,21 +1,25 @@
-"""The report, in a real browser."""
+"""The report, in real browsers."""
 
-import os
-import shutil
-from dataclasses import replace
+import base64
+import re
 
 import lxml.html
+import numpy as np
+import pandas as pd
 import pytest
 from IPython.core.formatters import DisplayFormatter
 from selenium import webdriver
-from selenium.webdriver.support.wait import WebDriverWait
+from selenium.webdriver.support.select import Select
 
+from tests.browsers import Page, chromium, firefox
 from textcluster import TextClusterer
+from textcluster.cli import main
 from textcluster.text.samples import make_texts
-from textcluster.views.report import write_report
+from textcluster.views import report_data
 
 TRAP = '</script><img src=x onerror="window.ran=1"><a href="x">{{ 7*7 }}</a>'
 TEXTS = [f"{TRAP} {text}" for text in make_texts((40, 30, 20), n_sentences=3)["text"]]
+LONG = "oven flour butter " * 300 + "I don\u2019t like marzipan. Call 020 7946 0958"
 
 
 @pytest.fixture(scope="module")
@@ -24,65 +28,205 @@ def model():
 
 
 @pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    driver = shutil.which("chromedriver")
-    if not (chromium and driver):
-        pytest.skip("Chromium is not installed: apt-get install chromium chromium-driver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    flags = "headless disable-gpu disable-dev-shm-usage window-size=1300,1000 no-first-run "
-    flags += "disable-quic disable-background-networking disable-component-update disable-sync"
-    as_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Root cannot use the sandbox
-    for flag in flags.split() + ["no-sandbox"] * as_root:
-        options.add_argument(f"--{flag}")
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
-        browser.set_network_conditions(offline=True, latency=0, throughput=0)
-        yield browser
+def tickets():
+    texts = make_texts((120, 70, 50, 40), n_sentences=2)["text"].tolist()
+    texts += [texts[0]] * 5 + [LONG, "=1+1 oven flour", None] + ["n/a"] * 9
+    rng = np.random.default_rng(0)
+    days = pd.Timestamp("2025-01-01") + pd.to_timedelta(rng.integers(120, size=len(texts)), "D")
+    table = pd.DataFrame({"id": [f"T{i}" for i in range(len(texts))], "text": texts, "date": days})
+    channel = rng.choice(["web", TRAP], len(texts))
+    return table.assign(channel=channel, stars=rng.integers(1, 6, len(texts)), secret="s3cr3t")
 
 
-def find(browser, selector):
-    return browser.find_elements("css selector", selector)
+def opened(browser_of, tmp_path_factory, **options):
+    downloads = tmp_path_factory.mktemp("downloads")
+    with browser_of(downloads, **options) as browser:
+        yield Page(browser, downloads)
 
 
-def wait(browser, condition):
-    return WebDriverWait(browser, 20, 0.05).until(lambda _: condition())
+@pytest.fixture(scope="module")
+def desktop(tmp_path_factory):
+    yield from opened(chromium, tmp_path_factory)
 
 
-def test_map_hover_search_and_markup(browser, model, tmp_path):
-    state = model.state_
-    named = replace(state, clusters=state.clusters.assign(name=TRAP))
-    browser.get(write_report(named, tmp_path / "report.html", TRAP).as_uri())
-    wait(browser, lambda: find(browser, "#map .annotation") and find(browser, "#choice .point"))
-    dots = find(browser, "#map .point")
-    assert len(dots) == len(TEXTS)
-    assert find(browser, "#map .annotation")[0].text == TRAP
-    assert [title.text for title in find(browser, "h3 [dir]")] == [TRAP] * model.n_clusters_
-
-    webdriver.ActionChains(browser).move_to_element(dots[0]).perform()
-    tip = wait(browser, lambda: find(browser, "#tip div"))[0]
-    assert tip.text in TEXTS
-
-    find(browser, "#search")[0].send_keys("GALAXY")
-    expected = {text for text in TEXTS if "galaxy" in text.lower()}
-    assert {hit.get_property("textContent") for hit in find(browser, "#matches div")} == expected
-    assert find(browser, "#status")[0].text.startswith(f"{len(expected)} of 90")
-
-    find(browser, "#reset")[0].click()
-    find(browser, "#legend button")[1].click()
-    wait(browser, lambda: len(find(browser, "#matches li")) == (model.labels_ == 1).sum())
-
-    assert find(browser, "img, #map a") == []
-    assert browser.execute_script("return window.ran") is None
-    assert browser.execute_script("return performance.getEntriesByType('resource')") == []
-    assert browser.get_log("browser") == []
+@pytest.fixture(scope="module")
+def phone(tmp_path_factory):
+    yield from opened(chromium, tmp_path_factory, phone=True)
 
 
-def test_one_text(browser, tmp_path):
-    browser.get(TextClusterer(encoder="bag").fit(["Hello"]).report(tmp_path / "one.html").as_uri())
-    assert len(wait(browser, lambda: find(browser, "#map .point"))) == 1
-    assert find(browser, "h1")[0].text == "1 cluster in 1 text"
-    assert browser.get_log("browser") == []
+@pytest.fixture(scope="module")
+def gecko(tmp_path_factory):
+    yield from opened(firefox, tmp_path_factory)
+
+
+@pytest.fixture
+def result(tickets, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    as_text = {"options": {"strings_to_formulas": False}}
+    tickets.to_excel("tickets.xlsx", index=False, engine="xlsxwriter", engine_kwargs=as_text)
+    flags = "--clusters 5 --time date --by channel --by stars --tags --show id --show channel"
+    assert main(f"fit tickets.xlsx --encoder bag --quiet {flags}".split()) == 0
+    return tmp_path / "result"
+
+
+def tree(page):
+    """Return the name and the size of each cluster, as the page lists them."""
+    if not page.all("#open-all")[0].is_selected():
+        page.click("#open-all")
+    sizes = [int(text.split()[0]) for text in page.texts("#themes .cluster .size")]
+    return dict(zip(page.texts("#themes .cluster bdi"), sizes, strict=True))
+
+
+@pytest.mark.parametrize("device", ["desktop", "phone", "gecko"])
+def test_from_a_workbook_through_corrections_to_predict(device, request, result, tickets):
+    page = request.getfixturevalue(device)
+    page.open(result / "report.html")
+    before = pd.read_excel(result / "clustered.xlsx")
+    assert tree(page) == before["cluster_name"].value_counts().to_dict()
+
+    page.pick("cluster-0")
+    assert page.run(
+        "return document.querySelector('#rows li').getBoundingClientRect().top < innerHeight"
+    )
+    page.click("#actions button", "Rename")
+    page.answer(text=f"={TRAP}")
+    row = int(re.match(r"Row (\d+)", page.text(".row-facts"))[1]) - 1
+    page.click("#rows button", "Move")
+    page.answer("new", "To check")
+    page.pick("cluster-3")
+    page.click("#actions button", "Merge")
+    page.answer(2, "To check")
+    assert "is taken" in page.text("dialog .error")
+    page.answer(text="Other")
+    page.click("#actions button", "Change theme")
+    page.answer("new", "Leisure")
+    page.click("#actions button", "Mark as non-answers")
+    page.click("#undo")
+    shown = tree(page)
+
+    page.open(result / "report.html", keep_corrections=True)
+    assert tree(page) == shown and page.text("#tally").startswith("4 corrections")
+    edits = page.download("edits.json", "#save")
+    assert page.run(
+        "return [errors, window.ran, document.documentElement.scrollWidth <= innerWidth]"
+    ) == [[], None, True]
+    assert main(["edit", "result", str(edits), "--quiet"]) == 0
+    after = pd.read_excel(result / "clustered.xlsx")
+    assert after["cluster_name"].value_counts().to_dict() == shown
+    assert set(after["theme_name"][after["cluster_name"] == "Other"]) == {"Leisure"}
+    page.open(result / "report.html", keep_corrections=True)
+    assert tree(page) == shown and not page.all("#corrections")[0].is_displayed()
+
+    tickets.iloc[[row]].to_csv("next.csv", index=False)
+    assert main("predict result next.csv --quiet".split()) == 0
+    assert pd.read_csv("next_clustered.csv")["cluster_name"].tolist() == ["To check"]
+
+
+def test_reading_searching_and_taking_away(desktop, result, tickets):
+    page = desktop
+    labels = pd.read_excel(result / "clustered.xlsx")["cluster"]
+    assert "s3cr3t" not in (result / "report.html").read_text("utf-8")
+    page.open(result / "report.html", "#cluster-0")
+    while page.all("#more")[0].is_displayed():
+        page.click("#more")
+    assert len(page.all("#rows > li")) == (labels == 0).sum() > 100
+
+    page.type("#search", "don't MARZIPAN")
+    assert page.texts("#rows mark") == ["don\u2019t", "marzipan"]
+    page.click("#rows button", "Show the whole")
+    assert page.text("#rows .text") == LONG.replace("020 7946 0958", "[number]")
+    page.type("#search", page.text("#picked").split()[0])
+    assert page.text("#picked") in page.texts("#named a")
+
+    page.click("#clear")
+    page.pick("cluster-1")
+    page.click("#everything")
+    page.wait(lambda: page.text("#picked") == "All texts")
+    Select(page.all("#filters select")[2]).select_by_visible_text("web")
+    rows = pd.read_csv(page.download("texts.csv", "#download-texts"), keep_default_na=False)
+    assert set(rows["id"]) == set(tickets.dropna().query("channel == 'web'")["id"])
+    page.click("#clear")
+    rows = pd.read_csv(page.download("texts.csv", "#download-texts"))
+    assert "'=1+1 oven flour" in set(rows["text"])
+
+    summary = pd.read_csv(page.download("summary.csv", "#download-summary")).dropna(
+        subset="cluster"
+    )
+    assert (
+        summary.set_index("cluster")["count"].to_dict()
+        == labels[labels >= 0].value_counts().to_dict()
+    )
+    assert page.download("map.png", "#map-tools button", "Save").read_bytes().startswith(b"\x89PNG")
+    pdf = base64.b64decode(page.browser.print_page())
+    assert 1 <= len(re.findall(rb"/Type /Page\b", pdf)) <= 3
+    assert page.browser.get_log("browser") == []
+
+
+@pytest.mark.parametrize("device", ["desktop", "phone"])
+def test_accessibility(device, request, result):
+    page = request.getfixturevalue(device)
+    page.open(result / "report.html", "#cluster-1")
+    page.run("for (const fold of document.querySelectorAll('details')) fold.open = true")
+    page.click("#actions button", "Split")
+    assert page.barriers() == []
+    page.browser.switch_to.active_element.send_keys("\n")
+    assert page.browser.switch_to.active_element.get_attribute("id") == "picked"
+    assert page.barriers() == []
+    assert main(["edit", "result", str(page.download("edits.json", "#save")), "--quiet"]) == 0
+    assert TextClusterer.load("result/model").n_clusters_ == 6
+
+
+def test_the_map_can_be_clicked_and_markup_stays_text(desktop, model, tmp_path):
+    page = desktop
+    named = TextClusterer(3, encoder="bag").fit(TEXTS).rename({0: "<b>x</b><a href=y>z"})
+    page.open(named.report(tmp_path / "report.html", title=TRAP))
+    assert len(page.all("#map .point")) == len(TEXTS)
+    page.click("#map .annotation", "<b>x</b>")
+    page.wait(lambda: page.text("#picked") == "<b>x</b><a href=y>z")
+    assert set(page.texts("#rows .text")) == set(np.array(TEXTS)[named.labels_ == 0])
+
+    page.wait(lambda: len(page.all("#map .trace")) == 2)
+    dot = page.all("#map .trace .point")[0]
+    page.run("arguments[0].scrollIntoView({block: 'center'})", dot)
+    webdriver.ActionChains(page.browser).move_to_element(dot).pause(0.2).click().perform()
+    page.wait(lambda: not page.text("#picked").startswith("<b>"))
+    assert page.text("#dot q")[:40] == TRAP[:40]
+    assert page.all("img, #map a") == []
+    assert page.run("return [window.ran, performance.getEntriesByType('resource')]") == [None, []]
+    assert page.browser.get_log("browser") == []
+
+
+def test_themes_are_named_from_afar_and_clusters_from_close_by(desktop, tmp_path):
+    model = TextClusterer(16, encoder="bag").fit(make_texts((80,) * 4, n_sentences=1)["text"])
+    desktop.open(model.report(tmp_path / "report.html"))
+
+    def named():
+        return {text.replace(" ", "") for text in desktop.texts("#map .annotation-text")}
+
+    def names(**level):
+        return set(model.describe(**level)["name"].str.replace(" ", ""))
+
+    assert named() and named() <= names(themes=True)
+    desktop.click("#zoom-in")
+    desktop.wait(lambda: named() <= names())
+    desktop.click("#open-all")
+    desktop.pick("cluster-15")
+    desktop.wait(lambda: model.describe()["name"][15].replace(" ", "") in named())
+
+
+def test_a_sample_is_called_one(desktop, model, tmp_path, monkeypatch):
+    monkeypatch.setattr(report_data, "MAX_PAGE_ROWS", 200)
+    repeated = TextClusterer(3, encoder="bag").fit(TEXTS * 10)
+    desktop.open(repeated.report(tmp_path / "report.html"))
+    assert sum(tree(desktop).values()) == 900
+    assert "in the sample" in desktop.text("#status") and "even sample" in desktop.text("header")
+
+
+def test_one_text(desktop, tmp_path):
+    desktop.open(TextClusterer(encoder="bag").fit(["Hello"]).report(tmp_path / "one.html"))
+    assert len(desktop.all("#map .point")) == 1
+    assert desktop.text("h1") == "1 cluster in 1 text"
+    assert desktop.browser.get_log("browser") == []
 
 
 def test_a_loaded_model_reports_once_it_has_its_texts(model, tmp_path):

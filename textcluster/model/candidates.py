@@ -18,6 +18,7 @@ import stopwordsiso
 from Stemmer import Stemmer
 
 from textcluster.model.keywords import (
+    ENGLISH_STOPS,
     EPSILON,
     bare_words,
     has_substance,
@@ -114,8 +115,8 @@ def read_lexicon(rows: Sequence[list[str]], language: str) -> Lexicon:
     for word, n in written.items():
         uses[word.lower()] += n
     stops = stop_words({word: n for word, n in uses.items() if word.isalpha()})
-    if language != "en":
-        stops |= stopwordsiso.stopwords(language)
+    if language not in ("en", "zh") and stopwordsiso.has_lang(language):
+        stops = {*ENGLISH_STOPS, *stopwordsiso.stopwords(language)}  # And no other language's
     words = [w for w in uses if has_substance(w, stops) and not regex.search(r"\d", w)]
     content = {word for word in words if word not in ATTRIBUTE and word not in _VAGUE}
     try:

@@ -10,7 +10,7 @@ const { x, y, texts } = data.map;
 const dots = [...texts.keys()];
 const map = byId("map");
 const pen = document.createElement("canvas").getContext("2d");
-const hasMouse = matchMedia("(hover: hover)").matches;
+let byTouch = matchMedia("(pointer: coarse)").matches;
 let labels = [];
 let followed;
 
@@ -143,7 +143,7 @@ function draw() {
     bgcolor: "rgba(255,255,255,0.75)",
   }));
   const [xaxis, yaxis] = view.map((range) => ({ visible: false, range: [...range] }));
-  const dragmode = hasMouse || zoom() > 1 ? "pan" : false; // A finger must be able to scroll past it
+  const dragmode = !byTouch || zoom() > 1 ? "pan" : false; // A finger must be able to scroll past it
   const margin = { l: 0, r: 0, t: 0, b: 0 };
   return Plotly.react(
     map,
@@ -193,10 +193,14 @@ export function drawMap() {
 
 export async function startMap() {
   await drawMap();
+  map.addEventListener("pointerdown", (event) => {
+    byTouch = event.pointerType === "touch";
+  });
   map.on("plotly_hover", ({ points }) => describe(points[0].customdata));
   map.on("plotly_click", ({ points }) => {
     describe(points[0].customdata);
-    if (hasMouse) location.hash = `cluster-${clusterOf(points[0].customdata).id}`;
+    // A finger cannot hover, so a tap only shows the text and its link.
+    if (!byTouch) location.hash = `cluster-${clusterOf(points[0].customdata).id}`;
   });
   map.on("plotly_clickannotation", ({ index }) => {
     const { item } = labels[index];

@@ -1,0 +1,80 @@
+// The report's modules that need no browser. `npm test` runs these.
+import assert from "node:assert/strict";
+import test from "node:test";
+import { toCsv } from "#csv";
+import { afterSteps, editsFile, themesOf } from "#model";
+import { fold, matches, parse, spans } from "#search";
+
+const finds = (query, text) => matches(fold(text), parse(query));
+
+test("a search ignores capitals, accents and the kind of apostrophe", () => {
+  assert.ok(finds("don't CAFE", "I don’t like the café"));
+  assert.ok(finds("dont", "I don't"));
+  assert.ok(finds("配送", "商品の配送が遅い"));
+});
+
+test("a search matches whole words, and phrases in quotation marks", () => {
+  assert.ok(!finds("art", "start of the article"));
+  assert.ok(finds("art*", "start of the article"));
+  assert.ok(finds("“top up”", "My top-up failed"));
+  assert.ok(!finds('"top up"', "up on top"));
+  assert.ok(finds("c++ (", "in C++ ( mostly"));
+});
+
+test("matches are marked where they are written", () => {
+  const text = "ﬁne, é, don’t 😀 don't";
+  const marked = spans(text, parse("don't")).map(([start, end]) => text.slice(start, end));
+  assert.deepEqual(marked, ["don’t", "don't"]);
+});
+
+test("no cell can start a formula", () => {
+  assert.equal(toCsv([["=1+1", " @x", 'a"b', -2]]), '\ufeff"\'=1+1","\' @x","a""b",-2\r\n');
+});
+
+const cluster = (id, size) => ({
+  id,
+  size,
+  name: `C${id}`,
+  theme: id,
+  keywords: [],
+  examples: [],
+  nonAnswer: false,
+});
+const data = {
+  clusters: [cluster(0, 3), cluster(1, 1)],
+  themes: [
+    [0, "C0"],
+    [1, "C1"],
+  ],
+  namedThemes: [],
+  vetoed: [],
+  nextId: 2,
+  labels: [0, 0, 1],
+  copies: [2, 1, 1],
+  rowTexts: [0, 0, 1, 2],
+  rowNumbers: [1, 2, 4, 5],
+};
+
+test("a text moves with its copies", () => {
+  const state = afterSteps(data, [{ action: "move", rows: [2], cluster: "New" }]);
+  assert.deepEqual(
+    themesOf(state).map(({ name, size }) => [name, size]),
+    [
+      ["New", 2],
+      ["C0", 1],
+      ["C1", 1],
+    ],
+  );
+});
+
+test("a name cannot be taken twice", () => {
+  assert.throws(() => afterSteps(data, [{ action: "rename", cluster: 0, name: "c1" }]), /is taken/);
+});
+
+test("splits are saved last", () => {
+  const { edits } = JSON.parse(editsFile(data, [{ action: "split" }, { action: "move" }]));
+  assert.deepEqual(
+    edits.map(({ action }) => action),
+    ["move", "split"],
+  );
+});

@@ -1,0 +1,165 @@
+"""Names, examples, comparisons and the summary, as a user gets them."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from textcluster import TextClusterer, load_corpus
+from textcluster.cli import main
+from textcluster.model.names import describe_clusters
+from textcluster.text.samples import make_texts
+
+POSTS = make_texts((150, 100, 80), n_sentences=2)
+
+
+def names_of(*groups):
+    texts = [text for group in groups for text in group]
+    labels = [number for number, group in enumerate(groups) for _ in group]
+    return describe_clusters(texts, labels, np.zeros(len(texts)))["name"].tolist()
+
+
+# Model-written sentences: two subjects in each language, the words that a name must have, and
+# those that it must not
+LANGUAGES = {
+    "ko": (
+        "배송이 너무 늦어요|배송 지연이 너무 심합니다|"
+        "배송 지연 때문에 불편해요|배송이 아직 안 왔어요",
+        "환불을 요청합니다|환불 요청을 했는데 답이 없어요|"
+        "환불 요청은 어떻게 하나요|환불이 너무 늦어요",
+        "배송 환불",
+        "너무 어요 니다 이",
+    ),
+    "ja": (
+        "配送の遅延がひどいです|配送の遅延で困っています|配送がまだされていません|配送が遅いです",
+        "返金の手続きをお願いします|返金の方法を教えてください|返金の方法がわかりません|返金してください",
+        "配送 返金",
+        "です ます ください ません",
+    ),
+    "tr": (
+        "Kargo teslimatı çok gecikti|Kargo teslimatı için bir bilgi var mı|Kargo gelmedi mi",  # noqa: RUF001
+        "Para iadesi için bir form var mı|Para iadesi istiyorum lütfen|Bir para iadesi yapılır mı",  # noqa: RUF001
+        "argo iadesi",
+        "için bir lütfen istiyorum",
+    ),
+    "th": (
+        "การจัดส่งช้ามากครับ|จัดส่งสินค้าช้ามากค่ะ|ทำไมจัดส่งสินค้าช้าครับ",
+        "ขอคืนเงินหน่อยครับ|อยากได้เงินคืนค่ะ|คืนเงินเมื่อไหร่ครับ",
+        "ช้า เงิน",
+        "ครับ ค่ะ มาก หน่อย",
+    ),
+    "ar": (
+        "البطاقة لا تعمل|بطاقة جديدة من فضلك|فقدت البطاقة أمس|أريد بطاقة أخرى",
+        "الحساب مغلق|فتح حساب في البنك|رصيد الحساب خطأ|حساب التوفير",
+        "بطاقة حساب",
+        "من في",
+    ),
+}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_grammar_stays_out_of_names(language):
+    first, second, wanted, unwanted = LANGUAGES[language]
+    names = names_of(first.split("|"), second.split("|"))
+    assert [name.count(word) for name, word in zip(names, wanted.split(), strict=True)] == [1, 1]
+    assert [word for word in unwanted.split() if word in " ".join(names).lower()] == []
+
+
+def test_a_mixed_cluster_is_named_in_one_language():
+    alarms = [f"Please set an alarm for {n} in the morning" for n in range(9)]
+    alarms += [f"Stelle bitte den Wecker morgen früh auf {n} Uhr" for n in range(9)]
+    rain = [f"What is the weather forecast for the next {n} days" for n in range(9)]
+    rain += [f"Wie wird das Wetter in den nächsten {n} Tagen" for n in range(9)]
+    assert names_of(alarms, rain) == ["Set an alarm", "Weather forecast"]
+
+
+def test_the_bag_names_real_questions_by_phrases():
+    bank = load_corpus("banking77").query("split == 'test'")
+    intents = ["change_pin", "terminate_account", "exchange_rate", "verify_my_identity"]
+    model = TextClusterer(4, encoder="bag").fit(bank["text"][bank["label"].isin(intents)])
+    names = model.describe()["name"].str.lower()
+    assert names.str.split().str.len().between(2, 6).all()
+    assert [names.str.contains(word).sum() for word in ["pin", "account", "rate", "identity"]] == [
+        1
+    ] * 4
+
+
+def test_the_commonest_text_is_the_first_example():
+    model = TextClusterer(3, encoder="bag").fit([*POSTS["text"], *["Oven door"] * 900])
+    assert model.describe()["examples"][0][0] == "Oven door"
+    assert model.describe()["name"][0] == "Oven door"
+
+
+def test_counting_by_tags_and_by_themes():
+    texts = [*POSTS["text"], *["Roast the garlic in butter, but launch the rocket into orbit"] * 9]
+    model = TextClusterer(4, encoder="bag").fit([*texts, *["n/a"] * 20, None])
+    tags = model.tags()
+    groups = ["all"] * len(model.labels_)
+    table = model.compare(groups, tags=tags)
+    assert list(table)[:8] == "group cluster name count share low high significant".split()
+    assert table["count"].sum() == len(texts) + 20 + 9
+    assert table["share"].sum() == pytest.approx(1 + 9 / len(texts))
+    for cluster in (1, 2):
+        model.set_theme(cluster, 0)
+    assert model.compare(groups, tags=tags, themes=True)["share"].tolist()[0] == 1
+    assert model.tags([None, ""]).empty
+
+
+def test_the_commands_hand_over_a_summary(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    space = POSTS["label"] == "space"
+    table = POSTS.assign(text=POSTS["text"] + " ref 4829137", site=np.where(space, "=a", "b"))
+    table.assign(stars=np.where(space, "10", "9")).to_csv("posts.csv", index=False)
+    assert (
+        main("fit posts.csv --encoder bag --clusters 3 --by site --by stars --quiet".split()) == 0
+    )
+    summary = pd.read_csv("result/clustered_summary.csv")
+    assert summary["count"].tolist() == [150, 100, 80]
+    assert summary["site: differs"][1] == "higher in =a; lower in b"
+    assert [name for name in summary if name.startswith("share of stars")] == [
+        "share of stars: 9",
+        "share of stars: 10",
+    ]
+    for file in ["clustered_summary.csv", "report.html"]:
+        assert "ref 4829137" not in Path("result", file).read_text("utf-8")
+    assert "4829137" in Path("result/clustered.csv").read_text()
+
+    table[space].to_excel("later.xlsx", index=False)
+    for report in ["", "--report later.html --force"]:
+        capsys.readouterr()
+        assert main(f"predict result later.xlsx --json {report}".split()) == 0
+        summary = pd.read_excel("later_clustered.xlsx", "Cluster summary").set_index("cluster")
+        assert summary["change"].sort_index().tolist() == ["shrank", "grew", "shrank"]
+        assert summary["quotation_1"].notna().sum() == 1
+    assert json.loads(capsys.readouterr().out)["proposals"] == []
+    assert main("predict result later_clustered.xlsx --quiet".split()) == 0  # Finds the right sheet
+
+
+def test_a_new_subject_is_proposed_and_an_old_one_is_not(tmp_path):
+    bank = load_corpus("banking77").query("split == 'train'").groupby("label").head(70)
+    old = ["change_pin", "exchange_rate", "verify_my_identity", "card_arrival", "request_refund"]
+    known = bank[bank["label"].isin(old)].sample(frac=1, random_state=0)["text"]
+    unseen = bank.query("label == 'age_limit'")["text"][:30]
+    model = TextClusterer(5).fit(known[:250])
+    assert (model.discover(known[250:])["proposal"] == -1).all()
+    new = pd.concat([known[250:], unseen])
+    found = model.discover(new)
+    assert (found["proposal"][unseen.index] == 0).mean() > 0.8 and (
+        found["proposal"] >= 0
+    ).sum() < 35
+    [name] = set(found["proposal_name"]) - {""}
+    assert model.summary(new=new).iloc[-1][["level", "name"]].tolist() == ["proposal", name]
+    assert "New subjects" in model.report(tmp_path / "new.html", new=new).read_text("utf-8")
+
+
+def test_sides_by_a_sentiment_model():
+    texts = [
+        "The driver was rude and late",
+        "The driver was wonderful",
+        "A lovely driver, thank you",
+    ]
+    sides = TextClusterer(1, encoder="bag").fit(texts).sides(sentiment=True).set_index("side")
+    assert sides["count"].to_dict() == {"positive": 2, "negative": 1}
+    assert sides["examples"]["negative"] == texts[:1]
