@@ -26,6 +26,8 @@ website:
       - section: Guides
         contents:
           - guides/spreadsheet.ipynb
+          - guides/findings.ipynb
+          - guides/correcting.ipynb
           - guides/feedback.ipynb
           - guides/choosing_k.ipynb
           - guides/steering.ipynb

@@ -26,6 +26,8 @@ def test_released_model(folder):
     assert model.labels_.tolist() == said["labels"]
     assert model.describe()[list(said["clusters"])].to_dict("list") == said["clusters"]
     assert model.explanation_ == said["explanation"]
+    if "themes" in said:
+        assert model.describe(themes=True)["name"].tolist() == said["themes"]
     assert ((model.themes_ < 0) == (model.labels_ < 0)).all()
     assert model.describe(themes=True)["size"].sum() == model.describe()["size"].sum()
 

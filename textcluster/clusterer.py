@@ -188,7 +188,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         return self
 
     def _reads_like(self, other: TextClusterer) -> bool:
-        """Return whether each setting of the encoder is the other model's, or is left as it comes."""
+        """Return whether each setting of the encoder is the other model's, or the default."""
         own, theirs, default = (each._settings() for each in (self, other, TextClusterer()))
         names = ["encoder", "pairs", "preset", "word_vectors", "bag_weight", "stop_words", "clean"]
         return all(getattr(own, n) in (getattr(theirs, n), getattr(default, n)) for n in names)
@@ -340,7 +340,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         themes: bool = False,  # Whether to count by `theme` in place of `cluster`
         tags: pd.DataFrame | None = None,  # From `tags`, to count every mention
     ) -> pd.DataFrame:  # `time` or `group` or both; the columns of `compare`; and `trend`
-        """Return each cluster's share of the answers by period, and whether it is rising or falling."""
+        """Return each cluster's share by period, and whether it is rising or falling."""
         rows = counting(self._fitted, labels, tags, themes)
         table = trends(rows, time, by, within, period, date_format)
         return table.rename(columns={"cluster": "theme"}) if themes else table
@@ -355,7 +355,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
     ) -> (
         pd.DataFrame
     ):  # `group`, `cluster`, `name`, `count`, `share`, `low`, `high`, `significant`...
-        """Return each cluster's share of each group or, for numbers, its `mean`; and what differs."""
+        """Return each cluster's share of each group, or its `mean`, and what differs."""
         table = compare(counting(self._fitted, labels, tags, themes), by)
         return table.rename(columns={"cluster": "theme"}) if themes else table
 
@@ -477,7 +477,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         return self
 
     def mark_non_answers(self, cluster: int) -> Self:
-        """Count a cluster among the non-answers, which are part of no share. `set_theme` undoes it."""
+        """Count a cluster among the non-answers, which have no share. `set_theme` undoes it."""
         self.state_ = mark_non_answers(self._fitted, cluster)
         return self
 
@@ -569,7 +569,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         new: Texts | None = None,
         **options: Any,
     ) -> Path:
-        """Write the rows with their clusters, and the summary as a sheet or as a CSV file beside them."""
+        """Write the rows with their clusters, and the summary as a sheet or a CSV file."""
         findings = self._findings(texts, embeddings, new, Options(**options), table is None)
         return export_findings(findings, Path(path), table, mask)
 

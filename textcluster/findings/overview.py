@@ -27,7 +27,7 @@ MAX_COLUMNS = 60  # For one comparison: the latest periods, or the largest group
 
 
 def shown_part(table: pd.DataFrame) -> pd.DataFrame:
-    """Return a table of shares without the non-answers, cut to the columns that there is room for."""
+    """Return a table of shares without the non-answers, cut to the columns that fit."""
     table = answers_only(table)
     if "time" in table:
         table = table[table["time"].isin(table["time"].drop_duplicates()[-MAX_COLUMNS:])]

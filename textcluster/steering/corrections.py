@@ -51,7 +51,7 @@ def chosen_texts(fitted: Fitted, rows: Iterable[object]) -> list[str]:
 def with_steps(
     fitted: FittedWithTexts, steps: Iterable[Edit | Move], device: str
 ) -> FittedWithTexts:
-    """Return the model with more steps in its rule, and the labels, sizes and examples they give."""
+    """Return the model with more steps in its rule, and the labels and sizes that they give."""
     rule = replace(fitted.rule, edits=(*fitted.rule.edits, *steps))
     before = fitted.training.labels
     fitted = recounted(relabel(fitted, rule, device))

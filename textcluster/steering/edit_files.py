@@ -53,9 +53,9 @@ def read_edits(text: str, file: str, fitted: Fitted, title: str) -> list[Step]:
         raise ValueError(f"{file} is not a file of edits: it needs a list of objects, 'edits'.")
     if facts.get("model") != model_id(fitted):
         raise ValueError(
-            f"{file} was made for model {facts.get('model')} of {facts.get('title')!r}, and this is "
-            f"model {model_id(fitted)} of {title!r}. If you have applied edits since, open the "
-            "report again and make the corrections there."
+            f"{file} was made for model {facts.get('model')} of {facts.get('title')!r}, and this "
+            f"is model {model_id(fitted)} of {title!r}. If you have applied edits since, open "
+            "the report again and make the corrections there."
         )
     return steps
 

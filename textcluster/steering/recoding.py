@@ -97,8 +97,8 @@ def _targets(rows: pd.DataFrame, before: pd.Series, after: pd.Series) -> pd.Seri
     by_name = typed.map(ids).mask(typed == "", rows["was"])
     if len(bad := rows["cluster_name"][by_name.isna()]):
         raise ValueError(
-            f"row {bad.index[0] + 1:,} has the name {bad.iloc[0]!r}, which is no cluster's. To rename "
-            "a cluster, retype the name in all its rows; to make a new one, use the report"
+            f"row {bad.index[0] + 1:,} has the name {bad.iloc[0]!r}, which is no cluster's. "
+            "To rename one, retype the name in all its rows; to make a new one, use the report"
         )
     torn = (numbers != rows["was"]) & (by_name != rows["was"]) & (numbers != by_name)
     if torn.any():
@@ -130,7 +130,7 @@ def _theme_steps(
 
 def spreadsheet_steps(
     fitted: FittedWithTexts,
-    sheet: pd.DataFrame,  # As text: `text`, `cluster`, `cluster_name`, `confidence`, `theme`, `theme_name`
+    sheet: pd.DataFrame,  # `text` and the five columns that a fit adds, all as text
     summary: pd.DataFrame | None = None,  # As text too; its names may have been retyped
 ) -> list[Step]:
     """Return the edits that turn the model's table into this one."""

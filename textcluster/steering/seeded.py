@@ -176,7 +176,7 @@ MIN_SEED_COSINE = (
 
 
 def rare_seeds(unguided: FittedWithTexts, anchors: Anchors, names: Collection[str]) -> Anchors:
-    """Return, for each of these seeds that no cluster is near, its vectors and the closest texts'."""
+    """Return the vectors of each seed that no cluster is near, with the closest texts'."""
     vectors = unguided.training.vectors
     rare = {}
     for name in sorted(names):

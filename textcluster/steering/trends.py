@@ -131,7 +131,7 @@ def read_groups(by: Iterable[object]) -> pd.Categorical:
 
 
 def mentions(labels: ArrayLike, names: pd.Series, tags: pd.DataFrame | None) -> pd.DataFrame:
-    """Return the pairs of a `row` and a `cluster` to count: its own, or all that it is tagged with."""
+    """Return the pairs of a `row` and a `cluster` to count: its own, or all its tags."""
     labels = np.asarray(labels)
     pairs = pd.DataFrame({"row": np.arange(len(labels)), "cluster": labels})[labels != -1]
     if tags is not None:

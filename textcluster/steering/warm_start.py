@@ -59,7 +59,7 @@ def recognise(
 
 # %% ../../nbs/steering/409_warm_start.ipynb #2cb6b1e3
 def moved_texts(rule: Rule) -> dict[str, int]:
-    """Return the cluster of each moved text. In a cluster that was split, it is the largest part."""
+    """Return the cluster of each moved text. After a split, it is the largest part."""
     moved: dict[str, int] = {}
     for edit in rule.edits:
         if isinstance(edit, Move):
