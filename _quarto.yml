@@ -168,6 +168,7 @@ website:
           - core/621_extras.ipynb
           - compat/622_moved.ipynb
           - compat/623_retired.ipynb
+          - model/624_embedding_cache.ipynb
       - section: Papers
         contents: papers/*.ipynb
       - section: Reference

@@ -8,6 +8,7 @@ the corpora, and is not to be committed; the verdicts go in results/names_rated.
 from __future__ import annotations
 
 import json
+import os
 import time
 from pathlib import Path
 
@@ -136,6 +137,7 @@ def new_subjects(seed: int) -> dict[str, object]:
 
 
 if __name__ == "__main__":
+    os.environ["TEXTCLUSTER_CACHE_MB"] = "0"  # Or a second run's fits would take no time
     Path("names.md").unlink(missing_ok=True)
     corpora = [*field.CORPORA, "banking77"]
     results = {

@@ -5,6 +5,9 @@ import pytest
 
 from textcluster.text.datasets import DataUnavailableError
 
+# A test of repeatability must do the work twice, and no test should write in the user's home
+os.environ["TEXTCLUSTER_CACHE_MB"] = "0"
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call():

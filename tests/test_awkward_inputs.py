@@ -129,24 +129,24 @@ def names_of(corpus):
 
 
 def test_names_of_close_classes():
-    names = names_of("banking77")
+    names = names_of("banking77").str.lower()
     assert names.is_unique
     assert "refund" in names["request_refund"]
     assert "exchange rate" in names["card_payment_wrong_exchange_rate"]
-    words = set(" ".join(names).replace(",", "").lower().split())
-    assert words & ENGLISH_STOP_WORDS <= {
+    words = names.str.split()
+    assert words.str.len().between(2, 6).all()
+    assert set(words.str[-1]) & ENGLISH_STOP_WORDS <= {
         "top",
         "up",
         "out",
         "off",
+        "back",
         "amount",
-        "bill",
         "name",
-        "system",
     }
 
 
 def test_chinese_names_are_words():
     names = names_of("thucnews")
-    assert "高考" in names["education"].split(", ")
-    assert "基金" in names["finance"].split(", ")
+    assert "高考" in names["education"]
+    assert "基金" in names["finance"]

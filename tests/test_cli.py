@@ -122,7 +122,7 @@ def test_earlier_results(monkeypatch):
     before = files()
     assert (run(FIT), files()) == (1, before)
     with monkeypatch.context() as patch:
-        patch.setattr(TextClusterer, "report", lambda *_, **__: signal.raise_signal(signal.SIGTERM))
+        patch.setattr(TextClusterer, "save", lambda *_, **__: signal.raise_signal(signal.SIGTERM))
         assert run(f"{FIT} --clusters 2 --force") == 130
     assert {name: data for name, data in files().items() if ".partial" not in name} == before
     assert run(f"{FIT} --clusters 2 --force") == 0

@@ -120,7 +120,7 @@ def test_a_nuisance_does_not_move_the_clusters(name, tmp_path):
     model = bag(6).fit(spoilt)
     clean = bag(6).fit(ANSWERS)
     assert evaluate(clean.labels_, model.labels_)["accuracy"] > 0.97
-    assert set(" ".join(model.describe()["name"]).replace(",", "").lower().split()) <= set(
+    assert set(" ".join(model.describe()["name"]).replace("&", "").lower().split()) <= set(
         " ".join(ANSWERS).lower().replace(".", "").split()
     )
     assert set(model.describe()["examples"].sum()) <= set(spoilt)
@@ -143,7 +143,7 @@ def test_the_report_lists_passages_and_counts_only_answers(tmp_path):
     page = lxml.html.parse(model.report(tmp_path / "report.html")).getroot()
     assert footer in model.explanation_
     assert page.xpath("//*[@id='passages']//li/text()") == [footer]
-    assert "70 texts (26%)" in page.get_element_by_id("cluster-1").text_content()
+    assert model.summary().set_index("cluster")["share"][1] == 70 / len(ANSWERS)
 
 
 def test_ignore_takes_out_the_source(tmp_path):

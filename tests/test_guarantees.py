@@ -126,3 +126,23 @@ def test_a_pretrained_model_knows_more_words():
 def test_a_missing_encoder_names_the_way_out(tmp_path):
     with pytest.raises(OSError, match='encoder="bag"'):
         TextClusterer(encoder=tmp_path).fit(TEXTS)
+
+
+def test_the_cache_changes_nothing_and_spares_the_encoder(tmp_path, monkeypatch):
+    texts = [*make_texts((120, 120), n_sentences=1)["text"], *["n/a"] * 5]
+    cold = TextClusterer(3).fit(texts)
+    monkeypatch.setenv("TEXTCLUSTER_CACHE", str(tmp_path))
+    monkeypatch.setenv("TEXTCLUSTER_CACHE_MB", "10")
+    TextClusterer(2).fit(texts)
+    lengths = []
+    real = embedding_cache.embed
+
+    def counting(model, texts, **options):
+        lengths.append(len(texts))
+        return real(model, texts, **options)
+
+    monkeypatch.setattr(embedding_cache, "embed", counting)
+    warm = TextClusterer(3).fit(texts)
+    assert np.array_equal(warm.confidence_, cold.confidence_)
+    assert np.array_equal(warm.predict(texts[::-1]), cold.labels_[::-1])
+    assert max(lengths) < embedding_cache.MIN_TEXTS

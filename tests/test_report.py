@@ -145,6 +145,7 @@ def test_reading_searching_and_taking_away(desktop, result, tickets):
     Select(page.all("#filters select")[2]).select_by_visible_text("web")
     rows = pd.read_csv(page.download("texts.csv", "#download-texts"), keep_default_na=False)
     assert set(rows["id"]) == set(tickets.dropna().query("channel == 'web'")["id"])
+    assert sum(tree(page).values()) == len(rows)  # The list of themes follows the filter
     page.click("#clear")
     rows = pd.read_csv(page.download("texts.csv", "#download-texts"))
     assert "'=1+1 oven flour" in set(rows["text"])
@@ -189,8 +190,9 @@ def test_the_map_can_be_clicked_and_markup_stays_text(desktop, model, tmp_path):
     dot = page.all("#map .trace .point")[0]
     page.run("arguments[0].scrollIntoView({block: 'center'})", dot)
     webdriver.ActionChains(page.browser).move_to_element(dot).pause(0.2).click().perform()
+    assert page.wait(lambda: page.texts("#dot q"))[0][:40] == TRAP[:40]
+    page.click("#dot a")
     page.wait(lambda: not page.text("#picked").startswith("<b>"))
-    assert page.text("#dot q")[:40] == TRAP[:40]
     assert page.all("img, #map a") == []
     assert page.run("return [window.ran, performance.getEntriesByType('resource')]") == [None, []]
     assert page.browser.get_log("browser") == []

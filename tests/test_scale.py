@@ -22,8 +22,9 @@ from textcluster import TextClusterer, evaluate, open_texts
 from textcluster.cli import main
 from textcluster.core import devices
 from textcluster.io import tables
-from textcluster.model import encoding, settings
+from textcluster.model import settings
 from textcluster.neural import bag, batches
+from textcluster.neural.distributed import join_process_group
 from textcluster.neural.runs import Run
 from textcluster.text.samples import make_texts
 
@@ -76,7 +77,7 @@ def test_a_large_source_keeps_the_promises():
         assert np.array_equal(edited.labels_, edited.predict(source))
         sizes = np.bincount(edited.labels_[edited.labels_ >= 0])[edited.clusters_]
         assert edited.describe()["size"].tolist() == sizes.tolist()
-    assert "<b>1,000</b> distinct" in model.report("report.html").read_text("utf-8")
+    assert "an even sample" in model.report("report.html").read_text("utf-8")
     with pytest.raises(ValueError, match="known= needs texts that fit"):
         model.fit(source, known=[None] * len(rows))
 
@@ -192,7 +193,7 @@ def test_no_room_to_write_loses_nothing(capsys):
 @pytest.mark.parametrize("encoder", ["bag", "cnn"])
 def test_the_path_for_a_gpu_on_the_cpu(monkeypatch, encoder):
     with monkeypatch.context() as patch:
-        for module in (devices, batches, bag, encoding):
+        for module in (devices, batches, bag):
             patch.setattr(module, "is_gpu", lambda _: True)
         patch.setattr(torch.cuda, "is_bf16_supported", lambda **_: True)
         model = TextClusterer(3, encoder=encoder, device="cpu").fit(TEXTS[::5])
@@ -203,6 +204,47 @@ def test_the_path_for_a_gpu_on_the_cpu(monkeypatch, encoder):
     loaded = TextClusterer.load("model", device="cpu")
     assert np.array_equal(loaded.predict(TEXTS), labels)
     assert np.allclose(loaded.transform(TEXTS), vectors, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("device", "processes", "nccl", "expected"),
+    [
+        ("auto", 2, True, [1, "cpu:gloo,cuda:nccl"]),
+        ("auto", 2, False, [1, "gloo"]),
+        ("cpu", 3, True, ["gloo"]),
+        ("auto", 3, True, None),
+        ("cuda:0", 2, True, None),
+    ],
+)
+def test_each_process_gets_its_own_gpu(monkeypatch, device, processes, nccl, expected):
+    calls = []
+    for name, value in {
+        "WORLD_SIZE": processes,
+        "LOCAL_WORLD_SIZE": processes,
+        "LOCAL_RANK": 1,
+    }.items():
+        monkeypatch.setenv(name, str(value))
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch.cuda, "set_device", calls.append)
+    monkeypatch.setattr(torch.distributed, "is_nccl_available", lambda: nccl)
+    monkeypatch.setattr(
+        torch.distributed, "init_process_group", lambda backend, **_: calls.append(backend)
+    )
+    for name in ("get_rank", "get_world_size"):
+        monkeypatch.setattr(torch.distributed, name, lambda: 1)
+    if expected is None:
+        with pytest.raises(ValueError, match="need a GPU each"):
+            join_process_group(device)
+    else:
+        join_process_group(device)
+    assert calls == (expected or [])
+
+
+def test_a_gpu_that_cannot_be_used_is_not_chosen(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    assert devices.choose_device().type == "cpu"
 
 
 def test_training_under_torchrun():

@@ -97,7 +97,40 @@ def test_random_edits_keep_everything_in_agreement(models, kind, seed, tmp_path)
     data = json.loads(page.get_element_by_id("data").text)
     assert {c["id"]: c["name"] for c in data["clusters"]} == names_of(model)
     assert [c["size"] for c in data["clusters"]] == model.describe()["size"].tolist()
-    assert data["cluster"] == [model.labels_[row - 1] for row in data["row"]]
+    shown = [data["labels"][text] for text in data["rowTexts"]]
+    assert shown == [model.labels_[row - 1] for row in data["rowNumbers"]]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_corrections_hold_at_both_levels(models, seed, tmp_path):
+    model = copy(models["bag"])
+    rng = np.random.default_rng(seed)
+    moved = {}
+    for action in rng.permutation(["move", "follow", "dissolve", "theme", "silence", "reload"] * 2):
+        cluster = int(rng.choice(model.clusters_))
+        before = model.labels_
+        if action in ("move", "follow"):
+            row = int(rng.integers(1, len(POSTS)))
+            model.move([row], cluster, TEXTS, follow=action == "follow")
+            assert set(np.flatnonzero(model.labels_ != before)) - {row} == set(model.followed_)
+            moved[row] = cluster
+        elif action == "dissolve" and cluster not in moved.values():
+            model.dissolve(cluster, TEXTS)
+            assert np.array_equal(model.labels_ != before, before == cluster)
+        elif action == "theme":
+            model.set_theme(cluster, str(rng.choice(["A", "B"])))
+        elif action == "silence" and not model.describe()["non_answer"].any():
+            model.mark_non_answers(cluster)
+        elif action == "reload":
+            model.save(tmp_path / "model")
+            model = TextClusterer.load(tmp_path / "model")
+        check_agreement(model)
+        assert {row: model.labels_[row] for row in moved} == moved
+        themes = model.describe(themes=True).set_index("theme")["size"]
+        assert (
+            themes[themes > 0].to_dict()
+            == pd.Series(model.themes_).value_counts().drop(-1).to_dict()
+        )
 
 
 @pytest.mark.parametrize(
@@ -197,12 +230,11 @@ def test_trends_and_novelty_on_the_command_line(tmp_path, monkeypatch, capsys):
     assert not Path("result").exists()
     assert main([*fit, "--date-format", "%d/%m/%Y", "--period", "month"]) == 0
     page = lxml.html.fromstring(Path("result/report.html").read_bytes())
-    by_time, by_desk = page.xpath("//table[@class='grid']")
-    assert by_time.xpath("thead//th/text()") == ["Cluster", "2025-02", "2025-03"]
-    assert by_time.xpath("tfoot//td/text()") == ["150", "50"]
-    assert by_desk.xpath("thead//th/text()") == ["Cluster", "<img src=x>"]
+    by_time, by_desk = json.loads(page.get_element_by_id("data").text)["figures"]
+    assert (by_time["heads"], by_time["totals"]) == (["2025-02", "2025-03"], [150, 50])
+    assert (by_desk["column"], by_desk["heads"]) == ("desk", ["<img src=x>"])
     sizes = pd.read_csv("result/clustered.csv")["cluster"].value_counts().sort_index()
-    assert by_desk.xpath("tbody//td/@title") == sizes.astype(str).tolist()
+    assert [series["count"][0] for series in by_desk["series"]] == sizes.tolist()
 
     assert main(["predict", "result", "posts.csv", "--novelty", "--out", "new.csv"]) == 0
     expected = TextClusterer.load("result/model").novelty(POSTS["text"])

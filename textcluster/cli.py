@@ -347,7 +347,9 @@ def show(summary: dict[str, Any]) -> None:
     if summary["rows_without_text"]:
         table.add_row("-1", f"{summary['rows_without_text']:,}", "", "(no text)")
     console.print(table)
-    print("\n" + _one_line(summary["explanation"]))
+    print()
+    if "edits" not in summary:
+        print(_one_line(summary["explanation"]))
     for row in summary.get("proposals", []):
         print(_one_line(f"A new subject, in {row['size']:,} rows: {row['name']}"))
     if "edits" in summary:

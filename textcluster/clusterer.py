@@ -162,7 +162,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         if checkpoints is not None:
             settings = replace(settings, checkpoints=Path(checkpoints))
         if distributed:
-            settings = settings.shared_with(join_process_group())
+            settings = settings.shared_with(join_process_group(settings.device))
 
         source = _large_source(texts, embeddings=embeddings, known=known, ignore=ignore)
         if source:

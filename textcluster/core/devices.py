@@ -5,18 +5,24 @@
 # %% ../../nbs/core/617_devices.ipynb #fafee97b
 from __future__ import annotations
 
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import Any
 
 import torch
 
 # %% auto #0
-__all__ = ['choose_device', 'is_gpu', 'mixed_precision']
+__all__ = ['count_gpus', 'choose_device', 'is_gpu', 'mixed_precision', 'repeatable', 'full_precision']
 
 # %% ../../nbs/core/617_devices.ipynb #465e67b5
+def count_gpus() -> int:
+    """Return how many GPUs can be used. `device_count` also counts those with a broken driver."""
+    return torch.cuda.device_count() if torch.cuda.is_available() else 0
+
+
 def choose_device(name: str = "auto") -> torch.device:
     """Return the device of this name; "auto" is a CUDA GPU if there is one, or else the CPU."""
-    n_gpus = torch.cuda.device_count()
+    n_gpus = count_gpus()
     choices = ["auto", "cpu"]
     if n_gpus:
         choices += ["cuda", *(f"cuda:{number}" for number in range(n_gpus))]
@@ -37,3 +43,34 @@ def mixed_precision(device: torch.device) -> AbstractContextManager[Any]:
     if is_gpu(device) and torch.cuda.is_bf16_supported(including_emulation=False):
         return torch.autocast(device.type, torch.bfloat16)
     return nullcontext()
+
+# %% ../../nbs/core/617_devices.ipynb #ccc9e438
+@contextmanager
+def _setting(owner: object, name: str, value: object) -> Iterator[None]:
+    before = getattr(owner, name)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, before)
+
+
+def repeatable(device: torch.device | str) -> ExitStack:
+    """Return a block in which cuDNN gives the same result every time."""
+    block = ExitStack()
+    if is_gpu(device):
+        block.enter_context(_setting(torch.backends.cudnn, "deterministic", True))
+        block.enter_context(_setting(torch.backends.cudnn, "benchmark", False))
+    return block
+
+
+def full_precision(device: torch.device | str) -> ExitStack:
+    """Return a block in which cuDNN does not use TF32."""
+    cudnn: Any = torch.backends.cudnn
+    block = ExitStack()
+    if is_gpu(device) and hasattr(cudnn, "conv"):  # From PyTorch 2.9, which forbids mixing the two
+        for layers in (cudnn.conv, cudnn.rnn):
+            block.enter_context(_setting(layers, "fp32_precision", "ieee"))
+    elif is_gpu(device):
+        block.enter_context(_setting(cudnn, "allow_tf32", False))
+    return block

@@ -130,7 +130,11 @@ def _polarity(
     for name, cells in columns.items() if isinstance(fitted, FittedWithTexts) else []:
         if rating is None and _RATING.search(name.replace("_", " ")):
             rating = cells if len(set(scale_values(cells).values())) > 1 else None
-    return None if rating is None else from_ratings(with_texts(fitted), rating, options.best_rating)
+    if rating is None:
+        return None
+    cells = as_texts(rating)
+    column = next((name for name in columns if columns[name] == cells), "")
+    return from_ratings(with_texts(fitted), cells, options.best_rating)._replace(column=column)
 
 
 def all_in_memory(fitted: Fitted, purpose: str) -> FittedWithTexts:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from .compare import BEFORE, counting
 from .gather import Breakdown, Findings
+from .sides import Polarity
 from ..steering.hierarchy import theme_table, themes_of
 from ..steering.trends import answers_only
 from ..text.masking import masked
@@ -51,20 +52,26 @@ def _in_words(own: pd.DataFrame) -> str:
     return "; ".join(f"{way} in {', '.join(names)}" for way, names in groups.items() if len(names))
 
 
-def _figures(breakdown: Breakdown) -> pd.DataFrame:
+def _figures(breakdown: Breakdown, polarity: Polarity | None) -> pd.DataFrame:
     """Return the columns that one table adds, indexed by cluster or theme."""
     kind, column, _, table = breakdown
     if kind == "time":
         first = table.drop_duplicates("cluster").set_index("cluster")
-        doubt = (", but not clearly within each " + first["doubt"]).where(first["doubt"] != "", "")
+        words = ", but perhaps only through a change in the mix of "
+        doubt = (words + first["doubt"]).where(first["doubt"] != "", "")
         return (first["trend"] + doubt).to_frame("trend")
     table = table.assign(higher=is_higher(table))
     if kind == "mean":
         table = table.set_index("cluster")
+        higher = "higher"
+        lower = "lower"
+        if polarity and polarity.column == column:
+            higher += " (worse)" if polarity.low_is_best else " (better)"
+            lower += " (better)" if polarity.low_is_best else " (worse)"
         verdict = np.select(
             [table["too_small"], ~table["significant"], table["higher"]],
-            ["too few to say", "", "higher"],
-            "lower",
+            ["too few to say", "", higher],
+            lower,
         )
         return pd.DataFrame({f"{column}: mean": table["mean"], f"{column}: mean is": verdict})
     if kind == "change":
@@ -114,7 +121,11 @@ def _level(findings: Findings, themes: bool, hide: Callable[[str], str]) -> pd.D
             rows[f"{side} keywords"] = own["keywords"].str[:5].map(", ".join)
             rows[f"{side} quotation"] = _quotations(own["examples"], 0, hide)
     figures = [b for b in findings.breakdowns if b.themes == themes and b.kind != "crossed"]
-    rows = pd.concat([rows, *map(_figures, figures)], axis=1).rename_axis(level).reset_index()
+    rows = (
+        pd.concat([rows, *(_figures(b, findings.polarity) for b in figures)], axis=1)
+        .rename_axis(level)
+        .reset_index()
+    )
     return rows.assign(level=level, theme=table["theme"].to_numpy())
 
 

@@ -38,6 +38,9 @@ class Polarity(NamedTuple):
 
     sides: Indices  # 1 for positive, -1 for negative, and 0 for neither
     note: str
+    words: tuple[str, str]  # What a reader is to call the two sides
+    low_is_best: bool = False
+    column: str = ""  # The rating's name, if it is also compared by
 
 
 def _low_is_best(fitted: FittedWithTexts, values: pd.Series) -> bool:
@@ -60,7 +63,8 @@ def from_ratings(fitted: FittedWithTexts, rating: Iterable[object], best: str = 
     scale = rating_scale(cells)
     values = cells.map(scale).astype(float)
     height = (values - values.min()) / (values.max() - values.min())
-    if best == "low" or (best == "auto" and _low_is_best(fitted, values)):
+    low_is_best = best == "low" or (best == "auto" and _low_is_best(fitted, values))
+    if low_is_best:
         height = 1 - height
     sides = np.select(
         [height.round(6) >= POSITIVE_FROM, height.round(6) <= NEGATIVE_TO], [1, -1], 0
@@ -70,9 +74,8 @@ def from_ratings(fitted: FittedWithTexts, rating: Iterable[object], best: str = 
         steps = sorted(set(cells[sides == side]), key=scale.__getitem__)
         return " to ".join(dict.fromkeys([steps[0], steps[-1]]))
 
-    return Polarity(
-        sides, f"Ratings of {span(1)} count as positive, and of {span(-1)} as negative."
-    )
+    note = f"A rating of {span(1)} is good, and one of {span(-1)} is bad."
+    return Polarity(sides, note, ("rated good", "rated bad"), low_is_best)
 
 # %% ../../nbs/findings/418_sides.ipynb #0884ca6e
 SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
@@ -100,7 +103,7 @@ def from_sentiment(fitted: FittedWithTexts, name: str = SENTIMENT, device: str =
         signs.get(v["label"][:3].lower(), 0) * (v["score"] > MIN_CERTAINTY) for v in found
     ]
     note = "A sentiment model judged each whole text, and is wrong about some."
-    return Polarity(by_row(sides, fitted.training.rows, 0), note)
+    return Polarity(by_row(sides, fitted.training.rows, 0), note, ("positive", "negative"))
 
 # %% ../../nbs/findings/418_sides.ipynb #caa77ddf
 SIDES = {1: "positive", -1: "negative"}

@@ -6,19 +6,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from ..core.arrays import Indices, Vectors, centred, principal_axes, unit
-from ..core.devices import is_gpu
+from ..core.devices import full_precision, repeatable
 from ..core.tuning import TUNING, Tuning
 from .aspects import Aspects, aspect_words, weigh_aspects
+from .embedding_cache import embed_cached
 from .erasure import find_eraser
 from .keywords import stop_words
 from .languages import identify
@@ -26,13 +25,14 @@ from .pretrained import cut_into_chunks, embed, load_pretrained
 from ..neural.bag import bag_vectors
 from ..neural.end_to_end import Recipe, apply_network
 from ..neural.siamese import Siamese
-from ..text.cleaning import NO_CLEANING, Cleaner
+from ..text.cleaning import NO_CLEANING, Cleaned, Cleaner
 from ..text.corpus import Corpus, read_corpus
+from ..text.distinct import distinct_texts
 from ..text.tokens import tokenize
 
 # %% auto #0
 __all__ = ['BAG_WEIGHT', 'Encoding', 'Encoded', 'content_words', 'BagEncoding', 'freeze_bag', 'erase_groups', 'with_aspects',
-           'NetworkEncoding', 'reads_any_text']
+           'NetworkEncoding', 'reads_any_text', 'is_continuum']
 
 # %% ../../nbs/model/316_encoding.ipynb #96ecd925
 class Encoded(NamedTuple):
@@ -57,6 +57,18 @@ def content_words(corpus: Corpus) -> NDArray[np.bool_]:
     return np.array([word in content or word.isdigit() for word in corpus.vocabulary], bool)
 
 # %% ../../nbs/model/316_encoding.ipynb #d6f29dd7
+def _embed_as_fitted(model: Any, cleaned: Cleaned) -> Vectors:
+    """Return embeddings. The answers are listed as a fit lists them, to find them in the cache."""
+    answers = distinct_texts(cleaned.answers)
+    if not answers.plain:
+        return embed(model, cleaned.texts)
+    vectors = embed_cached(model, answers.plain)[answers.rows]
+    rest = np.flatnonzero(answers.rows < 0)
+    if len(rest):
+        vectors[rest] = embed(model, [cleaned.texts[i] for i in rest])
+    return vectors
+
+
 def _has_unknown_piece(model: Any, word: str) -> bool:
     unknown = getattr(model.tokenizer, "unk_token", None)  # A static model's tokenizer has none
     return unknown is not None and unknown in model.tokenizer.tokenize(word)
@@ -100,10 +112,13 @@ class BagEncoding:
     ) -> Encoded:
         """Return the vectors of `texts`, and what goes with them."""
         model = None
-        texts, non_answer = self.cleaner.clean(texts)
+        cleaned = self.cleaner.clean(texts)
+        texts, non_answer = cleaned
         if embeddings is None and self.pretrained:
             model = load_pretrained(self.pretrained, device)
-            embeddings = embed(model, texts, exact=exact)
+            embeddings = (
+                embed(model, texts, exact=True) if exact else _embed_as_fitted(model, cleaned)
+            )
         fitted = len(self.other_centre)
         given = 0 if embeddings is None else embeddings.shape[1]
         if given != fitted:
@@ -229,8 +244,7 @@ class NetworkEncoding:
         texts, non_answer = self.cleaner.clean(texts)
         corpus = read_corpus(texts, self.vocabulary, sentences=True)
         # A GPU would round to 10 bits in these layers, and a label could depend on its batch
-        exactly = torch.backends.cudnn.flags(True, allow_tf32=False)
-        with exactly if is_gpu(device) else nullcontext():
+        with repeatable(device), full_precision(device):
             outputs, vectors = apply_network(self.network.to(device), corpus)
         return Encoded(
             unit(vectors), corpus.counts @ self.is_content_word > 0, outputs, texts, non_answer
@@ -248,3 +262,8 @@ def reads_any_text(encoding: Encoding) -> bool:
     if isinstance(encoding, NetworkEncoding):
         return True
     return bool(encoding.pretrained) or not encoding.has_embeddings
+
+
+def is_continuum(encoding: Encoding) -> bool:
+    """Return whether an encoding was made for texts with no clear gaps between their subjects."""
+    return isinstance(encoding, BagEncoding) and encoding.aspects is not None

@@ -19,7 +19,8 @@ from tqdm.auto import tqdm
 from ..core.arrays import Indices, Vectors, unit
 
 # %% auto #0
-__all__ = ['ENGLISH', 'MULTILINGUAL', 'BATCH_TOKENS', 'no_progress_bars', 'load_pretrained', 'cut_into_chunks', 'embed']
+__all__ = ['ENGLISH', 'MULTILINGUAL', 'BATCH_TOKENS', 'no_progress_bars', 'load_pretrained', 'cut_into_chunks', 'has_bfloat16',
+           'embed']
 
 # %% ../../nbs/model/311_pretrained.ipynb #35415fb3
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
@@ -79,7 +80,8 @@ def cut_into_chunks(model: Any, texts: Sequence[str]) -> tuple[list[str], Indice
 BATCH_TOKENS = 2048  # Subword tokens in a batch: enough to keep a CPU busy, with little padding
 
 
-def _has_bfloat16(device: torch.device) -> bool:
+def has_bfloat16(device: torch.device) -> bool:
+    """Return whether a device multiplies in bfloat16 by itself."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported())
@@ -99,7 +101,7 @@ def embed(
     order = np.argsort(lengths, kind="stable")
     batch = np.arange(len(order)) if exact else np.cumsum(lengths[order]) // BATCH_TOKENS
     batches = np.split(order, np.flatnonzero(np.diff(batch)) + 1)
-    fast = not exact and _has_bfloat16(model.device)
+    fast = not exact and has_bfloat16(model.device)
     parts = []
     with torch.autocast(model.device.type, torch.bfloat16, enabled=fast):
         for some in tqdm(batches, "Reading the texts", leave=False, disable=not verbose):

@@ -17,6 +17,7 @@ import pandas as pd
 
 from ..core.arrays import Indices, Vectors, evenly_spaced
 from ..core.checkpoints import remember
+from .embedding_cache import embed_cached
 from textcluster.model.encoding import (
     BAG_WEIGHT,
     Encoded,
@@ -27,7 +28,7 @@ from textcluster.model.encoding import (
     freeze_bag,
 )
 from .languages import LABSE, identify, unknown_to
-from .pretrained import MULTILINGUAL, embed, load_pretrained
+from .pretrained import MULTILINGUAL, load_pretrained
 from .select_encoder import languages_of, mostly_ascii, select_encoder
 from .settings import NETWORKS, Settings
 from ..neural.bag import learn_words, subsampler
@@ -171,7 +172,7 @@ def train_bag(
     if pretrained and embeddings is None:
         model = load_pretrained(pretrained, settings.device)
         unknown = _unknown_languages(pretrained, languages)
-        compute = partial(embed, model, texts, verbose=settings.verbose)
+        compute = partial(embed_cached, model, texts, verbose=settings.verbose)
         embeddings = remember(settings.checkpoints, "embeddings", lambda: {"all": compute()})["all"]
 
     words, history = _learn_words(corpus, rule, settings, cleaner, large)

@@ -16,10 +16,12 @@ import torch
 import torch.distributed as dist
 from torch import Tensor
 
+from ..core.devices import choose_device, count_gpus, is_gpu
+
 _T = TypeVar("_T")
 
 # %% auto #0
-__all__ = ['ALONE', 'ProcessGroup', 'join_process_group']
+__all__ = ['ALONE', 'ProcessGroup', 'own_gpu', 'join_process_group']
 
 # %% ../../nbs/neural/614_distributed.ipynb #5aa61b53
 @dataclass(frozen=True)
@@ -74,15 +76,28 @@ class ProcessGroup:
 ALONE = ProcessGroup()
 
 # %% ../../nbs/neural/614_distributed.ipynb #797ec2b0
-def join_process_group() -> ProcessGroup:
+def own_gpu(device: torch.device) -> int:
+    """Return the GPU of this process. NCCL fails, or hangs, if two processes share one."""
+    n_local = int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+    if n_local > (count_gpus() if device.index is None else 1):
+        raise ValueError(
+            f"The {n_local} processes on this computer need a GPU each. Start no more than it has "
+            f"({count_gpus()}) and leave the device as 'auto', or use the device 'cpu'."
+        )
+    return int(os.environ.get("LOCAL_RANK", 0)) if device.index is None else device.index
+
+
+def join_process_group(device: str = "auto") -> ProcessGroup:
     """Return the processes that `torchrun` started, each on its own GPU, if any."""
     if not dist.is_initialized():
         if "WORLD_SIZE" not in os.environ:
             raise ValueError("Distributed training needs a program that was started by torchrun.")
-        gpus = torch.cuda.device_count()
-        if gpus:
-            torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)) % gpus)
-        backend = "cpu:gloo,cuda:nccl" if gpus else "gloo"
+        backend = "gloo"
+        chosen = choose_device(device)
+        if is_gpu(chosen):
+            torch.cuda.set_device(own_gpu(chosen))
+            if dist.is_nccl_available():  # It is not on Windows, where Gloo serves the GPU too
+                backend = "cpu:gloo,cuda:nccl"
         dist.init_process_group(backend, timeout=timedelta(days=1))
         atexit.register(lambda: dist.is_initialized() and cast(Any, dist).destroy_process_group())
     return ProcessGroup(dist.get_rank(), dist.get_world_size())

@@ -115,9 +115,11 @@ class BiLSTM(SequenceEncoder):
         states = words
         time = torch.arange(words.shape[1], device=words.device)
         mirror = ((lengths[:, None] - 1 - time) % len(time))[..., None]
-        for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
-            behind = backwards(states.take_along_dim(mirror, 1))[0].take_along_dim(mirror, 1)
-            states = torch.cat([forwards(states)[0], behind], dim=2)
+        # Autocast runs cuDNN's LSTM in float16, in which small gradients vanish without a scaler
+        with torch.autocast(words.device.type, enabled=False):
+            for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
+                behind = backwards(states.take_along_dim(mirror, 1))[0].take_along_dim(mirror, 1)
+                states = torch.cat([forwards(states)[0], behind], dim=2)
         return states
 
 # %% ../../nbs/neural/504_encoders.ipynb #8c09cfbc

@@ -14,7 +14,7 @@ from numpy.random import Generator
 from torch import nn
 from tqdm.auto import tqdm
 
-from ..core.devices import mixed_precision
+from ..core.devices import mixed_precision, repeatable
 from .adagrad import RowAdagrad
 from .batches import Batch
 from .runs import PLAIN_RUN, Run, TrainingState
@@ -58,7 +58,7 @@ def train(
             group["lr"] = initial * (1 - step / steps) if decay else initial
 
         network.train()
-        with torch.enable_grad():
+        with torch.enable_grad(), repeatable(device):
             with mixed_precision(device):
                 outputs = network(*(tensor.to(device) for tensor in inputs))
             a, b = outputs.float().chunk(2)

@@ -16,6 +16,7 @@ import pandas as pd
 
 from ..core.arrays import Indices, by_row
 from ..core.validation import as_text, check_n_clusters
+from ..model.encoding import is_continuum
 from ..model.examples import N_EXAMPLES
 from ..model.keywords import N_KEYWORDS
 from ..model.labelling import number_by_size, relabel
@@ -144,6 +145,9 @@ def _describe_parts(
     parts["size"] = np.bincount(fitted.labels[fitted.labels >= 0])[parts["cluster"]]
     stable = stability(labels[grouping.sample], grouping.runs)
     parts["stability"] = pd.Series(stable).reindex(parts["cluster"], fill_value=0).to_numpy()
+    parts["stability"] = parts["stability"].clip(
+        upper=whole["stability"]
+    )  # No firmer than the whole
     return pd.concat([rest, parts])
 
 
@@ -164,7 +168,7 @@ def split(
         raise ValueError("A split makes two or more clusters, not 1.")
 
     vectors = fitted.training.vectors[members]
-    grouping = find_groups(vectors, wanted, seed)
+    grouping = find_groups(vectors, wanted, seed, is_continuum(fitted.rule.encoding))
     outputs = grouping.head.logits(vectors).argmax(axis=1)
     rank = number_by_size(outputs, members.searchsorted(rows), outputs.max() + 1)
     n = int(rank.max()) + 1

@@ -12,7 +12,7 @@ from numbers import Integral
 from sklearn.utils import check_scalar
 
 from ..core.validation import check_n_clusters
-from ..model.encoding import BagEncoding
+from ..model.encoding import is_continuum
 from ..model.fitting import warn_if_fewer
 from ..model.labelling import label_texts, make_rule
 from ..model.settings import Settings
@@ -45,7 +45,7 @@ def recut(fitted: FittedWithTexts, n_clusters: int, settings: Settings) -> Fitte
     answers = find_answers(distinct, Cleaned(encoded.cleaned, encoded.non_answer), settings.tuning)
     apart = answers.apart and n_clusters != 1
     k = n_clusters - 1 if apart else n_clusters
-    continuum = isinstance(encoding, BagEncoding) and encoding.aspects is not None
+    continuum = is_continuum(encoding)
     vectors = encoded.vectors[answers.first]
     grouping = find_groups(vectors, k, settings.seed, continuum, settings.tuning)
 

@@ -21,6 +21,7 @@ from ..core.validation import MAX_CLUSTERS, as_texts, check_n_clusters
 from ..model.encoding import reads_any_text
 from ..model.fitting import fit_model
 from ..model.labelling import make_rule, relabel
+from ..model.names import name_key
 from ..model.settings import Settings
 from ..model.state import Fitted, FittedWithTexts, Move, Sample, TrainingTexts
 from textcluster.model.summary import (
@@ -40,9 +41,9 @@ from ..text.distinct import DistinctTexts, distinct_texts, fingerprint
 from ..text.streaming import LargeSource
 
 # %% auto #0
-__all__ = ['Seeds', 'Anchors', 'PROPAGATION_ROUNDS', 'ANCHOR_WEIGHT', 'MIN_SEED_COSINE', 'N_TYPICAL', 'read_seeds', 'read_known',
-           'read_phrases', 'find_anchors', 'propagate', 'guided_grouping', 'rare_seeds', 'warn_of_rare', 'hold_known',
-           'unclaimed', 'steer', 'name_of_non_answers', 'fit_seeded', 'check_room']
+__all__ = ['Seeds', 'Anchors', 'PROPAGATION_ROUNDS', 'ANCHOR_WEIGHT', 'MIN_SEED_COSINE', 'MIN_SEED_USE', 'N_TYPICAL',
+           'read_seeds', 'read_known', 'read_phrases', 'find_anchors', 'propagate', 'guided_grouping', 'rare_seeds',
+           'warn_of_rare', 'hold_known', 'unclaimed', 'steer', 'name_of_non_answers', 'fit_seeded', 'check_room']
 
 # %% ../../nbs/steering/408_seeded.ipynb #06ab5c46
 Seeds = Mapping[str, Iterable[str]]
@@ -175,14 +176,27 @@ MIN_SEED_COSINE = (
 )
 
 
-def rare_seeds(unguided: FittedWithTexts, anchors: Anchors, names: Collection[str]) -> Anchors:
-    """Return the vectors of each seed that no cluster is near, with the closest texts'."""
+MIN_SEED_USE = 0.25  # Texts that use a seed's words, against 1 for the mean size of a cluster
+
+
+def _is_often_said(unguided: FittedWithTexts, phrases: Sequence[str]) -> bool:
+    """Return whether many texts hold at least half the words of one of the phrases."""
+    texts = unguided.training.cleaned
+    some = [name_key(texts[i][:2000]) for i in evenly_spaced(len(texts), TUNING.max_sample)]
+    keys = list(map(name_key, phrases))
+    n_texts = sum(any(2 * len(key & words) >= len(key) for key in keys) for words in some)
+    return n_texts >= MIN_SEED_USE * len(some) / len(unguided.clusters)
+
+
+def rare_seeds(unguided: FittedWithTexts, anchors: Anchors, seeds: dict[str, list[str]]) -> Anchors:
+    """Return the vectors of each rare seed, with those of the closest texts."""
     vectors = unguided.training.vectors
     rare = {}
-    for name in sorted(names):
+    for name, phrases in seeds.items():
         own = anchors[name]
         with_mean = np.vstack([own, unit(own.sum(axis=0, keepdims=True))])
-        if (centres(unguided) @ with_mean.T).max() < MIN_SEED_COSINE:
+        is_near = (centres(unguided) @ with_mean.T).max() >= MIN_SEED_COSINE
+        if not (is_near or _is_often_said(unguided, phrases)):
             close = vectors[(vectors @ own.T).max(axis=1) > MIN_SEED_COSINE]
             rare[name] = np.vstack([own, close])
     return rare
@@ -347,7 +361,7 @@ def fit_seeded(
         room -= 1
 
     anchors = find_anchors(unguided, phrases, rows, settings.device)
-    rare = rare_seeds(unguided, anchors, phrases.keys() - rows.keys())
+    rare = rare_seeds(unguided, anchors, {n: own for n, own in phrases.items() if n not in rows})
     spread = {name: own for name, own in anchors.items() if name not in rare}
     discovered = unclaimed(unguided, spread, one_each=n_clusters != "auto")[:room]
     if not (spread or discovered):  # Every text must go somewhere

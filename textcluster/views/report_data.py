@@ -199,7 +199,8 @@ def page_data(
         data["tags"] = _tags(findings.tags, pd.Series(text_of_row, rows), hide)
     if findings.polarity is not None:
         data["rowSides"] = findings.polarity.sides[rows].tolist()
-        data["sidesNote"] = findings.polarity.note
+        _, note, words, low_is_best, column = findings.polarity
+        data["sides"] = {"note": note, "words": words, "lowIsBest": low_is_best, "column": column}
     if findings.discovery is not None:
         data["rowProposals"] = findings.discovery.labels[rows].tolist()
         data["proposals"] = [

@@ -5,6 +5,13 @@ import { currentId, themesOf } from "#model";
 import { data, store } from "#store";
 
 const FIRST_ROWS = 10;
+const MENTIONS =
+  "A text counts for every cluster that it mentions, so these counts are above those in the list of themes. ";
+const isRating = (figure) => figure.column !== "" && figure.column === data.sides?.column;
+export const noteOn = (figure) => [
+  isRating(figure) && h("b", {}, data.sides.note, " "),
+  data.tags && figure.kind !== "change" && MENTIONS,
+];
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 const isTrend = (figure) => ["time", "crossed"].includes(figure.kind);
 const points = (change) => `${change < 0 ? "−" : "+"}${Math.abs(100 * change).toFixed(1)}`;
@@ -58,10 +65,16 @@ export const isMarked = (series) => series.mark.some(Boolean);
 export function verdict(figure, series) {
   if (!isMarked(series)) return figure.kind === "mean" && series.small ? "too few to say" : "";
   if (isTrend(figure)) {
-    const doubt = series.doubt ? ` overall, but not clearly within each ${series.doubt}` : "";
+    const doubt = series.doubt
+      ? `, but perhaps only through a change in the mix of ${series.doubt}`
+      : "";
     return (series.trend === "rising" ? "▲ rising" : "▼ falling") + doubt;
   }
-  if (figure.kind === "mean") return series.mark[0] > 0 ? "▲ higher" : "▼ lower";
+  if (figure.kind === "mean") {
+    const higher = series.mark[0] > 0;
+    const meaning = higher === data.sides?.lowIsBest ? " (worse)" : " (better)";
+    return (higher ? "▲ higher" : "▼ lower") + (isRating(figure) ? meaning : "");
+  }
   if (figure.kind === "change") return series.mark[1] > 0 ? "▲ grew" : "▼ shrank";
   return series.mark
     .flatMap((mark, i) => (mark ? `${mark > 0 ? "higher" : "lower"} in ${figure.heads[i]}` : []))
@@ -136,19 +149,19 @@ function columnsOf(figure, rows, groups) {
       );
       const line = sparkline(series.value.map((value, i) => (figure.tooSmall[i] ? null : value)));
       return [
-        h("td", {}, line),
-        shares,
-        h("td", {}, points(late.share - early.share)),
         verdictCell(series),
+        h("td", {}, points(late.share - early.share)),
+        shares,
+        h("td", {}, line),
       ];
     };
     return [
       [
-        "Course",
+        "Trend",
+        "Change, in points",
         ["Earlier", h("small", {}, spans[0])],
         ["Later", h("small", {}, spans[1])],
-        "Change, in points",
-        "Trend",
+        "Course",
       ],
       cells,
     ];
@@ -245,11 +258,11 @@ function section(first) {
         ? `${marked} of ${rows.length} differ by more than chance can explain, and are marked ▲ or ▼. `
         : "Nothing differs by more than chance can explain. ",
       rows.some((series) => series.doubt) &&
-        "A trend that is not clear within the groups may only be a change in who answered. ",
+        "Some are no longer clear when each group is taken alone, so may only show who answered when. ",
       figure.hidden > 0 &&
         `${isTrend(figure) ? "Earlier periods" : "Smaller groups"} that are not shown: ${count(figure.hidden)}. `,
       isTrend(figure) && `These are the ${count(sum(figure.totals))} answers that have a date. `,
-      data.tags && figure.kind !== "change" && "A text counts wherever it is mentioned. ",
+      noteOn(figure),
       store.corrections.length > 0 && h("b", {}, "These figures are from before your corrections."),
     );
     const showChart = (series) => {

@@ -6,11 +6,13 @@ import { currentId, themesOf } from "#model";
 import { mentions } from "#pane";
 import { fold, matches, parse, spans } from "#search";
 import { data, picked, store } from "#store";
+import { drawTree } from "#tree";
 
 const PAGE = 50;
 const LONG = 700; // Characters, beyond which a text is folded
 const MAX_CHOICES = 60; // A column with more values is filtered by typing
-const SIDES = { 1: "positive", "-1": "negative" };
+const SIDES = { 1: data.sides?.words[0], "-1": data.sides?.words[1] };
+const DATE = /^\d{4}-\d\d-\d\d/;
 const allRows = [...data.rowTexts.keys()];
 const filters = [];
 let folded;
@@ -41,7 +43,14 @@ function addFilter(label, control, makeTest) {
 }
 
 for (const { name, values, codes } of data.columns) {
-  if (values.length <= MAX_CHOICES) {
+  if (
+    values.some((value) => DATE.test(value)) &&
+    values.every((value) => DATE.test(value) || value === "(none)")
+  ) {
+    const day = (row) => DATE.exec(values[codes[row]])?.[0];
+    addFilter(`${name}, from`, h("input", { type: "date" }), (first) => (row) => day(row) >= first);
+    addFilter(`${name}, to`, h("input", { type: "date" }), (last) => (row) => day(row) <= last);
+  } else if (values.length <= MAX_CHOICES) {
     const menu = select([["", "Any"], ...values.map((value, code) => [code, shorten(value, 60)])]);
     addFilter(name, menu, (chosen) => (row) => codes[row] === Number(chosen));
   } else {
@@ -54,10 +63,10 @@ for (const { name, values, codes } of data.columns) {
 if (data.rowSides) {
   const menu = select([
     ["", "Any"],
-    [1, "Positive"],
-    [-1, "Negative"],
+    [1, SIDES[1]],
+    [-1, SIDES[-1]],
   ]);
-  addFilter("Side", menu, (chosen) => (row) => data.rowSides[row] === Number(chosen));
+  addFilter("Good or bad", menu, (chosen) => (row) => data.rowSides[row] === Number(chosen));
 }
 
 function inScope({ kind, item, clusters }) {
@@ -187,6 +196,15 @@ function namesThatMatch() {
   return [...links("theme", themes), ...links("cluster", [...store.state.clusters.values()])];
 }
 
+function countByCluster(rows) {
+  const counts = new Map();
+  for (const row of rows) {
+    const id = store.state.labels[data.rowTexts[row]];
+    counts.set(id, 1 + (counts.get(id) ?? 0));
+  }
+  return counts;
+}
+
 export function drawList(keepPlace = false) {
   const now = picked();
   const order = byId("order").value;
@@ -212,6 +230,10 @@ export function drawList(keepPlace = false) {
     ". ",
     elsewhere > 0 && h("a", { href: "#all" }, `${count(elsewhere)} more elsewhere`),
   );
+  store.matching = narrowed ? countByCluster(allRows.filter(passes)) : null;
+  drawTree();
+  if (data.tags)
+    byId("mentions").closest("label").hidden = now.clusters.length === 0 || now.kind === "all";
   const named = namesThatMatch();
   fill(
     byId("named"),
@@ -232,6 +254,7 @@ function downloadShown() {
     "cluster",
     "cluster_name",
     "theme_name",
+    ...(data.sides ? ["side"] : []),
   ];
   const lines = shown.map((row) => {
     const cluster = state.clusters.get(state.labels[data.rowTexts[row]]);
@@ -243,6 +266,7 @@ function downloadShown() {
       cluster.id,
       cluster.name,
       themes.get(cluster.theme),
+      ...(data.sides ? [SIDES[data.rowSides[row]]] : []),
     ];
   });
   download("texts.csv", toCsv([header, ...lines]), "text/csv");

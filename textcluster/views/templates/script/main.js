@@ -14,7 +14,6 @@ import { drawTree } from "#tree";
 const afterPaint = () => new Promise((done) => setTimeout(done, 30));
 
 function draw(keepPlace) {
-  drawTree();
   drawPane();
   drawList(keepPlace);
   drawBar();

@@ -1,6 +1,6 @@
 // The map: themes are named from afar and clusters from close by, and all of it can be clicked.
 import { config, escaped, font, saveButton } from "#charts";
-import { bdi, byId, fill, h, shorten } from "#dom";
+import { bdi, button, byId, fill, h, shorten } from "#dom";
 import { themesOf } from "#model";
 import { colour, data, picked, store } from "#store";
 
@@ -10,7 +10,7 @@ const { x, y, texts } = data.map;
 const dots = [...texts.keys()];
 const map = byId("map");
 const pen = document.createElement("canvas").getContext("2d");
-let byTouch = matchMedia("(pointer: coarse)").matches;
+const byTouch = matchMedia("(pointer: coarse)").matches;
 let labels = [];
 let followed;
 
@@ -45,10 +45,10 @@ function middle(some) {
   return few[spread.indexOf(Math.min(...spread))];
 }
 
-function wrapped(name) {
+function wrapped(name, width = 20) {
   const lines = [];
-  for (const word of shorten(name, 80).split(" ")) {
-    if (lines.length && `${lines.at(-1)} ${word}`.length <= 20)
+  for (const word of shorten(name, 4 * width).split(/\s+/)) {
+    if (lines.length && `${lines.at(-1)} ${word}`.length <= width)
       lines.push(`${lines.pop()} ${word}`);
     else lines.push(word);
   }
@@ -115,15 +115,15 @@ function draw() {
     y: some.map((dot) => y[dot]),
     customdata: some,
     marker,
-    hoverinfo: "none",
+    hoverinfo: "text",
+    text: some.map((dot) => wrapped(data.texts[texts[dot]], 40).map(escaped).join("<br>")),
   });
   const isLit = new Set(lit);
-  const color = lit.map((dot) => colour(close ? clusterOf(dot).id : clusterOf(dot).theme));
+  const tint = (dot) => colour(close ? clusterOf(dot).id : clusterOf(dot).theme);
+  const color = lit.map(tint);
+  const rest = dots.filter((dot) => !isLit.has(dot));
   const traces = [
-    trace(
-      dots.filter((dot) => !isLit.has(dot)),
-      { size, color: "#d9dde4" },
-    ),
+    trace(rest, { size, color: rest.map(tint), opacity: 0.4 }),
     trace(
       lit,
       lit === dots
@@ -148,7 +148,17 @@ function draw() {
   return Plotly.react(
     map,
     traces,
-    { xaxis, yaxis, annotations, margin, font, dragmode, showlegend: false, hovermode: "closest" },
+    {
+      xaxis,
+      yaxis,
+      annotations,
+      margin,
+      font,
+      dragmode,
+      showlegend: false,
+      hovermode: "closest",
+      hoverlabel: { bgcolor: "white", font, align: "left" },
+    },
     { ...config, doubleClick: false },
   );
 }
@@ -178,7 +188,14 @@ function scale(factor) {
 function describe(dot) {
   const cluster = clusterOf(dot);
   const link = h("a", { href: `#cluster-${cluster.id}` }, "Read ", bdi(cluster.name));
-  fill(byId("dot"), h("q", { dir: "auto" }, shorten(data.texts[texts[dot]], 240)), " ", link);
+  fill(
+    byId("dot"),
+    h("q", { dir: "auto" }, shorten(data.texts[texts[dot]], 240)),
+    " ",
+    link,
+    " ",
+    button("Close", () => fill(byId("dot"))),
+  );
 }
 
 // If the map is zoomed in, it goes to what has been picked.
@@ -193,15 +210,7 @@ export function drawMap() {
 
 export async function startMap() {
   await drawMap();
-  map.addEventListener("pointerdown", (event) => {
-    byTouch = event.pointerType === "touch";
-  });
-  map.on("plotly_hover", ({ points }) => describe(points[0].customdata));
-  map.on("plotly_click", ({ points }) => {
-    describe(points[0].customdata);
-    // A finger cannot hover, so a tap only shows the text and its link.
-    if (!byTouch) location.hash = `cluster-${clusterOf(points[0].customdata).id}`;
-  });
+  map.on("plotly_click", ({ points }) => describe(points[0].customdata));
   map.on("plotly_clickannotation", ({ index }) => {
     const { item } = labels[index];
     if (item.clusters?.length > 1)

@@ -51,25 +51,25 @@ export function countSide(clusters, sign) {
 
 function sides(clusters) {
   const [largest] = clusters;
-  const side = (name, sign, title) => {
+  const side = (name, sign, words) => {
     const own = clusters.length === 1 && largest.sides.find((each) => each.side === name);
+    const title = `${counted(countSide(clusters, sign), "text")} ${words}${data.sampled ? " in the sample" : ""}`;
     return h(
       "div",
       {},
-      h(
-        "h3",
-        {},
-        `${title}: ${counted(countSide(clusters, sign), "text")}${data.sampled ? " in the sample" : ""}`,
-      ),
+      h("h3", {}, title),
       own && [
         keywords(own.keywords.slice(0, 5)),
         h("ul", { class: "quotations" }, quotations(largest, 2, own.examples).map(quotation)),
       ],
     );
   };
+  const [good, bad] = data.sides.words;
+  const caution =
+    good.startsWith("rated") && " Someone who gave a good rating may still complain in their text.";
   return [
-    h("div", { class: "sides" }, side("positive", 1, "Positive"), side("negative", -1, "Negative")),
-    h("p", { class: "note" }, data.sidesNote),
+    h("p", { class: "note" }, data.sides.note, caution),
+    h("div", { class: "sides" }, side("positive", 1, good), side("negative", -1, bad)),
   ];
 }
 
@@ -109,7 +109,12 @@ function facts({ kind, item, clusters }) {
       "Nothing like these was in the texts that the clusters were made from. For now each is counted in its nearest cluster. ",
     item.stability < FIRM &&
       "Its edges are uncertain: these texts could as well be divided in another way. ",
-    item.pending && h("b", {}, `${item.pending} when the corrections are applied.`),
+    item.pending &&
+      h(
+        "b",
+        {},
+        `${item.pending} when the corrections are applied. Until then it takes no other correction.`,
+      ),
   ];
 }
 
@@ -139,9 +144,10 @@ export function drawPane() {
     kind === "theme" && h("ul", { class: "members", "aria-label": "Its clusters" }, members),
   );
   const tally =
-    twoSided && `: ${countSide(clusters, 1)} positive and ${countSide(clusters, -1)} negative`;
+    twoSided &&
+    `: ${[1, -1].map((sign, i) => `${countSide(clusters, sign)} ${data.sides.words[i]}`).join(", ")}`;
   byId("quotes").hidden = !(twoSided || quoted.length);
-  fill(byId("quotes-title"), twoSided ? "Praise and complaint" : "Quotations", tally);
+  fill(byId("quotes-title"), twoSided ? "Quotations from both sides" : "Quotations", tally);
   fill(
     byId("quoted"),
     quoted.length > 0 &&

@@ -1,7 +1,7 @@
 // Taking the summary away: as a few pages for a meeting, or as a CSV file.
 import { toCsv } from "#csv";
 import { bdi, byId, count, download, fill, h, percent, shorten } from "#dom";
-import { inOrder, isMarked, mainFigures, table, titleOf, verdict } from "#figures";
+import { inOrder, isMarked, mainFigures, noteOn, table, titleOf, verdict } from "#figures";
 import { countAnswers, themesOf } from "#model";
 import { countSide, quotations } from "#pane";
 import { data, store } from "#store";
@@ -15,6 +15,7 @@ function themeRows(theme) {
   const cells = (item) => [
     h("td", {}, count(item.size)),
     h("td", {}, item.nonAnswer ? "" : percent(share(item))),
+    data.sides && h("td", {}, item.nonAnswer ? "" : count(countSide(item.clusters ?? [item], -1))),
   ];
   const quote = (cluster) =>
     h(
@@ -44,7 +45,9 @@ function markedPart(figure) {
   const marked = inOrder(figure).filter(isMarked);
   const rows = marked.slice(0, MAX_ROWS);
   const groups =
-    figure.kind === "group" ? [...figure.heads.keys()].filter((i) => !figure.tooSmall[i]) : null;
+    figure.kind === "group"
+      ? [...figure.heads.keys()].filter((i) => !figure.tooSmall[i] && figure.heads[i] !== "(none)")
+      : null;
   const sheets =
     groups &&
     Array.from({ length: Math.ceil(groups.length / GROUPS_ACROSS) }, (_, i) =>
@@ -60,6 +63,8 @@ function markedPart(figure) {
       rows.length
         ? `Differences beyond chance: ${marked.length}.`
         : "Nothing differs by more than chance can explain.",
+      " ",
+      rows.length > 0 && noteOn(figure),
       marked.length > rows.length && ` These are the ${rows.length} largest.`,
       store.corrections.length > 0 && " The figures are from before the corrections.",
     ),
@@ -75,7 +80,13 @@ function beforePrint() {
     h(
       "tr",
       {},
-      ["Theme or cluster", "Texts", "Share", "A typical text"].map((name) => h("th", {}, name)),
+      [
+        "Theme or cluster",
+        "Texts",
+        "Share",
+        ...(data.sides ? [data.sides.words[1]] : []),
+        "A typical text",
+      ].map((name) => h("th", {}, name)),
     ),
   );
   const proposals = data.proposals?.map((each) =>

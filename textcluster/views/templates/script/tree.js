@@ -3,11 +3,22 @@ import { bdi, byId, count, counted, fill, h, percent } from "#dom";
 import { countAnswers, themesOf } from "#model";
 import { colour, data, picked, store } from "#store";
 
+// While the reader searches or filters, the list counts and sorts by the rows that match.
+function amount(item) {
+  if (!store.matching) return item.size;
+  return (item.clusters ?? [item]).reduce((sum, { id }) => sum + (store.matching.get(id) ?? 0), 0);
+}
+
+const byAmount = (items) =>
+  [...items].sort((a, b) => a.nonAnswer - b.nonAnswer || amount(b) - amount(a));
+
 function entry(kind, item, largest, tint) {
   const now = picked();
   const share = item.nonAnswer
     ? "not counted"
     : percent(item.size / (countAnswers(store.state) || 1));
+  const narrowed = store.matching && kind !== "proposal";
+  const shown = narrowed ? amount(item) : item.size;
   const current = now.kind === kind && now.item.id === item.id;
   return h(
     "a",
@@ -21,26 +32,23 @@ function entry(kind, item, largest, tint) {
     h(
       "span",
       { class: "size" },
-      count(item.size),
+      count(shown),
       h("span", { class: "unseen" }, " texts,"),
       " ",
-      h("small", {}, share),
+      h("small", {}, narrowed ? `of ${count(item.size)}` : share),
     ),
     h("span", {
       class: "bar",
-      style: `width:${Math.min(100, (100 * item.size) / largest)}%;background:${tint}`,
+      style: `width:${Math.min(100, (100 * shown) / largest)}%;background:${tint}`,
     }),
   );
 }
 
 export function drawTree() {
   const { state } = store;
-  const themes = themesOf(state);
+  const themes = byAmount(themesOf(state));
   const now = picked();
-  const largest = Math.max(
-    1,
-    ...themes.filter((theme) => !theme.nonAnswer).map((theme) => theme.size),
-  );
+  const largest = Math.max(1, ...themes.filter((theme) => !theme.nonAnswer).map(amount));
   const branch = (theme) => {
     const tint = theme.nonAnswer ? "#9aa4b1" : colour(theme.id);
     const [first] = theme.clusters;
@@ -58,11 +66,14 @@ export function drawTree() {
         h(
           "ul",
           {},
-          theme.clusters.map((each) => h("li", {}, entry("cluster", each, largest, tint))),
+          byAmount(theme.clusters).map((each) =>
+            h("li", {}, entry("cluster", each, largest, tint)),
+          ),
         ),
     );
   };
   fill(byId("themes"), themes.map(branch));
+  byId("narrowed").hidden = !store.matching;
   byId("everything").setAttribute("aria-current", now.kind === "all");
   if (data.proposals?.length) {
     fill(
