@@ -170,6 +170,18 @@ def test_a_failed_edit_loses_nothing(fit, capsys, arguments, cause):
     assert snapshot() == before
 
 
+def test_a_table_with_another_header_style_or_other_numbers(fit, capsys):
+    fit("csv")
+    table = pd.read_csv("result/clustered.csv", sep=";")
+    table.assign(cluster_2=3 - table["cluster_2"], cluster_name_2="").to_csv("other.csv")
+    assert main("edit result other.csv".split()) == 1
+    assert "another fit" in capsys.readouterr().err
+    table.loc[table["cluster_2"] == 0, "cluster_name_2"] = "Mine"
+    table.rename(columns=lambda name: f" {name.upper()}").to_csv("loud.csv", index=False)
+    assert main("edit result loud.csv --quiet".split()) == 0
+    assert TextClusterer.load("result/model").describe()["name"][0] == "Mine"
+
+
 def test_seeds_and_known_rows_from_the_command_line(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     POSTS.assign(code=POSTS["label"].where(POSTS.index % 9 == 0).replace("space", None)).to_csv(

@@ -59,8 +59,8 @@ def test_names_summaries_and_what_is_sent(server, monkeypatch, tmp_path):
     monkeypatch.setenv("TEXTCLUSTER_API_KEY", "k3y")
     seeds = {"Mine": ["oven flour"]}
     model = TextClusterer(2, encoder="bag", namer=server.namer, seeds=seeds).fit(TEXTS)
-    assert model.describe()["name"].tolist() == ["Reply 1", "Mine"]
-    assert model.summary()["summary"].tolist() == ["Reply 2", "Reply 3"]
+    assert model.describe()["name"].tolist() == ["Mine", "Reply 2"]
+    assert model.summary()["summary"].tolist() == ["Reply 1", "Reply 3"]
     for path, key, body in server.requests:
         assert (path, key, body["model"]) == ("/v1/chat/completions", "Bearer k3y", "tiny:1b")
         assert all(

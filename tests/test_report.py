@@ -142,7 +142,7 @@ def test_reading_searching_and_taking_away(desktop, result, tickets):
     page.pick("cluster-1")
     page.click("#everything")
     page.wait(lambda: page.text("#picked") == "All texts")
-    Select(page.all("#filters select")[2]).select_by_visible_text("web")
+    Select(page.all("#filters select")[1]).select_by_visible_text("web")
     rows = pd.read_csv(page.download("texts.csv", "#download-texts"), keep_default_na=False)
     assert set(rows["id"]) == set(tickets.dropna().query("channel == 'web'")["id"])
     assert sum(tree(page).values()) == len(rows)  # The list of themes follows the filter

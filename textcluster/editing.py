@@ -18,7 +18,7 @@ from .io.delimited import read_text
 from .io.files import read_table
 from .io.resuming import resumable
 from .io.sheets import check_companions, read_summary
-from .io.tables import Table, listing, read_column, text_batches, text_columns
+from .io.tables import Table, listing, plain, read_column, text_batches, text_columns
 from textcluster.results import (
     Record,
     Summary,
@@ -46,11 +46,12 @@ _ROLES = ["cluster", "cluster_name", "confidence", "theme", "theme_name"]
 def _our_names(table: Table, record: Record) -> list[str]:
     """Return the names of our columns. In a result with no record they are the last five."""
     added = record.added or table.names[-len(_ROLES) :]
-    if missing := [name for name in added if name not in table.names]:
+    have = {plain(name): name for name in table.names}
+    if missing := [name for name in added if plain(name) not in have]:
         raise ValueError(f"it has lost the column {missing[0]!r}")
     if not (record.added or added[0].startswith("cluster") or not record.hints.header):
         raise ValueError("it has no themes, as tables of release 0.1.0 have not. Fit again")
-    return added
+    return [have[plain(name)] for name in added]
 
 
 def _texts(table: Table, record: Record) -> TextSource:

@@ -51,7 +51,8 @@ def read_seed_file(path: Path) -> dict[str, list[str]]:
     advice = "Write a line for each cluster, like this: Refunds: money back, refund"
     seeds: dict[str, list[str]] = {}
     try:
-        text = unicodedata.normalize("NFC", read_text(path).replace("\u00a0", " ")).strip()
+        text = unicodedata.normalize("NFC", read_text(path).replace("\u00a0", " "))
+        text = re.sub(r"\x1b\[[\d;]*m|\x00", "", text).strip()  # From a terminal, or a fixed width
         lines = [line.strip() for line in text.splitlines() if line.strip()]
         refuse_fence(lines[:1])
         if text.startswith("{"):

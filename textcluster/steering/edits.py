@@ -13,6 +13,7 @@ from typing import cast
 
 import numpy as np
 import pandas as pd
+import regex
 
 from ..core.arrays import Indices, by_row
 from ..core.validation import as_text, check_n_clusters
@@ -145,9 +146,7 @@ def _describe_parts(
     parts["size"] = np.bincount(fitted.labels[fitted.labels >= 0])[parts["cluster"]]
     stable = stability(labels[grouping.sample], grouping.runs)
     parts["stability"] = pd.Series(stable).reindex(parts["cluster"], fill_value=0).to_numpy()
-    parts["stability"] = parts["stability"].clip(
-        upper=whole["stability"]
-    )  # No firmer than the whole
+    parts["stability"] = parts["stability"].clip(upper=whole["stability"])
     return pd.concat([rest, parts])
 
 
@@ -199,9 +198,12 @@ Namer = Callable[[list[str], list[str]], str]
 
 def tidy_name(name: object, owner: str) -> str:
     """Return a name on one line, or say that it is no text."""
-    if not isinstance(name, str) or not as_text(name):
+    tidy = (
+        " ".join(regex.sub(r"\p{Cc}", " ", as_text(name)).split()) if isinstance(name, str) else ""
+    )
+    if not tidy:
         raise ValueError(f"The name of {owner} must be some text, not {name!r}.")
-    return " ".join(as_text(name).split())
+    return tidy
 
 
 def rename(fitted: AnyFitted, names: Mapping[int, str] | Namer) -> AnyFitted:

@@ -17,9 +17,14 @@ from ..text.masking import masked
 from ..text.tokens import plain_form
 
 # %% auto #0
-__all__ = ['MIN_RECOGNISED', 'spreadsheet_steps']
+__all__ = ['MAX_MOVED', 'MIN_RECOGNISED', 'spreadsheet_steps']
 
 # %% ../../nbs/steering/406_recoding.ipynb #01615a7a
+MAX_MOVED = 0.6  # Of the rows. Nobody moves more by hand
+_ANOTHER_MODEL = (
+    "its texts, clusters or confidences are not this model's. It comes from another fit, or from "
+    "before the last edit"
+)
 MIN_RECOGNISED = 0.9  # Of the rows. Below that, the table is not this model's
 
 
@@ -41,15 +46,12 @@ def _recognised(fitted: FittedWithTexts, sheet: pd.DataFrame) -> pd.DataFrame:
     confidence = pd.to_numeric(sheet["confidence"].str.replace(",", "."), errors="coerce")
     agrees = (places >= 0) & ~((confidence - training.confidence[places]).abs() > 0.03)
     if not len(sheet) or agrees.mean() < MIN_RECOGNISED:
-        raise ValueError(
-            "its texts or its confidences are not those of this model. It comes from another fit, "
-            "or from before the last edit"
-        )
+        raise ValueError(_ANOTHER_MODEL)
     if n_unknown := (places < 0).sum():
         warnings.warn(
             f"Rows whose text was changed, and which are passed over: {n_unknown:,}.", stacklevel=2
         )
-    return sheet.assign(was=training.labels[places])[places >= 0]
+    return sheet.assign(was=training.labels[places], agrees=agrees)[places >= 0]
 
 
 def _numbers(cells: pd.Series, was: pd.Series, have: Collection[int], what: str) -> pd.Series:
@@ -148,6 +150,8 @@ def spreadsheet_steps(
     steps += _theme_steps(fitted, rows[targets == rows["was"]], summary)
 
     moved = rows.assign(to=targets)[targets != rows["was"]]
+    if not moved["agrees"].all() or len(moved) > MAX_MOVED * len(fitted.labels):
+        raise ValueError(_ANOTHER_MODEL)
     if len(torn := moved[moved.groupby("text")["to"].transform("nunique") > 1]):
         raise ValueError(
             f"copies of the text in row {torn.index[0] + 1:,} were moved to different clusters"

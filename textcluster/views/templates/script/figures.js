@@ -304,7 +304,7 @@ function section(first) {
   byId("figures").append(
     h(
       "section",
-      { class: "card", oninput: draw },
+      { class: "card", onchange: draw },
       h("h3", {}, bdi(titleOf(first))),
       lead,
       h(

@@ -36,8 +36,11 @@ const ORDERS = {
 };
 const sorted = {};
 
+const redrawWith = (control) =>
+  control?.addEventListener(control.matches("select") ? "change" : "input", () => drawList());
+
 function addFilter(label, control, makeTest) {
-  control.addEventListener("input", () => drawList());
+  redrawWith(control);
   filters.push({ control, makeTest });
   byId("filters").append(h("label", {}, bdi(label), control));
 }
@@ -272,8 +275,7 @@ function downloadShown() {
   download("texts.csv", toCsv([header, ...lines]), "text/csv");
 }
 
-for (const id of ["search", "order", "mentions"])
-  byId(id)?.addEventListener("input", () => drawList());
+for (const id of ["search", "order", "mentions"]) redrawWith(byId(id));
 byId("download-texts").addEventListener("click", downloadShown);
 byId("move-shown").addEventListener("click", () => moveRows(shown));
 byId("more").addEventListener("click", () => {
