@@ -272,7 +272,8 @@ def main_nouns(sample: Counted, relevance: dict[str, float], lexicon: Lexicon) -
 def pairs(sample: Counted, relevance: dict[str, float], lexicon: Lexicon) -> dict[str, float]:
     """Return the first score of each pair of nouns."""
     scores = {}
-    for words in combinations(main_nouns(sample, relevance, lexicon), 2):
+    nouns = main_nouns(sample, relevance, lexicon) if len(sample.rows) > 1 else []
+    for words in combinations(nouns, 2):
         first, second = (lexicon.stems[word] for word in words)
         share = min(sample.shares[first], sample.shares[second])
         score = log(relevance[first] + relevance[second]) + _support(share / PAIR_DISCOUNT)
