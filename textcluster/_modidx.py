@@ -459,6 +459,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                             'textcluster/findings/discover.py'),
                                                'textcluster.findings.discover.discover': ( 'findings/discover.html#discover',
                                                                                            'textcluster/findings/discover.py'),
+                                               'textcluster.findings.discover.gap': ( 'findings/discover.html#gap',
+                                                                                      'textcluster/findings/discover.py'),
                                                'textcluster.findings.discover.propose': ( 'findings/discover.html#propose',
                                                                                           'textcluster/findings/discover.py'),
                                                'textcluster.findings.discover.scan': ( 'findings/discover.html#scan',

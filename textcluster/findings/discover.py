@@ -14,18 +14,19 @@ from scipy.special import xlogy
 from ..core.arrays import Indices, Vectors, by_row, evenly_spaced, one_hot, unit
 from ..model.state import Fitted, TrainingTexts
 from ..model.summary import describe_members, phrase_encoder
+from ..steering.novelty import N_NEAREST
 from ..text.tokens import tokenize
 
 # %% auto #0
-__all__ = ['N_CENTRES', 'N_SMOOTHED', 'MIN_TEXTS', 'MAX_BALL', 'MIN_GROWTH', 'MIN_SCORE', 'SAME_SUBJECT', 'Ball', 'scan',
-           'propose', 'Discovery', 'discover']
+__all__ = ['N_CENTRES', 'N_SMOOTHED', 'MIN_TEXTS', 'MAX_BALL', 'MIN_GROWTH', 'MIN_SCORE', 'MIN_SCORE_IF_APART', 'MIN_GAP',
+           'SAME_SUBJECT', 'Ball', 'scan', 'gap', 'propose', 'Discovery', 'discover']
 
 # %% ../../nbs/findings/419_discover.ipynb #a322c7cc
 N_CENTRES = 1000
 N_SMOOTHED = 10  # A centre is the mean of a text's nearest new texts
 MIN_TEXTS = 8
 MAX_BALL = 400  # Texts
-MIN_GROWTH = 10  # New texts must be this many times as common in the ball as old ones
+MIN_GROWTH = 8  # New texts must be this many times as common in the ball as old ones
 
 
 class Ball(NamedTuple):
@@ -56,7 +57,16 @@ def scan(old: Vectors, new: Vectors) -> list[Ball]:
 
 # %% ../../nbs/findings/419_discover.ipynb #62e74717
 MIN_SCORE = 15  # With nothing new, the best ball of a scan scored 8 to 14 in trials
+MIN_SCORE_IF_APART = 12
+MIN_GAP = 0.09  # In those trials, no ball with a score of 12 was this far apart
 SAME_SUBJECT = 0.75  # The cosine of two centres
+
+
+def gap(members: Vectors, old: Vectors, new: Vectors) -> float:
+    """Return how much closer some new texts are to their nearest new texts than to old ones."""
+    to_new = np.sort(members @ new.T, axis=1)[:, -N_NEAREST - 1 : -1]  # The last is itself
+    to_old = np.sort(members @ old.T, axis=1)[:, -N_NEAREST:]
+    return float(to_new.mean() - to_old.mean())
 
 
 def propose(old: Vectors, new: Vectors) -> Indices:
@@ -65,9 +75,13 @@ def propose(old: Vectors, new: Vectors) -> Indices:
     if len(new) < MIN_TEXTS or not len(old):
         return labels
     found: list[Vectors] = []  # The centre of each proposal
-    for ball in scan(old, new[evenly_spaced(len(new), len(old))]):
-        if ball.score < MIN_SCORE:
+    some = new[evenly_spaced(len(new), len(old))]  # No denser than the old ones
+    for ball in scan(old, some):
+        if ball.score < MIN_SCORE_IF_APART:
             break
+        members = some[some @ ball.centre >= ball.radius - 1e-6]
+        if ball.score < MIN_SCORE and gap(members, old, some) < MIN_GAP:
+            continue
         inside = new @ ball.centre >= ball.radius - 1e-6
         free = inside & (labels < 0)
         alike = [ball.centre @ centre for centre in found]

@@ -34,9 +34,9 @@ __all__ = ['N_ENCODED', 'RIVAL_WEIGHT', 'FIRST_SCORE_WEIGHT', 'Encode', 'N_IDENT
            'candidates_by_language', 'describe_clusters']
 
 # %% ../../nbs/model/325_names.ipynb #a51b7a52
-N_ENCODED = 8  # For each cluster
-RIVAL_WEIGHT = 0.5
-FIRST_SCORE_WEIGHT = 0.15  # A factor of e in the counts is worth this much cosine
+N_ENCODED = 12  # For each cluster
+RIVAL_WEIGHT = 0.5  # Enough to part siblings; more picks phrases from a cluster's edge
+FIRST_SCORE_WEIGHT = 0.08  # A factor of e in the counts is worth this much cosine
 Encode = Callable[[list[str]], Vectors]
 
 
