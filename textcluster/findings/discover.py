@@ -26,7 +26,7 @@ N_CENTRES = 1000
 N_SMOOTHED = 10  # A centre is the mean of a text's nearest new texts
 MIN_TEXTS = 8
 MAX_BALL = 400  # Texts
-MIN_GROWTH = 8  # New texts must be this many times as common in the ball as old ones
+MIN_GROWTH = 10  # New texts must be this many times as common in the ball as old ones
 
 
 class Ball(NamedTuple):
