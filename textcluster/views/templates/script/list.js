@@ -276,6 +276,9 @@ function downloadShown() {
 }
 
 for (const id of ["search", "order", "mentions"]) redrawWith(byId(id));
+byId("unfold").addEventListener("click", ({ target }) => {
+  target.ariaExpanded = target.ariaExpanded !== "true";
+});
 byId("download-texts").addEventListener("click", downloadShown);
 byId("move-shown").addEventListener("click", () => moveRows(shown));
 byId("more").addEventListener("click", () => {
