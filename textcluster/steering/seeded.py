@@ -171,9 +171,8 @@ def _owners(groups: Sequence[Vectors]) -> Indices:
     return np.repeat(np.arange(len(groups)), np.array([len(own) for own in groups], int))
 
 # %% ../../nbs/steering/408_seeded.ipynb #1aa719b3
-MIN_SEED_COSINE = (
-    0.5  # In trials, real subjects were above 0.6 from a centre, and absent ones below
-)
+# In trials, real subjects were above 0.6 from a centre, and absent ones below
+MIN_SEED_COSINE = 0.5
 
 
 MIN_SEED_USE = 0.25  # Texts that use a seed's words, against 1 for the mean size of a cluster

@@ -48,11 +48,9 @@ def _summary(fitted: Fitted) -> dict[str, Any]:
     themes = theme_table(fitted)
     return {
         "themes": themes.to_dict("records") if len(themes) < len(fitted.clusters) else [],
-        "n_answers": int(fitted.clusters["size"][~fitted.clusters["non_answer"]].sum()),
         "clusters": fitted.clusters.to_dict("records"),
         "n_texts": int(fitted.clusters["size"].sum()),
         "n_empty": int((fitted.labels < 0).sum()),
-        "largest": max(int(fitted.clusters["size"].max()), 1),
     }
 
 
