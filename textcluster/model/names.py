@@ -30,8 +30,8 @@ from ..text.tokens import tokenize
 
 # %% auto #0
 __all__ = ['N_ENCODED', 'RIVAL_WEIGHT', 'FIRST_SCORE_WEIGHT', 'Encode', 'N_IDENTIFIED', 'MIN_LANGUAGE_SHARE', 'N_REPEATED',
-           'rescore', 'name_key', 'free_name', 'capitalised', 'choose_names', 'naming_languages',
-           'candidates_by_language', 'describe_clusters']
+           'LARGE_SAMPLE', 'MIN_KEPT', 'rescore', 'name_key', 'free_name', 'capitalised', 'choose_names',
+           'naming_languages', 'candidates_by_language', 'describe_clusters']
 
 # %% ../../nbs/model/325_names.ipynb #a51b7a52
 N_ENCODED = 12  # For each cluster
@@ -143,6 +143,10 @@ def candidates_by_language(
 N_REPEATED = 10  # The most repeated texts of a cluster, whose copies count towards its name
 
 
+LARGE_SAMPLE = 1_000_000  # Characters. Counting phrases is slow, so beyond this a third must do
+MIN_KEPT = 30  # Texts of a cluster
+
+
 def _with_repeats(
     sample: list[str], texts: Sequence[str], members: Indices, copies: Indices
 ) -> tuple[list[str], list[float]]:
@@ -181,6 +185,8 @@ def describe_clusters(
         found or [" ".join(text.split())[:20].strip() for text in shown]
         for found, shown in zip(find_keywords(samples), examples, strict=True)
     ]
+    if sum(len(text) for sample in samples for text in sample) > LARGE_SAMPLE:
+        samples = [sample[: max(MIN_KEPT, len(sample) // 3)] for sample in samples]
     weighted = [
         _with_repeats(s, words, own, copies) for s, own in zip(samples, groups, strict=True)
     ]

@@ -17,8 +17,8 @@ from .names import capitalised, free_name, name_key, naming_languages
 from .opinions import ATTRIBUTE
 
 # %% auto #0
-__all__ = ['MAX_TERMS', 'ENOUGH', 'KEYWORD_COVER', 'N_TERMS', 'MAX_NAME_WORDS', 'N_NOUN_TEXTS', 'MAX_MEMBERS',
-           'PHRASE_PREFERENCE', 'coverage', 'covering_name', 'name_themes']
+__all__ = ['MAX_TERMS', 'ENOUGH', 'KEYWORD_COVER', 'N_TERMS', 'MAX_NAME_WORDS', 'N_NOUN_TEXTS', 'MAX_NOUN_CHARACTERS',
+           'MAX_MEMBERS', 'PHRASE_PREFERENCE', 'coverage', 'covering_name', 'name_themes']
 
 # %% ../../nbs/model/326_theme_names.ipynb #f23a23cf
 MAX_TERMS = 3
@@ -60,6 +60,7 @@ def coverage(members: pd.DataFrame, nouns: Collection[str] | None = None) -> pd.
 # %% ../../nbs/model/326_theme_names.ipynb #c6858d6b
 MAX_NAME_WORDS = 6
 N_NOUN_TEXTS = 3000
+MAX_NOUN_CHARACTERS = 500_000  # Long texts show their nouns in fewer
 MAX_MEMBERS = 30  # The largest clusters; smaller ones could not change the name
 PHRASE_PREFERENCE = 1.5  # "Exchange rate" says more than "rate"
 
@@ -94,6 +95,8 @@ def name_themes(clusters: pd.DataFrame, texts: Sequence[str] = ()) -> dict[int, 
     """Return a name for each theme that has several clusters. The texts show what is a noun."""
     nouns = None
     some = [texts[i][:300] for i in evenly_spaced(len(texts), N_NOUN_TEXTS)]
+    if sum(map(len, some)) > MAX_NOUN_CHARACTERS:
+        some = some[::3]
     if some and naming_languages([some])[0][0] == "en":
         nouns = read_lexicon(list(map(written_words, some)), "en").nouns or None
     names: dict[int, str] = {}
