@@ -169,6 +169,10 @@ website:
           - compat/622_moved.ipynb
           - compat/623_retired.ipynb
           - model/624_embedding_cache.ipynb
+          - model/625_hub.ipynb
+          - model/626_quantised.ipynb
+          - model/627_pins.ipynb
+          - model/628_imitation.ipynb
       - section: Papers
         contents: papers/*.ipynb
       - section: Reference

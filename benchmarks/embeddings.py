@@ -8,16 +8,17 @@ import numpy as np
 import pooch
 from threadpoolctl import threadpool_limits
 
+from textcluster import __version__
 from textcluster.core.arrays import Vectors
 from textcluster.model.pretrained import embed, load_pretrained
 
 
 def cached_embeddings(texts: list[str], name: str, ours: bool) -> tuple[Vectors, float]:
     """Return the vectors and their CPU seconds: by our `embed`, or as the peers get them."""
-    key = hashlib.sha256(repr((texts, name, ours)).encode()).hexdigest()[:16]
+    key = hashlib.sha256(repr((texts, name, ours and __version__)).encode()).hexdigest()[:16]
     file = Path(pooch.os_cache("textcluster"), "embeddings", f"{key}.npz")
     if not file.exists():
-        model = load_pretrained(name)
+        model = load_pretrained(name, int8=ours)
         start = time.process_time()
         with threadpool_limits(1):
             vectors = embed(model, texts) if ours else model.encode(texts, show_progress_bar=False)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -15,6 +17,9 @@ from sklearn.preprocessing import Normalizer
 
 from textcluster import TextClusterer
 from textcluster.core.arrays import Indices, Vectors
+from textcluster.core.tuning import Tuning
+from textcluster.partition import select_k
+from textcluster.partition.consensus import kmeans_runs
 
 
 class Job(NamedTuple):
@@ -45,6 +50,19 @@ def silhouette_sweep(job: Job) -> Result:
     fits = [KMeans(k, random_state=job.seed).fit(some) for k in counts]
     best = max(fits, key=lambda fit: silhouette_score(some, fit.labels_, metric="cosine"))
     return KMeans(best.n_clusters, n_init=10, random_state=job.seed).fit_predict(vectors), 0.0
+
+
+def kmeans_candidates(job: Job) -> Result:
+    """Run the defaults with k-means in the place of k-Xi, on the same views and the same counts."""
+
+    def candidates(views: dict[int, Vectors], sample: Indices, tuning: Tuning) -> Iterator[Any]:
+        counts = np.geomspace(2, tuning.max_valleys, tuning.n_valley_counts).round().astype(int)
+        for (rounds, view), k in product(views.items(), np.unique(counts)):
+            [labels] = kmeans_runs([(view[sample], k)], job.seed)
+            yield {"rounds": rounds}, select_k._to_all(view, sample, labels)
+
+    with patch.object(select_k, "candidates", candidates):
+        return ours(job, "auto")
 
 
 def lsa(job: Job) -> Result:
@@ -103,6 +121,7 @@ class Method(NamedTuple):
 METHODS = {
     "textcluster, k given": Method(lambda job: ours(job, job.k), "auto", "given"),
     "textcluster": Method(lambda job: ours(job, "auto"), "auto", "found"),
+    "textcluster, k-means candidates": Method(kmeans_candidates, "auto", "found"),
     "silhouette sweep": Method(silhouette_sweep, "auto", "found"),
     "LSA + k-means": Method(lsa, "never", "given"),
     "sIB": Method(sib, "never", "given"),

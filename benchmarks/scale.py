@@ -1,10 +1,11 @@
 """Measure large runs, and write benchmarks/results/scale.json.
 
-Run `python -m benchmarks.scale PART...` on Linux; with no part it runs all, in about 40 minutes.
+Run `python -m benchmarks.scale PART...` on Linux; with no part it runs five, in about 40 minutes.
 Every run is a fresh process with one thread. The files, about 5 GB, go in the temporary folder.
 
     race      100,000 and a million sentences, and scikit-learn's streaming pipeline on the million
     curve     300,000, three million and ten million sentences
+    paper     the 40 million of Zhou and others; only if named, as it takes an hour and 20 GB
     accuracy  20 Newsgroups in memory, streamed, and trained by two processes under torchrun
     kills     a fit that is killed at random moments and resumed, against one that is left alone
     rates     sentences a second, on the CPU and on a GPU if there is one
@@ -133,6 +134,11 @@ def curve(folder: Path) -> Figures:
     return {str(n): sized(folder, n) for n in (300_000, 3_000_000, 10_000_000)}
 
 
+def paper(folder: Path) -> Figures:
+    """Time the size of the paper's largest run."""
+    return {"40000000": sized(folder, 40_000_000)}
+
+
 def write_posts(file: str) -> None:
     """Write 20 Newsgroups."""
     from textcluster import load_corpus
@@ -236,7 +242,9 @@ def rates(folder: Path) -> Figures:
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (race, curve, accuracy, kills, rates)}
-    for name in sys.argv[1:] or parts:
+    names = sys.argv[1:] or list(parts)
+    parts["paper"] = paper
+    for name in names:
         with TemporaryDirectory() as scratch:
             print(name, found := parts[name](Path(scratch)), flush=True)
         before = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}

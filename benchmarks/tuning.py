@@ -1,27 +1,23 @@
 """Change one tuned constant at a time, and write benchmarks/results/tuning.jsonl.
 
 `python -m benchmarks.tuning` takes about an hour on one core, and goes on where it stopped.
+It needs the cache of embeddings to be on, as it is by default.
 """
 
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import pandas as pd
 
 from benchmarks.field import read
 from textcluster import evaluate, load_corpus
-from textcluster.core.arrays import Vectors
 from textcluster.core.tuning import TUNING
-from textcluster.model import encoding, train_encoder
 from textcluster.model.fitting import fit_model
-from textcluster.model.pretrained import embed
 from textcluster.model.settings import Settings
 from textcluster.text.distinct import distinct_texts
 
@@ -56,15 +52,6 @@ CHANGES: list[dict[str, Any]] = [
     {"head_steps": 0},
     {"anchor_weight": 0},
 ]
-_EMBEDDINGS: dict[tuple[str, ...], Vectors] = {}
-
-
-def embed_once(model: Any, texts: Sequence[str], **options: Any) -> Vectors:
-    """Return what `embed` gives, which no constant changes."""
-    key = tuple(texts)
-    if key not in _EMBEDDINGS:
-        _EMBEDDINGS[key] = embed(model, texts, **options)
-    return _EMBEDDINGS[key]
 
 
 def sample(corpus: str) -> pd.DataFrame:
@@ -76,11 +63,7 @@ def sample(corpus: str) -> pd.DataFrame:
 def run(table: pd.DataFrame, change: dict[str, Any], seed: int) -> dict[str, float]:
     """Return the figures of one fit that finds its own number of clusters."""
     settings = Settings(seed=seed, tuning=replace(TUNING, **change))
-    with (
-        patch.object(train_encoder, "embed", embed_once),
-        patch.object(encoding, "embed", embed_once),
-    ):
-        fitted = fit_model(distinct_texts(table["text"]), "auto", settings)
+    fitted = fit_model(distinct_texts(table["text"]), "auto", settings)
     scores = evaluate(table["label"], fitted.labels).round(4)
     return {"clusters": len(fitted.clusters), "ari": scores["ari"], "ami": scores["ami"]}
 

@@ -6,7 +6,9 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import errno
+import gc
 import io
 import json
 import logging
@@ -152,6 +154,8 @@ def _add_model(command: argparse.ArgumentParser, name: str) -> None:
             help="auto (the default; may download a small model), bag (never downloads), bilstm, "
             "cnn, or the name or folder of a sentence-transformers model",
         )
+        meaning = "balanced (the default), fast, or best, which can take ten times as long"
+        add("--effort", default="balanced", choices=["fast", "balanced", "best"], help=meaning)
         add(
             "--pairs",
             default="auto",
@@ -316,6 +320,7 @@ def _run(args: argparse.Namespace) -> dict[str, Any] | None:
     common |= {"n_clusters": args.clusters, "encoder": args.encoder, "pairs": args.pairs}
     common |= {"random_state": args.seed, "sample_size": args.sample_size, "namer": args.namer}
     common |= {"ignore": args.ignore, "clean": not args.no_clean, "known": args.known}
+    common["effort"] = args.effort
     common["stop_words"] = read_word_list(args.stop_words) if args.stop_words else None
     common["seeds"] = read_seed_file(args.seeds) if args.seeds else None
     if _is_worker(args):
@@ -383,6 +388,10 @@ def _as_a_program(quiet: bool) -> Iterator[None]:
     log.setLevel(logging.WARNING if quiet else logging.INFO)
     with ExitStack() as undo, warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: _say(f"Warning: {message}")
+        # The libraries make a million objects as they load, and the collector would keep looking
+        undo.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
         log.addHandler(handler)
         undo.callback(log.removeHandler, handler)
         if threading.current_thread() is threading.main_thread():  # No other gets signals

@@ -24,6 +24,7 @@ from sklearn.utils.validation import check_is_fitted
 from .compat.moved import find_moved
 from .core.arrays import Indices, Vectors, by_row
 from .core.devices import choose_device
+from .core.tuning import tuning_for
 from .core.validation import as_texts, check_n_clusters, check_sequence
 from .findings.compare import compare, counting, trends
 from .findings.discover import discover
@@ -39,15 +40,16 @@ from .findings.overview import summary_table
 from .findings.tags import tag_texts
 from .io.delimited import read_text
 from .model.assignment import Assigned, assign, in_batches, probabilities_by_part
-from .model.encoding import BAG_WEIGHT
+from .model.encoding import BAG_WEIGHT, with_encoder
 from .model.erasure import read_ignored
 from .model.fitting import fit_model
 from .model.labelling import attach_texts, check_same_rows, with_texts
 from .model.large import draw_sample, edited, label_all, renumbered
-from .model.settings import Settings
+from .model.settings import Settings, draw_seed, read_encoder
 from .model.state import Fitted, FittedWithTexts, without_texts
 from .model.storage import load_model, save_model
 from .neural.distributed import join_process_group
+from .partition.scores import silhouette
 from .steering.chat import read_server
 from textcluster.steering.corrections import (
     dissolve,
@@ -74,6 +76,7 @@ from .views.handover import export_findings
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from sentence_transformers import SentenceTransformer
 
 # %% auto #0
 __all__ = ['Texts', 'TextClusterer']
@@ -111,7 +114,8 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         self,
         n_clusters: int | str = "auto",  # A number from 1 to 10,000, or "auto" to search for it
         *,
-        encoder: str | Path = "auto",  # "bag", "bilstm", "cnn", or a sentence-transformers model
+        encoder: str | Path | SentenceTransformer = "auto",  # Or "bag", "bilstm", "cnn", a name
+        effort: str = "balanced",  # Or "fast", or "best", which can take ten times as long
         seeds: Seeds | None = None,  # Names for some clusters, each with phrases or example texts
         pairs: str = "auto",  # Or "halves", "document", "paragraph", "stream", "subsequence"
         preset: str | None = None,  # "paper" trains the network exactly as Zhou and others did
@@ -121,11 +125,12 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         clean: bool = True,  # Whether to leave out markup and boilerplate, and gather non-answers
         namer: str | Path | None = None,  # A Hugging Face model, or "MODEL@ADDRESS" of a server
         device: str = "auto",  # Or "cpu", "cuda"
-        random_state: int | None = 0,  # None draws a new seed for each fit
+        random_state: int | np.random.RandomState | None = 0,  # None draws a new seed for each fit
         verbose: bool = False,  # Whether to show progress, on standard error
     ) -> None:
         self.n_clusters = n_clusters
         self.encoder = encoder
+        self.effort = effort
         self.seeds = seeds
         self.pairs = pairs
         self.preset = preset
@@ -156,11 +161,9 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
                 "start_from must be a fitted model, such as TextClusterer.load(folder)."
             )
         old = None if start_from is None else start_from._fitted
-        settings = self._settings()
+        settings = self._settings(None if checkpoints is None else Path(checkpoints))
         if self.namer is not None:
             read_server(os.fspath(self.namer))  # A mistyped address should not wait for the fit
-        if checkpoints is not None:
-            settings = replace(settings, checkpoints=Path(checkpoints))
         if distributed:
             settings = settings.shared_with(join_process_group(settings.device))
 
@@ -190,7 +193,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
     def _reads_like(self, other: TextClusterer) -> bool:
         """Return whether each setting of the encoder is the other model's, or the default."""
         own, theirs, default = (each._settings() for each in (self, other, TextClusterer()))
-        names = ["encoder", "pairs", "preset", "word_vectors", "bag_weight", "stop_words", "clean"]
+        names = "encoder tuning pairs preset word_vectors bag_weight stop_words clean".split()
         return all(getattr(own, n) in (getattr(theirs, n), getattr(default, n)) for n in names)
 
     def _fit_distinct(
@@ -261,6 +264,20 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         """Return a unit vector for each text, or zeros if nothing in it is known."""
         assigned, rows = self._assign(texts, embeddings)
         return by_row(assigned.vectors, rows, 0)
+
+    def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
+        """Return a name for each column of `transform`."""
+        width = self._fitted.sample.vectors.shape[1]
+        return np.array([f"textclusterer{i}" for i in range(width)], object)
+
+    def score(
+        self, texts: Texts, y: object = None, *, embeddings: ArrayLike | None = None
+    ) -> float:
+        """Return the texts' mean silhouette, to compare values of `n_clusters`; 0 for one."""
+        assigned, _ = self._assign(texts, embeddings)
+        if len(np.unique(assigned.labels)) < 2:
+            return 0.0
+        return silhouette(assigned.vectors, assigned.labels)
 
     def assign(
         self,
@@ -625,9 +642,12 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
 
     def save(self, folder: str | Path) -> None:
         """Write the model to a folder. If that fails, any model already there stays whole."""
+        settings = self.get_params(deep=False) | {"encoder": read_encoder(self.encoder)[0]}
+        if isinstance(self.random_state, np.random.RandomState):
+            settings["random_state"] = None
         plain = {
             name: os.fspath(value) if isinstance(value, Path) else np.asarray(value).item()
-            for name, value in self.get_params().items()
+            for name, value in settings.items()
             if name not in ("device", "seeds", "stop_words", "namer")
         }
         plain["stop_words"] = None if self.stop_words is None else as_texts(list(self.stop_words))
@@ -635,10 +655,20 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         save_model(self._fitted, plain, folder)
 
     @classmethod
-    def load(cls, folder: str | Path, *, device: str = "auto") -> Self:
+    def load(
+        cls,
+        folder: str | Path,
+        *,
+        device: str = "auto",
+        encoder: str | Path | SentenceTransformer | None = None,  # If its name no longer finds it
+    ) -> Self:
         """Return the model that was saved in a folder."""
         fitted, settings = load_model(folder)
         model = cls(**settings, device=device)
+        if encoder is not None:
+            encoding = with_encoder(fitted.rule.encoding, *read_encoder(encoder))
+            fitted = replace(fitted, rule=replace(fitted.rule, encoding=encoding))
+            model.encoder = encoder
         model.state_ = fitted
         return model
 
@@ -691,19 +721,22 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
     def _device(self) -> str:
         return str(choose_device(self.device))
 
-    def _settings(self) -> Settings:
-        seed = self.random_state
+    def _settings(self, checkpoints: Path | None = None) -> Settings:
+        name, given = read_encoder(self.encoder)
         return Settings(
-            os.fspath(self.encoder) if isinstance(self.encoder, Path) else self.encoder,
+            name,
             self.pairs,
             self.preset,
             self.word_vectors,
             self.bag_weight,
             self._device,
-            int(np.random.default_rng().integers(2**32)) if seed is None else seed,
+            draw_seed(self.random_state, checkpoints),
             self.verbose,
+            checkpoints,
             stop_words=read_stop_words(self.stop_words),
             clean=self.clean,
+            tuning=tuning_for(self.effort),
+            given_encoder=given,
         )
 
     def _assign(self, texts: Texts, embeddings: ArrayLike | None) -> tuple[Assigned, Indices]:

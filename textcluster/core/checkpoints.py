@@ -11,7 +11,9 @@ import shutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +21,7 @@ from numpy.typing import NDArray
 from .. import __version__
 
 # %% auto #0
-__all__ = ['Arrays', 'flush', 'atomic', 'remember', 'claim']
+__all__ = ['Arrays', 'flush', 'atomic', 'intact', 'remember', 'job_facts', 'claim']
 
 # %% ../../nbs/core/613_checkpoints.ipynb #c24771cc
 def _remove(path: Path) -> None:
@@ -52,6 +54,18 @@ def atomic(path: Path) -> Iterator[Path]:  # Where to write the file, or to make
 Arrays = dict[str, NDArray[Any]]
 
 
+@contextmanager
+def intact(path: Path) -> Iterator[None]:
+    """Turn a failure to read a checkpoint into advice."""
+    try:
+        yield
+    except (BadZipFile, EOFError, OSError, RuntimeError, UnpicklingError, ValueError) as error:
+        raise ValueError(
+            f"The checkpoint {path} is damaged. Delete it to redo that step, or all the "
+            "checkpoints to start again (--force)."
+        ) from error
+
+
 def remember(
     folder: Path | None,  # None keeps nothing
     name: str,
@@ -65,16 +79,29 @@ def remember(
         arrays = compute()
         with atomic(path) as draft, draft.open("wb") as file:
             np.savez(file, allow_pickle=False, **arrays)
-    with np.load(path) as saved:
+    with intact(path), np.load(path) as saved:
         return dict(saved)
 
 # %% ../../nbs/core/613_checkpoints.ipynb #96942b5b
+def job_facts(folder: Path) -> dict[str, Any]:
+    """Return the facts of the job whose checkpoints are in `folder`; none if there is none."""
+    file = folder / "job.json"
+    if not file.exists():
+        return {}
+    try:
+        return dict(json.loads(file.read_bytes()))
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"{file} is damaged. Delete the checkpoints to start again (--force)."
+        ) from error
+
+
 def claim(folder: Path, facts: Mapping[str, object]) -> None:
     """Make `folder` hold the checkpoints of the job with these facts, or raise an error."""
     file = folder / "job.json"
     text = json.dumps({**facts, "version": __version__}, default=str)
     if file.exists():
-        old = json.loads(file.read_bytes())
+        old = job_facts(folder)
         new = json.loads(text)
         if changed := [name for name in old | new if old.get(name) != new.get(name)]:
             raise ValueError(

@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 # %% auto #0
-__all__ = ['TUNING', 'Tuning']
+__all__ = ['TUNING', 'EFFORTS', 'Tuning', 'tuning_for']
 
 # %% ../../nbs/core/211_tuning.ipynb #9288e471
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class Tuning:
     tokens_for_short_texts: int = 5_000_000
     tokens_for_medium_texts: int = 1_000_000
     tokens_for_long_texts: int = 500_000
+    # The larger pretrained models take eight times as long.
+    large_encoder: bool = False
 
     # --- The bag ---
     # A word of one text links no two. It needs two from the first size on, three past the second.
@@ -51,6 +53,8 @@ class Tuning:
     # --- The bag beside a pretrained model ---
     # With fewer tokens the bag knows less, and its weight shrinks with their fourth root.
     tokens_for_full_weight: int = 100_000
+    # Scales that weight. Beside a model that knows more, the bag should say less.
+    bag_share: float = 1
     # The two are reduced to the bag's own width, so that grouping costs the same.
     combined_width: int = 128
     # Against 1 for the text's vector. Reviews gain from more, and tweets from less.
@@ -58,6 +62,12 @@ class Tuning:
     # Rarer words weigh too little to be worth encoding.
     max_aspects: int = 3000
     min_aspect_texts: int = 3
+
+    # --- Imitating the pretrained model ---
+    # It reads texts with about so many tokens in all; with None it reads every text.
+    imitation_tokens: int | None = None
+    # Against rows of length 1. It keeps a rare word from taking on all of its one text's meaning.
+    ridge: float = 0.3
 
     # --- The neighbour graph ---
     # Finding neighbours costs the square of the number of texts.
@@ -139,3 +149,18 @@ class Tuning:
 
 
 TUNING = Tuning()
+EFFORTS = {
+    "fast": Tuning(imitation_tokens=40_000, bag_max_steps=200, n_polished=0, kmeans_repeats=1),
+    "balanced": TUNING,
+    # Three times the steps gain the bag 4 points on long texts, and nine times hardly more
+    "best": Tuning(
+        large_encoder=True, bag_share=0.85, bag_epochs=33, bag_max_steps=1200, kmeans_repeats=6
+    ),
+}
+
+
+def tuning_for(effort: str) -> Tuning:
+    """Return the constants of a fit with this effort."""
+    if not isinstance(effort, str) or effort not in EFFORTS:
+        raise ValueError(f"effort must be one of {', '.join(EFFORTS)}, not {effort!r}.")
+    return EFFORTS[effort]

@@ -14,6 +14,7 @@ import pandas as pd
 from ..core.arrays import Indices, by_row, evenly_spaced
 from ..core.validation import as_texts
 from ..model.examples import best_examples
+from ..model.hub import from_hub
 from ..model.keywords import find_keywords, sample_texts
 from ..model.opinions import polarity
 from ..model.pretrained import no_progress_bars
@@ -84,11 +85,13 @@ MIN_CERTAINTY = 0.9
 
 def from_sentiment(fitted: FittedWithTexts, name: str = SENTIMENT, device: str = "cpu") -> Polarity:
     """Return the side of each row by a model of sentiment."""
-    from transformers import pipeline
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer, pipeline
 
     try:
         with no_progress_bars():
-            classify = pipeline("text-classification", name, device=device)
+            model = from_hub(AutoModelForSequenceClassification, name).float()
+            tokenizer = from_hub(AutoTokenizer, name)
+            classify = pipeline("text-classification", model, tokenizer=tokenizer, device=device)
     except (OSError, ValueError, RuntimeError) as error:
         raise OSError(f"Could not load the sentiment model {name!r}. The cause: {error}") from error
     signs = {"pos": 1, "neg": -1}

@@ -96,8 +96,9 @@ def _margin(rule: Rule, distinct: DistinctTexts) -> float:
     """Return a gap between two scores that is well beyond what rounding can bridge."""
     heads = [rule.head, *(edit.head for edit in rule.edits if isinstance(edit, Edit))]
     steepest = max((np.linalg.norm(h.weights, axis=1).max() for h in heads if h), default=0)
-    embeds = isinstance(rule.encoding, BagEncoding) and rule.encoding.pretrained
-    return float(1e-4 + steepest * (6e-3 if embeds and distinct.embeddings is None else 1e-5))
+    encoding = rule.encoding
+    in_floats = isinstance(encoding, BagEncoding) and encoding.pretrained and not encoding.pin.int8
+    return float(1e-4 + steepest * (6e-3 if in_floats and distinct.embeddings is None else 1e-5))
 
 
 def assign(

@@ -21,7 +21,9 @@ from platformdirs import user_cache_path
 
 from .. import __version__
 from ..core.arrays import Vectors
+from .pins import PROBE
 from .pretrained import embed, has_bfloat16
+from .quantised import QuantisedEncoder
 
 # %% auto #0
 __all__ = ['MIN_TEXTS', 'DEFAULT_MEGABYTES', 'cache_folder', 'size_limit', 'entry_name', 'embed_cached']
@@ -29,7 +31,6 @@ __all__ = ['MIN_TEXTS', 'DEFAULT_MEGABYTES', 'cache_folder', 'size_limit', 'entr
 # %% ../../nbs/model/624_embedding_cache.ipynb #8344aa70
 MIN_TEXTS = 200  # Fewer are read in about a second, and are not worth a file
 DEFAULT_MEGABYTES = 500  # Room for some 300,000 texts
-_PROBE = "The quick brown fox asked for 3 refunds, näher, 配送."
 
 
 def cache_folder() -> Path:
@@ -45,10 +46,12 @@ def size_limit() -> float:
     return float(given) * 1e6
 
 
-def entry_name(model: Any, texts: Sequence[str]) -> str:
+def entry_name(model: Any, texts: Sequence[str], prompt: str = "") -> str:
     """Return a name that depends on all that the vectors depend on."""
-    facts = [__version__, model.max_seq_length, has_bfloat16(model.device), torch.get_num_threads()]
-    key = sha256(embed(model, [_PROBE], exact=True).tobytes() + repr(facts).encode())
+    facts = [__version__, model.max_seq_length, prompt]
+    if not isinstance(model, QuantisedEncoder):
+        facts += [has_bfloat16(model.device), torch.get_num_threads()]
+    key = sha256(embed(model, [PROBE], exact=True).tobytes() + repr(facts).encode())
     key.update(json.dumps(list(texts)).encode())
     return f"{key.hexdigest()}.vectors"
 
@@ -73,16 +76,18 @@ def _write(file: Path, vectors: Vectors, limit: float) -> None:
             entry.unlink()
 
 
-def embed_cached(model: Any, texts: Sequence[str], verbose: bool = False) -> Vectors:
+def embed_cached(
+    model: Any, texts: Sequence[str], verbose: bool = False, prompt: str = ""
+) -> Vectors:
     """Return what `embed` would, from the cache if it is there."""
     limit = size_limit()
     if not limit or len(texts) < MIN_TEXTS:
-        return embed(model, texts, verbose=verbose)
-    file = cache_folder() / entry_name(model, texts)
+        return embed(model, texts, verbose=verbose, prompt=prompt)
+    file = cache_folder() / entry_name(model, texts, prompt)
     with suppress(OSError):
         os.utime(file)
         return _read(file)
-    vectors = embed(model, texts, verbose=verbose)
+    vectors = embed(model, texts, verbose=verbose, prompt=prompt)
     if vectors.nbytes < limit:
         with suppress(OSError):
             _write(file, vectors, limit)

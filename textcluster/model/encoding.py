@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +21,9 @@ from .embedding_cache import embed_cached
 from .erasure import find_eraser
 from .keywords import stop_words
 from .languages import identify
+from .pins import Pin, absolute, check_encoder, open_pinned, take_fingerprint
 from .pretrained import cut_into_chunks, embed, load_pretrained
+from .quantised import QuantisedEncoder
 from ..neural.bag import bag_vectors
 from ..neural.end_to_end import Recipe, apply_network
 from ..neural.siamese import Siamese
@@ -32,7 +34,7 @@ from ..text.tokens import tokenize
 
 # %% auto #0
 __all__ = ['BAG_WEIGHT', 'Encoding', 'Encoded', 'content_words', 'BagEncoding', 'freeze_bag', 'erase_groups', 'with_aspects',
-           'NetworkEncoding', 'reads_any_text', 'is_continuum']
+           'NetworkEncoding', 'reads_any_text', 'with_encoder', 'is_continuum']
 
 # %% ../../nbs/model/316_encoding.ipynb #96ecd925
 class Encoded(NamedTuple):
@@ -57,19 +59,22 @@ def content_words(corpus: Corpus) -> NDArray[np.bool_]:
     return np.array([word in content or word.isdigit() for word in corpus.vocabulary], bool)
 
 # %% ../../nbs/model/316_encoding.ipynb #d6f29dd7
-def _embed_as_fitted(model: Any, cleaned: Cleaned) -> Vectors:
+def _embed_as_fitted(model: Any, cleaned: Cleaned, prompt: str) -> Vectors:
     """Return embeddings. The answers are listed as a fit lists them, to find them in the cache."""
     answers = distinct_texts(cleaned.answers)
     if not answers.plain:
-        return embed(model, cleaned.texts)
-    vectors = embed_cached(model, answers.plain)[answers.rows]
+        return embed(model, cleaned.texts, prompt=prompt)
+    vectors = embed_cached(model, answers.plain, prompt=prompt)[answers.rows]
     rest = np.flatnonzero(answers.rows < 0)
     if len(rest):
-        vectors[rest] = embed(model, [cleaned.texts[i] for i in rest])
+        vectors[rest] = embed(model, [cleaned.texts[i] for i in rest], prompt=prompt)
     return vectors
 
 
 def _has_unknown_piece(model: Any, word: str) -> bool:
+    if isinstance(model, QuantisedEncoder):
+        tokens = model.tokenizer.encode(word).ids
+        return any(model.tokenizer.token_to_id(mark) in tokens for mark in ("[UNK]", "<unk>"))
     unknown = getattr(model.tokenizer, "unk_token", None)  # A static model's tokenizer has none
     return unknown is not None and unknown in model.tokenizer.tokenize(word)
 
@@ -89,11 +94,22 @@ class BagEncoding:
     eraser: Vectors | None = None  # Takes the ignored groups out of the final vectors
     unknown_languages: tuple[str, ...] = ()  # Those of the corpus that the model was not taught
     aspects: Aspects | None = None
+    imitation: Vectors | None = None  # Word vectors that stand in for a pretrained model
+    pin: Pin = field(default_factory=Pin)  # Of the pretrained model
+    given: Any = None  # That model, if the user passed it as an object. It is not saved
+
+    def open_pretrained(self, device: str = "cpu") -> Any:
+        """Return the pretrained model, as it was in the fit."""
+        return (
+            open_pinned(str(self.pretrained), self.pin, device)
+            if self.given is None
+            else self.given
+        )
 
     @property
     def has_embeddings(self) -> bool:
         """Whether the bag stands beside embeddings: a pretrained model's, or the user's."""
-        return len(self.other_centre) > 0
+        return len(self.other_centre) > 0 and self.imitation is None
 
     def combine(self, bag: Vectors, embeddings: Vectors | None) -> Vectors:
         """Return the final vectors."""
@@ -115,11 +131,12 @@ class BagEncoding:
         cleaned = self.cleaner.clean(texts)
         texts, non_answer = cleaned
         if embeddings is None and self.pretrained:
-            model = load_pretrained(self.pretrained, device)
-            embeddings = (
-                embed(model, texts, exact=True) if exact else _embed_as_fitted(model, cleaned)
-            )
-        fitted = len(self.other_centre)
+            model = self.open_pretrained(device)
+            if exact:
+                embeddings = embed(model, texts, exact=True, prompt=self.pin.prompt)
+            else:
+                embeddings = _embed_as_fitted(model, cleaned, self.pin.prompt)
+        fitted = len(self.other_centre) if self.has_embeddings else 0
         given = 0 if embeddings is None else embeddings.shape[1]
         if given != fitted:
             raise ValueError(
@@ -129,6 +146,8 @@ class BagEncoding:
                 else "This model was fitted without embeddings, so it cannot use any."
             )
         corpus = read_corpus(texts, self.vocabulary)
+        if self.imitation is not None:
+            embeddings = bag_vectors(corpus, self.imitation)
         vectors = self.combine(
             bag_vectors(corpus, self.words, "cpu" if exact else device), embeddings
         )
@@ -170,6 +189,7 @@ def freeze_bag(
     content = content_words(corpus)
     encoding = BagEncoding(corpus.vocabulary, content, words, bag.mean(axis=0), empty, empty)
     if embeddings is not None:
+        bag_weight *= tuning.bag_share
         bag_weight *= min(1, len(corpus.tokens) / tuning.tokens_for_full_weight) ** 0.25
         other = unit(embeddings)
         centre = other.mean(axis=0)
@@ -212,7 +232,8 @@ def with_aspects(
     if not (encoding.pretrained and len(numbers)):
         return encoding, encoded
     words = list(encoding.vocabulary)
-    embeddings = embed(load_pretrained(encoding.pretrained, device), [words[i] for i in numbers])
+    model = encoding.open_pretrained(device)
+    embeddings = embed(model, [words[i] for i in numbers], prompt=encoding.pin.prompt)
     vectors = centred(embeddings, embeddings.mean(axis=0)) @ encoding.axes[len(encoding.centre) :]
     if encoding.eraser is not None:  # Or they would bring the nuisance back
         vectors = vectors @ encoding.eraser
@@ -262,6 +283,19 @@ def reads_any_text(encoding: Encoding) -> bool:
     if isinstance(encoding, NetworkEncoding):
         return True
     return bool(encoding.pretrained) or not encoding.has_embeddings
+
+
+def with_encoder(encoding: Encoding, name: str, given: Any = None) -> BagEncoding:
+    """Return the encoding with its pretrained model taken from elsewhere, once that is checked."""
+    if not (isinstance(encoding, BagEncoding) and encoding.pretrained):
+        raise ValueError("This model was fitted with no pretrained encoder, so it takes none.")
+    pin = encoding.pin
+    if name != encoding.pretrained or given is not None:
+        pin = replace(pin, revision=None, int8=False)
+    model = load_pretrained(name, "cpu", pin.revision, pin.int8) if given is None else given
+    check_encoder(model, name, encoding.pin)
+    pin = replace(pin, fingerprint=take_fingerprint(model, pin.prompt))
+    return replace(encoding, pretrained=absolute(name), pin=pin, given=given)
 
 
 def is_continuum(encoding: Encoding) -> bool:

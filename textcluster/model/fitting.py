@@ -66,6 +66,9 @@ def fit_model(
     else:
         trained = train_bag(answers.distinct, settings, cleaner, ignored, large)
 
+    if isinstance(trained.encoding, BagEncoding) and trained.encoding.imitation is not None:
+        reason += " For speed, it read only a sample, and a bag of words learnt to imitate it."
+
     # Group. A network has its own softmax, and needs the grouping only to judge stability by.
     trained, grouping = _group(trained, answers.distinct, k, settings)
     head = None if encoder in NETWORKS else grouping.head
@@ -95,7 +98,9 @@ def _group(
     """Return the grouping of the encoded texts, and the encoder that goes with it."""
     settings.say("Finding the groups.")
     encoding, encoded, history = trained
-    grouping = find_groups(encoded.vectors, k, settings.seed, tuning=settings.tuning)
+    grouping = find_groups(
+        encoded.vectors, k, settings.seed, tuning=settings.tuning, device=settings.device
+    )
     selection = grouping.selection
     if not (selection and selection.continuum):
         return trained, grouping
@@ -105,7 +110,12 @@ def _group(
         )
         k = len(grouping.head.bias)
         grouping = find_groups(
-            encoded.vectors, k, settings.seed, continuum=True, tuning=settings.tuning
+            encoded.vectors,
+            k,
+            settings.seed,
+            continuum=True,
+            tuning=settings.tuning,
+            device=settings.device,
         )
     return TrainedEncoder(encoding, encoded, history), grouping._replace(selection=selection)
 

@@ -101,7 +101,7 @@ def recounted(fitted: AnyFitted) -> AnyFitted:
     return replace(fitted, clusters=fitted.clusters.assign(size=sizes.to_numpy()))
 
 
-MIN_AGREEMENT = 0.99  # Of the labels. On another device a few near-ties may fall the other way
+MIN_AGREEMENT = 0.95  # Of the labels. On another device a few near-ties may fall the other way
 
 
 def are_same_rows(fitted: Fitted, labels: Indices) -> bool:

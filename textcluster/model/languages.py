@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-from .pretrained import ENGLISH, MULTILINGUAL
+from .pretrained import ENGLISH, LARGE_ENGLISH, LARGE_MULTILINGUAL, MULTILINGUAL
 
 # %% auto #0
 __all__ = ['NOISE', 'MIN_SHARE', 'LABSE', 'KNOWN_LANGUAGES', 'identify', 'main_languages', 'plainly_english', 'unknown_to']
@@ -70,6 +70,8 @@ _LABSE_ADDS = (
 KNOWN_LANGUAGES = {
     ENGLISH: {"en"},
     MULTILINGUAL: set(_MINILM.split()),
+    LARGE_ENGLISH: {"en"},
+    LARGE_MULTILINGUAL: set(_MINILM.split()),
     LABSE: {*_MINILM.split(), *_LABSE_ADDS.split()},
 }
 

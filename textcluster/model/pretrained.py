@@ -7,24 +7,30 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from math import ceil
+from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
 import torch
 from tqdm.auto import tqdm
 
-from ..core.arrays import Indices, Vectors, unit
+from ..core.arrays import Indices, Vectors, one_hot, unit
+from .hub import cache_first, cached_revision
+from .quantised import QuantisedEncoder, read_quantised
 
 # %% auto #0
-__all__ = ['ENGLISH', 'MULTILINGUAL', 'BATCH_TOKENS', 'no_progress_bars', 'load_pretrained', 'cut_into_chunks', 'has_bfloat16',
-           'embed']
+__all__ = ['ENGLISH', 'MULTILINGUAL', 'LARGE_ENGLISH', 'LARGE_MULTILINGUAL', 'BATCH_TOKENS', 'no_progress_bars', 'full_name',
+           'load_pretrained', 'cut_into_chunks', 'has_bfloat16', 'embed']
 
 # %% ../../nbs/model/311_pretrained.ipynb #35415fb3
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+LARGE_ENGLISH = "sentence-transformers/all-mpnet-base-v2"
+LARGE_MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 
 
 @contextmanager
@@ -41,15 +47,36 @@ def no_progress_bars() -> Iterator[None]:
             logging.enable_progress_bar()  # type: ignore[no-untyped-call]
 
 
-@lru_cache(maxsize=2)
-def load_pretrained(name: str, device: str = "cpu") -> Any:
-    """Return the sentence-transformers model of this name, or in this folder."""
+def _load_floats(name: str, device: str, revision: str | None) -> Any:
     from sentence_transformers import SentenceTransformer
 
+    load = partial(SentenceTransformer, name, device=device, revision=revision)
+    # Without this file the library would guess the pooling, so the disk alone will not do
+    is_cached = cached_revision(full_name(name), "modules.json", revision)
+    with no_progress_bars(), torch.random.fork_rng(devices=[]):
+        model = cache_first(load) if is_cached else load()
+    return model.float().eval()  # A CPU is many times slower in half precision
+
+
+def full_name(name: str) -> str:
+    """Return a model's name with its owner, which sentence-transformers lets one leave out."""
+    return name if "/" in name or Path(name).exists() else f"sentence-transformers/{name}"
+
+
+@lru_cache(maxsize=3)
+def load_pretrained(
+    name: str, device: str = "cpu", revision: str | None = None, int8: bool = False
+) -> Any:
+    """Return the sentence-transformers model of this name, or in this folder."""
     try:
-        with no_progress_bars(), torch.random.fork_rng(devices=[]):
-            return SentenceTransformer(name, device=device).eval()
+        return QuantisedEncoder(name, revision) if int8 else _load_floats(name, device, revision)
     except (OSError, ValueError, RuntimeError) as error:
+        if "trust_remote_code" in str(error):
+            raise OSError(
+                f"The encoder {name!r} comes with code of its own, which textcluster never runs. "
+                "If you trust it, load SentenceTransformer(name, trust_remote_code=True) in "
+                "Python, and pass that object as encoder=."
+            ) from error
         raise OSError(
             f"Could not load the encoder {name!r}. Check its name and the network. With no "
             "network, give the folder of a sentence-transformers model as the encoder, or use "
@@ -57,23 +84,43 @@ def load_pretrained(name: str, device: str = "cpu") -> Any:
         ) from error
 
 # %% ../../nbs/model/311_pretrained.ipynb #37bd4744
-def cut_into_chunks(model: Any, texts: Sequence[str]) -> tuple[list[str], Indices, Indices]:
+# The library sets its tokenizer's truncation at each call, so two threads would spoil each other's
+_ONE_AT_A_TIME = Lock()
+
+
+def _token_starts(model: Any, texts: list[str]) -> list[list[int]]:
+    """Return where in each text each of its subword tokens starts."""
+    if isinstance(model, QuantisedEncoder):
+        found = model.tokenizer.encode_batch(texts, add_special_tokens=False)
+        return [[start for start, _ in encoding.offsets] for encoding in found]
+    tokenize = partial(model.tokenizer, texts, add_special_tokens=False, verbose=False)
+    with _ONE_AT_A_TIME:
+        if model.tokenizer.is_fast:
+            spans = tokenize(return_offsets_mapping=True)["offset_mapping"]
+            return [[start for start, _ in each] for each in spans]
+        counts = map(len, tokenize()["input_ids"])  # A slow tokenizer does not say where they lie
+    return [[len(t) * i // n for i in range(n)] for t, n in zip(texts, counts, strict=True)]
+
+
+def cut_into_chunks(
+    model: Any, texts: Sequence[str], prompt: str = ""
+) -> tuple[list[str], Indices, Indices]:
     """Return the chunks, the number of the text that each is from, and their lengths."""
     if not np.isfinite(model.max_seq_length or np.inf):  # A static model reads any length
         return list(texts), np.arange(len(texts)), np.array([len(text) // 4 for text in texts])
     room = min(model.max_seq_length, 512) - 8  # Markers, and a word cut in two, take a few pieces
-    options = {"add_special_tokens": False, "return_offsets_mapping": True, "verbose": False}
+    room -= len(_token_starts(model, [prompt])[0])
     chunks = []
     owners = []
     lengths = []
     for first in range(0, len(texts), 1000):
         some = list(texts[first : first + 1000])
-        for number, pieces in enumerate(model.tokenizer(some, **options)["offset_mapping"]):
-            count = max(1, ceil(len(pieces) / room))
-            cuts = [pieces[i * len(pieces) // count][0] for i in range(1, count)]
+        for number, starts in enumerate(_token_starts(model, some)):
+            count = max(1, ceil(len(starts) / room))
+            cuts = [starts[i * len(starts) // count] for i in range(1, count)]
             chunks += [some[number][a:b] for a, b in pairwise([0, *cuts, len(some[number])])]
             owners += [first + number] * count
-            lengths += [len(pieces) // count + 2] * count
+            lengths += [len(starts) // count + 2] * count
     return chunks, np.array(owners), np.array(lengths)
 
 # %% ../../nbs/model/311_pretrained.ipynb #6b7a531e
@@ -87,27 +134,40 @@ def has_bfloat16(device: torch.device) -> bool:
     return bool(torch.cpu._is_avx512_bf16_supported())
 
 
+def _read_floats(
+    model: Any, chunks: list[str], lengths: Indices, prompt: str, exact: bool, verbose: bool
+) -> Vectors:
+    order = np.argsort(lengths, kind="stable")
+    batch = np.arange(len(order)) if exact else np.cumsum(lengths[order]) // BATCH_TOKENS
+    batches = np.split(order, np.flatnonzero(np.diff(batch)) + 1)
+    fast = not exact and has_bfloat16(model.device)
+    parts = []
+    with _ONE_AT_A_TIME, torch.autocast(model.device.type, torch.bfloat16, enabled=fast):
+        for some in tqdm(batches, "Reading the texts", leave=False, disable=not verbose):
+            found = model.encode(
+                [chunks[number] for number in some],
+                prompt=prompt or None,
+                batch_size=len(some),
+                show_progress_bar=False,
+            )
+            parts.append(unit(found))
+    return np.concatenate(parts)[order.argsort()]
+
+
 def embed(
     model: Any,
     texts: Sequence[str],
     *,
     exact: bool = False,  # Whether each vector must be the same in any company
     verbose: bool = False,
+    prompt: str = "",  # What the model was taught to find before each text
 ) -> Vectors:
     """Return a unit vector for each text, read whole."""
     if not texts:
         return embed(model, [""])[:0]
-    chunks, owners, lengths = cut_into_chunks(model, texts)
-    order = np.argsort(lengths, kind="stable")
-    batch = np.arange(len(order)) if exact else np.cumsum(lengths[order]) // BATCH_TOKENS
-    batches = np.split(order, np.flatnonzero(np.diff(batch)) + 1)
-    fast = not exact and has_bfloat16(model.device)
-    parts = []
-    with torch.autocast(model.device.type, torch.bfloat16, enabled=fast):
-        for some in tqdm(batches, "Reading the texts", leave=False, disable=not verbose):
-            read = [chunks[number] for number in some]
-            found = model.encode(read, batch_size=len(read), show_progress_bar=False)
-            parts.append(unit(found))
-    sums = np.zeros((len(texts), parts[0].shape[1]), np.float32)
-    np.add.at(sums, owners[order], np.concatenate(parts))
-    return unit(sums)
+    chunks, owners, lengths = cut_into_chunks(model, texts, prompt)
+    if isinstance(model, QuantisedEncoder):
+        parts = read_quantised(model, chunks, exact, verbose)
+    else:
+        parts = _read_floats(model, chunks, lengths, prompt, exact, verbose)
+    return unit(one_hot(owners).T @ parts)

@@ -12,7 +12,7 @@ import numpy as np
 from ..core.arrays import evenly_spaced
 from ..core.tuning import TUNING, Tuning
 from .languages import LABSE, NOISE, main_languages, plainly_english, unknown_to
-from .pretrained import ENGLISH, MULTILINGUAL
+from .pretrained import ENGLISH, LARGE_ENGLISH, LARGE_MULTILINGUAL, MULTILINGUAL
 from ..text.tokens import tokenize
 
 # %% auto #0
@@ -77,6 +77,8 @@ def select_encoder(
     name = ENGLISH if english else MULTILINGUAL
     if len(unknown_to(LABSE, languages)) < len(unknown_to(name, languages)):
         name = LABSE
+    if tuning.large_encoder:
+        name = {ENGLISH: LARGE_ENGLISH, MULTILINGUAL: LARGE_MULTILINGUAL}.get(name, name)
     if len(languages) > 1:
         return name, f"Using {name}: the texts are in several languages ({', '.join(languages)})."
     return name, (

@@ -5,18 +5,20 @@
 # %% ../../nbs/model/303_settings.ipynb #9ec520ff
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 import numpy as np
 from sklearn.utils import check_scalar
 
 from ..core.arrays import Indices
-from ..core.checkpoints import claim
+from ..core.checkpoints import claim, job_facts
 from ..core.tuning import TUNING, Tuning
 from .encoding import BAG_WEIGHT
 from ..neural.distributed import ALONE, ProcessGroup
@@ -26,7 +28,7 @@ from ..text.distinct import DistinctTexts
 from ..text.streaming import TextSource, digest
 
 # %% auto #0
-__all__ = ['NETWORKS', 'Settings']
+__all__ = ['NETWORKS', 'Settings', 'draw_seed', 'read_encoder']
 
 # %% ../../nbs/model/303_settings.ipynb #5e5d31d1
 NETWORKS = ("bilstm", "cnn")
@@ -49,12 +51,13 @@ class Settings:
     stop_words: tuple[str, ...] = ()
     clean: bool = True
     tuning: Tuning = TUNING
+    given_encoder: Any = None  # A loaded model, of which `encoder` is the name
 
     def __post_init__(self) -> None:
         if not isinstance(self.encoder, str) or not self.encoder:
             raise ValueError(
-                "encoder must be 'auto', 'bag', 'bilstm', 'cnn', or the name or folder of a "
-                f"sentence-transformers model, not {self.encoder!r}."
+                "encoder must be 'auto', 'bag', 'bilstm', 'cnn', or a sentence-transformers "
+                f"model or its name or folder, not {self.encoder!r}."
             )
         if self.pairs not in ("auto", *RULES):
             raise ValueError(f"pairs must be one of auto, {', '.join(RULES)}, not {self.pairs!r}.")
@@ -64,6 +67,8 @@ class Settings:
             raise ValueError("preset and word_vectors are for the encoders 'bilstm' and 'cnn'.")
         check_scalar(self.clean, "clean", (bool, np.bool_))
         check_scalar(self.bag_weight, "bag_weight", Real, min_val=0, max_val=100)
+        if np.isnan(self.bag_weight):
+            raise ValueError("bag_weight must be a number from 0 to 100, not nan.")
         check_scalar(self.seed, "random_state", Integral, min_val=0, max_val=2**32 - 1)
 
     @property
@@ -120,3 +125,19 @@ class Settings:
             if texts.embeddings is not None:
                 facts["embeddings"] = crc32(texts.embeddings.tobytes())
         claim(self.checkpoints, facts)
+
+
+def draw_seed(random_state: Any, checkpoints: Path | None = None) -> Any:
+    """Return the seed of a fit. One that is left to chance is kept for a job that resumes."""
+    if not (random_state is None or isinstance(random_state, np.random.RandomState)):
+        return random_state
+    if checkpoints and "seed" in (facts := job_facts(checkpoints)):
+        return facts["seed"]
+    return int((random_state or np.random.RandomState()).randint(2**31))
+
+
+def read_encoder(encoder: Any) -> tuple[Any, Any]:
+    """Return the name of the user's encoder, and the model itself if that is what they gave."""
+    if hasattr(encoder, "encode") and hasattr(encoder, "tokenizer"):
+        return getattr(encoder.tokenizer, "name_or_path", "") or "a loaded model", encoder
+    return (os.fspath(encoder) if isinstance(encoder, Path) else encoder), None

@@ -21,6 +21,8 @@ import torch
 from ..core.checkpoints import Arrays
 from .aspects import Aspects
 from .encoding import BagEncoding, Encoding, NetworkEncoding
+from .hub import relocated
+from .pins import Pin
 from .state import Edit, Fitted, Move, Rule, Sample
 from .summary import with_themes
 from ..neural.end_to_end import Recipe, build_network
@@ -32,7 +34,7 @@ from ..text.non_answers import NonAnswers
 __all__ = ['FORMAT', 'save_model', 'load_model']
 
 # %% ../../nbs/model/610_storage.ipynb #d3d46ee2
-FORMAT = 3
+FORMAT = 4
 _CONTENT_WORDS = "telling"  # The name of that array in every format
 _BAG_ARRAYS = ("words", "centre", "other_centre", "axes")
 
@@ -42,10 +44,11 @@ def _pack_encoding(encoding: Encoding) -> tuple[dict[str, Any], Arrays]:
     facts["cleaner"] = asdict(encoding.cleaner)
     if isinstance(encoding, BagEncoding):
         facts["pretrained"] = encoding.pretrained
+        facts["pin"] = asdict(encoding.pin)
         facts["unknown_languages"] = encoding.unknown_languages
         arrays = {f"bag.{name}": getattr(encoding, name) for name in _BAG_ARRAYS}
-        if encoding.eraser is not None:
-            arrays["bag.eraser"] = encoding.eraser
+        optional = {"bag.eraser": encoding.eraser, "bag.imitation": encoding.imitation}
+        arrays |= {name: array for name, array in optional.items() if array is not None}
         if aspects := encoding.aspects:
             facts["aspect_weight"] = aspects.weight
             arrays |= {"aspects.words": aspects.words, "aspects.centre": aspects.centre}
@@ -77,8 +80,10 @@ def _unpack_encoding(facts: dict[str, Any], arrays: Arrays) -> Encoding:
             pretrained=facts["pretrained"],
             cleaner=cleaner,
             eraser=arrays.get("bag.eraser"),
+            imitation=arrays.get("bag.imitation"),
             aspects=aspects,
             unknown_languages=tuple(facts["unknown_languages"]),
+            pin=Pin(**facts["pin"] | {"fingerprint": tuple(facts["pin"]["fingerprint"])}),
         )
     recipe = Recipe(**facts["recipe"])
     network = build_network(recipe, len(vocabulary), len(arrays["network.linear.bias"]))
@@ -150,9 +155,14 @@ def _unpack(facts: dict[str, Any], arrays: Arrays) -> Fitted:
     )
 
 
+def _from_format_3(facts: dict[str, Any], arrays: Arrays) -> Fitted:
+    """Return a model whose encoder has no pin: it runs in floats, unchecked, with no prompt."""
+    return _unpack(facts | {"encoding": facts["encoding"] | {"pin": asdict(Pin())}}, arrays)
+
+
 def _from_format_2(facts: dict[str, Any], arrays: Arrays) -> Fitted:
     """Return a model whose themes have no names of their own, and so go by their keywords."""
-    return _unpack(facts | {"theme_names": [], "vetoed": []}, arrays)
+    return _from_format_3(facts | {"theme_names": [], "vetoed": []}, arrays)
 
 
 def _from_format_1(facts: dict[str, Any], arrays: Arrays) -> Fitted:
@@ -216,5 +226,7 @@ def load_model(folder: str | Path) -> tuple[Fitted, dict[str, Any]]:
             f"The model in {folder} is of format {facts['format']}, which is newer than this "
             f"textcluster reads ({FORMAT}). Upgrade textcluster."
         )
-    unpack = {1: _from_format_1, 2: _from_format_2}.get(facts["format"], _unpack)
+    if name := facts["encoding"].get("pretrained"):
+        facts["encoding"]["pretrained"] = relocated(name, Path(folder))
+    unpack = {1: _from_format_1, 2: _from_format_2, 3: _from_format_3}.get(facts["format"], _unpack)
     return unpack(facts, safetensors.numpy.load(weights)), facts["settings"]

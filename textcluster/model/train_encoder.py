@@ -9,8 +9,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -27,11 +26,13 @@ from textcluster.model.encoding import (
     erase_groups,
     freeze_bag,
 )
+from .imitation import imitate, imitation_sample
 from .languages import LABSE, identify, unknown_to
+from .pins import absolute, pin_encoder
 from .pretrained import MULTILINGUAL, load_pretrained
 from .select_encoder import languages_of, mostly_ascii, select_encoder
 from .settings import NETWORKS, Settings
-from ..neural.bag import learn_words, subsampler
+from ..neural.bag import bag_vectors, learn_words, subsampler
 from ..neural.end_to_end import choose_recipe, fit_network
 from ..neural.pairs import PairSampler
 from ..text.answers import Answers
@@ -67,7 +68,7 @@ def encoder_for(
     if name == LABSE:
         settings.say(f"Loading {LABSE}, which is a download of 1.9 GB the first time.")
         try:
-            load_pretrained(name, settings.device)
+            load_pretrained(name, settings.device, None, False)
         except OSError:  # The fit will warn that the other does not know the language
             return MULTILINGUAL, f"Using {MULTILINGUAL}, since {LABSE} could not be loaded."
     return name, reason
@@ -97,13 +98,6 @@ def _corpus(distinct: DistinctTexts, settings: Settings, sentences: bool) -> Cor
     return corpus
 
 # %% ../../nbs/model/317_train_encoder.ipynb #e02f0e29
-def _pretrained_name(encoder: str) -> str | None:
-    """Return the name or the full path of the sentence-transformers model, if there is one."""
-    if encoder in ("auto", "bag"):
-        return None
-    return str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder
-
-
 def _languages(distinct: DistinctTexts, pretrained: str | None) -> list[str]:
     # A fit of the user's embeddings is short, so it loads the identifier only if there is a reason
     if pretrained or (distinct.embeddings is not None and not mostly_ascii(distinct.plain)):
@@ -152,6 +146,27 @@ def _learn_words(
     )
 
 # %% ../../nbs/model/317_train_encoder.ipynb #e0e59bcb
+class _Embedded(NamedTuple):
+    """What stands beside the bag."""
+
+    embeddings: Vectors | None
+    fields: dict[str, Any]  # For the encoding, to make the same of other texts
+    model: Any = None
+
+
+def _embed(texts: list[str], corpus: Corpus, name: str, settings: Settings) -> _Embedded:
+    """Return the embeddings by a pretrained model, or by a bag that imitates it."""
+    model, pin = pin_encoder(name, settings.device, settings.given_encoder)
+    sample = imitation_sample(corpus, settings.tuning)
+    read = partial(embed_cached, model, [texts[i] for i in sample], settings.verbose, pin.prompt)
+    embeddings = remember(settings.checkpoints, "embeddings", lambda: {"all": read()})["all"]
+    if len(sample) == len(texts):
+        fields = {"pretrained": name, "pin": pin, "given": settings.given_encoder}
+        return _Embedded(embeddings, fields, model)
+    words = imitate(corpus, sample, embeddings, settings.tuning)
+    return _Embedded(bag_vectors(corpus, words), {"imitation": words})
+
+
 def train_bag(
     distinct: DistinctTexts,  # Cleaned
     settings: Settings,
@@ -162,34 +177,27 @@ def train_bag(
     """Train the bag, and set it beside the user's embeddings or a pretrained model's."""
     texts = distinct.plain
     rule = "halves" if settings.pairs == "auto" else settings.pairs
-    corpus = _corpus(distinct, settings, sentences=rule != "halves")
-
-    pretrained = _pretrained_name(settings.encoder)
+    paired = _corpus(distinct, settings, sentences=rule != "halves")
+    corpus = read_corpus(texts, paired.vocabulary) if rule == "stream" else paired
+    pretrained = None if settings.encoder in ("auto", "bag") else absolute(settings.encoder)
     languages = _languages(distinct, pretrained)
-    embeddings = distinct.embeddings
-    model = None
+    beside = _Embedded(distinct.embeddings, {"pretrained": pretrained})
     unknown: tuple[str, ...] = ()
-    if pretrained and embeddings is None:
-        model = load_pretrained(pretrained, settings.device)
+    if pretrained and distinct.embeddings is None:
         unknown = _unknown_languages(pretrained, languages)
-        compute = partial(embed_cached, model, texts, verbose=settings.verbose)
-        embeddings = remember(settings.checkpoints, "embeddings", lambda: {"all": compute()})["all"]
-
-    words, history = _learn_words(corpus, rule, settings, cleaner, large)
-    if rule == "stream":
-        corpus = read_corpus(texts, corpus.vocabulary)
+        beside = _embed(texts, corpus, pretrained, settings)
+    words, history = _learn_words(paired, rule, settings, cleaner, large)
     mixed = len(languages) > 1
     weight = 0 if mixed and settings.bag_weight == BAG_WEIGHT else settings.bag_weight
-    encoding, encoded = freeze_bag(corpus, words, embeddings, weight, settings.tuning)
-    encoding = replace(encoding, pretrained=pretrained, cleaner=cleaner, unknown_languages=unknown)
-
+    encoding, encoded = freeze_bag(corpus, words, beside.embeddings, weight, settings.tuning)
+    encoding = replace(encoding, cleaner=cleaner, unknown_languages=unknown, **beside.fields)
     if mixed:
         sample = evenly_spaced(len(texts), settings.tuning.max_sample)
         language = pd.Index(languages).get_indexer(identify([texts[i] for i in sample]))
         encoding, encoded = erase_groups(encoding, encoded, sample, language, settings.seed)
     for groups in ignored:
         encoding, encoded = erase_groups(encoding, encoded, distinct.rows, groups, settings.seed)
-    return TrainedEncoder(encoding, encoding.reconsider(encoded, texts, model), history)
+    return TrainedEncoder(encoding, encoding.reconsider(encoded, texts, beside.model), history)
 
 # %% ../../nbs/model/317_train_encoder.ipynb #c0763d24
 def train_end_to_end(

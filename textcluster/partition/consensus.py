@@ -12,6 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 import torch
+from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 from sklearn.cluster import KMeans
@@ -25,7 +26,8 @@ from .neighbours import smooth
 
 # %% auto #0
 __all__ = ['KMEANS_SAMPLE', 'KMEANS_SAMPLE_PER_CLUSTER', 'KMEANS_ITERATIONS', 'VOTING_ROUNDS', 'CONSENSUS_RESTARTS',
-           'kmeans_runs', 'smoothed_views', 'majority_vote', 'explained_variance', 'consensus', 'stability']
+           'spread_centres', 'kmeans_runs', 'smoothed_views', 'majority_vote', 'explained_variance', 'consensus',
+           'stability']
 
 # %% ../../nbs/partition/203_consensus.ipynb #bdc37a53
 KMEANS_SAMPLE = 3000  # Texts for one run, or so many for each cluster if that is more
@@ -33,6 +35,24 @@ KMEANS_SAMPLE = 3000  # Texts for one run, or so many for each cluster if that i
 KMEANS_SAMPLE_PER_CLUSTER = 40
 
 KMEANS_ITERATIONS = 30  # A run is only one vote, so it may be rough
+
+
+def spread_centres(vectors: Vectors, k: int, rng: Generator) -> Vectors:
+    """Return k rows that lie far apart, by greedy k-means++ (Arthur and Vassilvitskii, 2007)."""
+    # scikit-learn's own spends most of a short run on checks, and on converting to 64 bits
+    columns = np.ascontiguousarray(vectors.T)
+    squares = np.square(vectors).sum(axis=1)
+    gaps = np.full(len(vectors), np.inf, np.float32)  # Squared, to the nearest centre so far
+    tried = rng.integers(len(vectors), size=1)
+    chosen = []
+    for _ in range(k):
+        after = np.minimum(gaps, squares + squares[tried, None] - 2 * vectors[tried] @ columns)
+        best = after.sum(axis=1).argmin()
+        chosen.append(tried[best])
+        gaps = after[best].clip(0)
+        shares = gaps.cumsum(dtype=np.float64)  # A row is tried in proportion to its gap
+        tried = shares.searchsorted(rng.random(2 + int(np.log(k))) * shares[-1])
+    return vectors[chosen]
 
 
 def kmeans_runs(
@@ -46,7 +66,8 @@ def kmeans_runs(
         vectors, k = jobs[number]
         rng = np.random.default_rng([seed, number])
         sample = rng.permutation(len(vectors))[: max(KMEANS_SAMPLE, KMEANS_SAMPLE_PER_CLUSTER * k)]
-        kmeans = KMeans(k, n_init=1, max_iter=KMEANS_ITERATIONS, random_state=rng.integers(2**31))
+        start = spread_centres(vectors[sample], k, rng)
+        kmeans = KMeans(k, init=start, max_iter=KMEANS_ITERATIONS)
         with pools.select(user_api="openmp").limit(limits=1):  # Several threads add in any order
             return np.asarray(kmeans.fit(vectors[sample]).predict(vectors), np.int64)
 

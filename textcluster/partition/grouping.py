@@ -82,6 +82,7 @@ def find_groups(
     seed: int = 0,
     continuum: bool = False,  # Whether the vectors are known to be one
     tuning: Tuning = TUNING,
+    device: str = "cpu",  # For the search for neighbours
 ) -> Grouping:
     """Return a head with `n_clusters` outputs, or fewer if there are fewer distinct vectors."""
     k = n_clusters or 1
@@ -89,7 +90,7 @@ def find_groups(
     sample = sample[evenly_spaced(len(sample), max(tuning.max_sample, 5 * k))]
     vectors = vectors[sample]
     k = min(k, len(vectors))
-    graph = neighbour_graph(vectors, k, tuning)
+    graph = neighbour_graph(vectors, k, tuning, device)
 
     selection = None
     if n_clusters is None:
@@ -97,7 +98,7 @@ def find_groups(
         k = int(selection.labels.max()) + 1
         continuum = selection.continuum
         if len(vectors) < 2 * tuning.n_neighbours * k:  # Such small clusters need fewer neighbours
-            graph = neighbour_graph(vectors, k, tuning)
+            graph = neighbour_graph(vectors, k, tuning, device)
     if k == 1:
         return Grouping(Head.single(vectors.shape[1]), sample, [np.zeros_like(sample)], selection)
 

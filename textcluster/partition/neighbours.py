@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..core.arrays import Indices, Vectors, one_hot, unit
+from ..core.devices import full_precision
 from ..core.tuning import TUNING, Tuning
 
 # %% auto #0
@@ -28,22 +29,28 @@ def neighbour_graph(
     vectors: Vectors,  # Unit rows; a lone one is linked to itself
     n_clusters: int = 1,  # If known: neighbourhoods then stay well within a cluster's size
     tuning: Tuning = TUNING,
+    device: str = "cpu",  # Where to search
 ) -> csr_array:  # Symmetric; an entry is 2 where two texts chose each other
     """Link each text to its nearest neighbours: fewer of them in a small corpus."""
     n = len(vectors)
-    points = torch.from_numpy(vectors)
+    points = torch.from_numpy(vectors).to(device)
     count = max(1, int(min(tuning.n_neighbours, np.sqrt(n) / 2, n / n_clusters / 2)))
     nearest = np.empty((n, count), np.int64)
     width = max(count, ceil(n / _FOLD))
-    cosines = torch.full((_BLOCK, _FOLD * width), -3.0)  # The padding loses to every text
+    cosines = torch.full(
+        (_BLOCK, _FOLD * width), -3.0, device=device
+    )  # The padding loses to every text
     for start in range(0, n, _BLOCK):
         block = cosines[: min(_BLOCK, n - start)]
-        torch.mm(points[start : start + _BLOCK], points.T, out=block[:, :n])
+        with full_precision(device):
+            torch.mm(points[start : start + _BLOCK], points.T, out=block[:, :n])
         block.diagonal(start).fill_(-2)  # A text is not its own neighbour
         columns = block.view(-1, _FOLD, width).amax(dim=1).topk(count).indices
-        shortlist = (columns[:, None] + width * torch.arange(_FOLD)[:, None]).flatten(1)
+        shortlist = (
+            columns[:, None] + width * torch.arange(_FOLD, device=device)[:, None]
+        ).flatten(1)
         best = block.gather(1, shortlist).topk(count).indices
-        nearest[start : start + _BLOCK] = shortlist.gather(1, best).numpy()
+        nearest[start : start + _BLOCK] = shortlist.gather(1, best).cpu().numpy()
     entries = np.ones(n * count, np.float32), nearest.ravel(), np.arange(n + 1) * count
     links = csr_array(entries, shape=(n, n))
     return links + links.T

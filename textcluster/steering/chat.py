@@ -17,6 +17,7 @@ import urllib3
 from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
+from ..model.hub import from_hub
 from ..model.pretrained import no_progress_bars
 
 # %% auto #0
@@ -108,13 +109,14 @@ def local_chat(name: str, device: str = "cpu") -> Chat:
     import transformers
 
     library: Any = transformers
+
     try:
-        config = library.AutoConfig.from_pretrained(name, trust_remote_code=False)
+        config = from_hub(library.AutoConfig, name)
         two_part = config.is_encoder_decoder
         kind = library.AutoModelForSeq2SeqLM if two_part else library.AutoModelForCausalLM
         with no_progress_bars():
-            model = kind.from_pretrained(name, trust_remote_code=False).float().to(device).eval()
-        tokenizer = library.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            model = from_hub(kind, name).float().to(device).eval()
+        tokenizer = from_hub(library.AutoTokenizer, name)
     except (OSError, ValueError, RuntimeError, ImportError) as error:
         raise ConnectionError(f"could not load {name!r}: {str(error)[:200]}") from error
 

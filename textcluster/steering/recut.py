@@ -47,7 +47,7 @@ def recut(fitted: FittedWithTexts, n_clusters: int, settings: Settings) -> Fitte
     k = n_clusters - 1 if apart else n_clusters
     continuum = is_continuum(encoding)
     vectors = encoded.vectors[answers.first]
-    grouping = find_groups(vectors, k, settings.seed, continuum, settings.tuning)
+    grouping = find_groups(vectors, k, settings.seed, continuum, settings.tuning, settings.device)
 
     rule = make_rule(encoding, grouping.head, apart, distinct, encoded, settings.device)
     fitted = summarise(
