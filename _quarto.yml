@@ -173,6 +173,8 @@ website:
           - model/626_quantised.ipynb
           - model/627_pins.ipynb
           - model/628_imitation.ipynb
+          - io/629_extra_rows.ipynb
+          - steering/630_dates.ipynb
       - section: Papers
         contents: papers/*.ipynb
       - section: Reference

@@ -10,6 +10,7 @@ import pandas as pd
 import pooch
 import pytest
 
+from textcluster.neural import word_files
 from textcluster.text import datasets
 from textcluster.text.datasets import DataUnavailableError, load_corpus, load_psych_embeddings
 
@@ -76,6 +77,19 @@ def test_imdb_is_checked_by_its_reviews(origin, data_folder):
         load_corpus("imdb_test")
     published[::-1].to_parquet(origin / "test-00000-of-00001.parquet")
     assert rows(downloaded("imdb_test")) == rows(ready)
+
+
+def test_a_broken_download_is_not_kept(origin, monkeypatch):
+    (origin / "test-00000-of-00001.parquet").write_text("<html>Please sign in</html>")
+    (origin / "glove.zip").write_text("<html>Please sign in</html>")
+    monkeypatch.setattr(word_files, "_GLOVE_URL", f"{datasets._IMDB}/glove.zip")
+    for load in [
+        partial(load_corpus, "imdb_test"),
+        partial(word_files.read_word_vectors, word_files.GLOVE, {"cat": 0}),
+    ]:
+        with pytest.raises(DataUnavailableError, match="cut short"):
+            load()
+    assert list((origin.parent / "cache").iterdir()) == []
 
 
 def test_the_word_vectors_equal_the_reference(origin, data_folder):

@@ -132,6 +132,7 @@ def _add_reading(command: argparse.ArgumentParser) -> None:
     )
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--no-header", action="store_true", help="the first row is data")
+    add("--header-row", type=_number, metavar="N", help="the row with the names, from 1")
     add("--delimiter", type=_delimiter, metavar="CHAR", help="such as ';' or tab")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
     add("--format", choices=FORMATS)
@@ -192,6 +193,10 @@ def _add_findings(command: argparse.ArgumentParser) -> None:
     add("--by", action="append", default=[], metavar="NAME", help=meaning)
     add("--period", default="auto", choices=["auto", "day", "week", "month", "quarter", "year"])
     add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y, if the dates are ambiguous")
+    meaning = "where to count the days of times with a zone, such as Europe/Berlin (default: UTC)"
+    add("--timezone", metavar="ZONE", help=meaning)
+    meaning = "leave rows whose date cannot be read out of the trends"
+    add("--skip-bad-dates", action="store_true", help=meaning)
     add(
         "--tags",
         action="store_true",
@@ -304,10 +309,15 @@ def _run(args: argparse.Namespace) -> dict[str, Any] | None:
     if args.command == "demo":
         return run_demo(args.out, random_state=args.seed, **output, **common)
 
-    hints = Hints(args.column, not args.no_header, args.sheet, args.encoding, args.delimiter)
+    if args.no_header and args.header_row is not None:
+        raise ValueError("Pass --no-header or --header-row, not both.")
+    hints = Hints(
+        args.column, not args.no_header, args.sheet, args.encoding, args.delimiter, args.header_row
+    )
     table = read_table(args.file, hints, args.format)
     source = Path(os.path.abspath("stdin" if args.file == "-" else args.file))
     flags = "time by period date_format tags rating best_rating sentiment show".split()
+    flags += ["timezone", "skip_bad_dates"]
     asked = {name: getattr(args, name) for name in flags}
     title = "" if args.file == "-" else source.name
     output["request"] = Request(title, **asked, mask=not args.no_mask)

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
@@ -25,7 +26,13 @@ from .compat.moved import find_moved
 from .core.arrays import Indices, Vectors, by_row
 from .core.devices import choose_device
 from .core.tuning import tuning_for
-from .core.validation import as_texts, check_n_clusters, check_sequence
+from textcluster.core.validation import (
+    as_texts,
+    check_n_clusters,
+    check_order,
+    check_sequence,
+    index_hashes,
+)
 from .findings.compare import compare, counting, trends
 from .findings.discover import discover
 from textcluster.findings.gather import (
@@ -60,6 +67,7 @@ from textcluster.steering.corrections import (
     set_theme,
     veto,
 )
+from .steering.dates import read_dates
 from .steering.edit_files import apply_steps, read_edits
 from .steering.edits import Namer, merge, rename, split
 from .steering.explain import explain
@@ -167,6 +175,8 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         if distributed:
             settings = settings.shared_with(join_process_group(settings.device))
 
+        hashes = index_hashes(texts)
+        check_order(hashes, known=known, ignore=ignore)
         source = _large_source(texts, embeddings=embeddings, known=known, ignore=ignore)
         if source:
             fitted = self._fit_large(source, settings, old)
@@ -187,8 +197,12 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
             given |= {*old.clusters["name"], *old.theme_names.values()} if old else set()
             settings.say("Asking the language model for names.")
             fitted = apply_namer(fitted, os.fspath(self.namer), given, settings.device)
-        self.state_ = fitted
+        self.state_ = replace(fitted, index_hashes=hashes)
         return self
+
+    def _check_order(self, rows: object, **columns: object) -> None:
+        """Refuse a column in another order than `rows`, or than the fit's texts if that is None."""
+        check_order(self._fitted.index_hashes if rows is None else index_hashes(rows), **columns)
 
     def _reads_like(self, other: TextClusterer) -> bool:
         """Return whether each setting of the encoder is the other model's, or the default."""
@@ -229,6 +243,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
     def _fit_large(
         self, source: TextSource, settings: Settings, old: Fitted | None
     ) -> FittedWithTexts:
+        source.check_rows()
         check_n_clusters(self.n_clusters, source.survey.filled, source.survey.rows)
         settings.claim(source, self.n_clusters)
         with draw_sample(source, settings) as (distinct, large):
@@ -353,13 +368,17 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         within: Iterable[object] | None = None,  # Or for one series that is tested within groups
         period: str = "auto",  # Or "day", "week", "month", "quarter", "year"
         date_format: str | None = None,  # Such as "%d/%m/%Y", if the dates are ambiguous
+        timezone: str | None = None,  # Such as "Europe/Berlin", for times with a zone; else UTC
+        skip_bad_dates: bool = False,  # Whether to leave out rows whose date cannot be read
         labels: ArrayLike | None = None,  # From `predict`, to count other rows than the fit's
         themes: bool = False,  # Whether to count by `theme` in place of `cluster`
         tags: pd.DataFrame | None = None,  # From `tags`, to count every mention
     ) -> pd.DataFrame:  # `time` or `group` or both; the columns of `compare`; and `trend`
         """Return each cluster's share by period, and whether it is rising or falling."""
+        self._check_order(labels, time=time, by=by, within=within)
         rows = counting(self._fitted, labels, tags, themes)
-        table = trends(rows, time, by, within, period, date_format)
+        dates = None if time is None else read_dates(time, date_format, timezone, skip_bad_dates)
+        table = trends(rows, dates, by, within, period)
         return table.rename(columns={"cluster": "theme"}) if themes else table
 
     def compare(
@@ -373,6 +392,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         pd.DataFrame
     ):  # `group`, `cluster`, `name`, `count`, `share`, `low`, `high`, `significant`...
         """Return each cluster's share of each group, or its `mean`, and what differs."""
+        self._check_order(labels, by=by)
         table = compare(counting(self._fitted, labels, tags, themes), by)
         return table.rename(columns={"cluster": "theme"}) if themes else table
 
@@ -398,6 +418,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         """Return the positive and the negative side of each cluster."""
         if rating is None and not sentiment:
             raise ValueError("Pass a rating for each row, or sentiment=True.")
+        self._check_order(texts, rating=rating)
         options = Options(rating=rating, best_rating=best_rating, sentiment=sentiment)
         return gather(self._with_texts(texts, embeddings), options, device=self._device).sides
 
@@ -411,9 +432,15 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         names = labels.map({-1: "", **found.clusters["name"]})
         return pd.DataFrame({"proposal": labels, "proposal_name": names})
 
-    def merge(self, clusters: Iterable[int]) -> Self:
+    def merge(
+        self,
+        clusters: Iterable[int],
+        texts: Texts | None = None,  # Those of the fit, for a loaded model to keep `confidence_`
+        *,
+        embeddings: ArrayLike | None = None,
+    ) -> Self:
         """Make two or more clusters into one, which takes the lowest of their ids."""
-        fitted = self._fitted
+        fitted = self._fitted if texts is None else self._with_texts(texts, embeddings)
         device = self._device
         if isinstance(fitted, FittedWithTexts):
             self.state_ = edited(fitted, lambda each: merge(each, [clusters], device), device)
@@ -540,10 +567,12 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         *,
         embeddings: ArrayLike | None = None,
         title: str = "",
-        time: Iterable[object] | None = None,  # These four add sections, as for `trends`
+        time: Iterable[object] | None = None,  # These six add sections, as for `trends`
         by: Iterable[object] | None = None,  # One column, or several in a DataFrame
         period: str = "auto",
         date_format: str | None = None,
+        timezone: str | None = None,
+        skip_bad_dates: bool = False,
         tags: bool = False,  # Whether to show every text's tags, and to count by them
         rating: Iterable[object] | None = None,  # These three are as for `sides`
         best_rating: str = "auto",
@@ -555,7 +584,19 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         """Write a page about the clusters that works offline, and return its path."""
         from textcluster.views.report import findings_html, write_page
 
-        options = Options(time, by, period, date_format, tags, rating, best_rating, sentiment)
+        options = Options(
+            time,
+            by,
+            period,
+            date_format,
+            tags,
+            rating,
+            best_rating,
+            sentiment,
+            timezone,
+            skip_bad_dates,
+        )
+        self._check_order(texts if new is None else new, columns=columns)
         findings = self._findings(texts, embeddings, new, options, need_texts=True)
         return write_page(
             findings_html(findings, title, named_columns(columns, "column"), mask), path
@@ -587,6 +628,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         **options: Any,
     ) -> Path:
         """Write the rows with their clusters, and the summary as a sheet or a CSV file."""
+        self._check_order(texts if new is None else new, table=table)
         findings = self._findings(texts, embeddings, new, Options(**options), table is None)
         return export_findings(findings, Path(path), table, mask)
 
@@ -598,6 +640,8 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         options: Options,
         need_texts: bool = False,
     ) -> Findings:
+        columns = {"time": options.time, "by": options.by, "rating": options.rating}
+        self._check_order(texts if new is None else new, **columns)
         if new is not None:
             later = on_new_texts(self._fitted, distinct_texts(new, embeddings), self._device)
             return gather(later, options, self._fitted, self._device)
@@ -685,6 +729,12 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
     @property
     def confidence_(self) -> NDArray[np.float64]:
         """The probability of each row's cluster, and 0 for a row with no text."""
+        if np.isnan(self._fitted.confidence).any():
+            warnings.warn(
+                "Clusters were merged without the texts, so the confidence is unknown (NaN). "
+                "Use assign(texts), or pass the texts to merge.",
+                stacklevel=2,
+            )
         return self._fitted.confidence
 
     @property

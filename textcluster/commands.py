@@ -20,6 +20,7 @@ import pandas as pd
 from .compat.moved import find_moved
 from .core.arrays import by_row
 from .core.checkpoints import Arrays, claim, remember
+from .core.validation import check_n_rows
 from .io.resuming import resumable
 from .io.sheets import check_companions
 from .io.staging import staged
@@ -43,18 +44,25 @@ if TYPE_CHECKING:
     from textcluster.model.state import Fitted
 
 # %% auto #0
-__all__ = ['check_replaceable', 'fit_table', 'fit_as_worker', 'predict_table', 'run_demo']
+__all__ = ['MOST_COLUMNS', 'check_replaceable', 'fit_table', 'fit_as_worker', 'predict_table', 'run_demo']
 
 # %% ../nbs/429_commands.ipynb #ab7f981f
 _log = logging.getLogger("textcluster")
 
 
+MOST_COLUMNS = 9  # That a command adds
+
+
 def _texts_of(
     table: Table, wanted: Sequence[str], sample_size: int = SAMPLE_SIZE
 ) -> tuple[TextSource, list[str]]:
+    if table.room is not None and table.room < MOST_COLUMNS:
+        raise ValueError("The sheet has no room for more columns. Delete those far to the right.")
     chosen = text_columns(table, wanted)
     texts = TextSource(partial(text_batches, table, chosen), sample_size)
     note = f" ({table.note})" if table.note else ""
+    if table.first_row > 1:
+        note += f", from row {table.first_row:,} to row {table.first_row + table.n_rows - 1:,}"
     columns = [table.names[i] for i in chosen]
     _log.info(f"Rows: {table.n_rows:,}{note}. Texts: {' + '.join(map(repr, columns))}.")
     if n_empty := texts.survey.empty:
@@ -116,6 +124,7 @@ def fit_table(
 ) -> tuple[Summary, TextClusterer]:
     """Cluster the texts of a table, and write the results."""
     request = request or Request(title, time, [by] if by else [], period, date_format)
+    check_n_rows(table.n_rows)
     texts, columns = _texts_of(table, wanted, sample_size)
     cells = read_request(table, request, texts)
     guidance = _guidance(table, texts, ignore, known)

@@ -16,7 +16,7 @@ import pandas as pd
 from .commands import check_replaceable
 from .io.delimited import read_text
 from .io.files import read_table
-from .io.resuming import resumable
+from .io.resuming import recover, resumable
 from .io.sheets import check_companions, read_summary
 from .io.tables import Table, listing, plain, read_column, text_batches, text_columns
 from textcluster.results import (
@@ -118,6 +118,7 @@ def edit_result(
     device: str = "auto",
 ) -> Summary:
     """Correct the model of a result, and write its table, summary and report again."""
+    recover(result)
     path = _clustered_table(result)
     if not (file or steps):
         raise ValueError("Name a file of edits, or a change such as --rename 0=Refunds.")
@@ -150,11 +151,13 @@ def edit_result(
                 f"{path} has corrections typed into it. Apply them first, by naming that file."
             )
         if text is not None:
-            if not are_same_rows(model.state_, fitted.labels) and '"rows"' in text:
+            saved = read_edits(text, str(file), model.state_, record.request.title)
+            by_row = any("rows" in step for step in saved)
+            if by_row and not are_same_rows(model.state_, fitted.labels):
                 raise ValueError(
                     f"The rows of {path} are not in the report's order. Sort them back."
                 )
-            steps = [*read_edits(text, str(file), model.state_, record.request.title), *steps]
+            steps = [*saved, *steps]
         elif file:
             steps = [*_typed_steps(file, fitted, record), *steps]
         model.state_, followed = apply_steps(fitted, steps, model._settings().seed, model._device)

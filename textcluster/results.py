@@ -15,7 +15,8 @@ import pandas as pd
 
 from .core.arrays import Floats
 from .io.tables import Hints, Table, column_name, read_column
-from .steering.trends import rating_scale, read_dates
+from .steering.dates import read_dates
+from .steering.trends import rating_scale
 from .text.streaming import SAMPLE_SIZE, TextSource
 
 if TYPE_CHECKING:
@@ -43,6 +44,8 @@ class Request:
     sentiment: bool | str = False
     show: Sequence[str] = ()  # To put in the report, beside each text
     mask: bool = True
+    timezone: str | None = None
+    skip_bad_dates: bool = False
 
     @property
     def kinds(self) -> list[str]:
@@ -65,6 +68,8 @@ def read_request(table: Table, request: Request, texts: TextSource) -> Cells:
 
     if request.time is None and (request.date_format or request.period != "auto"):
         raise ValueError("--period and --date-format need --time, the column of dates.")
+    if request.time is None and (request.timezone or request.skip_bad_dates):
+        raise ValueError("--timezone and --skip-bad-dates need --time, the column of dates.")
     if (request.tags or request.sentiment) and texts.excess > 1:
         raise ValueError(
             "--tags and --sentiment need texts that fit in memory. Raise --sample-size."
@@ -74,7 +79,13 @@ def read_request(table: Table, request: Request, texts: TextSource) -> Cells:
     }
     options["by"] = columns(request.by)
     if request.time is not None:
-        options["time"] = read_dates(read_column(table, request.time), request.date_format)
+        options["time"] = read_dates(
+            read_column(table, request.time),
+            request.date_format,
+            request.timezone,
+            request.skip_bad_dates,
+            table.first_row,
+        )
     if request.rating is not None:
         options["rating"] = read_column(table, request.rating)
         rating_scale(options["rating"])
@@ -129,7 +140,7 @@ def write_results(
 
     added = our_columns(findings, table.names, novelty)
     table.write(path, added.set_axis(replacing, axis=1) if replacing else added)
-    write_beside(path, tables_beside(findings, request.mask))
+    write_beside(path, tables_beside(findings, request.mask), table.decimal_comma)
     if report:
         write_page(findings_html(findings, request.title, columns.shown, request.mask), report)
     return list(added)

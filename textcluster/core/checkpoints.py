@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
+from uuid import uuid4
 from zipfile import BadZipFile
 
 import numpy as np
@@ -21,7 +22,7 @@ from numpy.typing import NDArray
 from .. import __version__
 
 # %% auto #0
-__all__ = ['Arrays', 'flush', 'atomic', 'intact', 'remember', 'job_facts', 'claim']
+__all__ = ['Arrays', 'flush', 'atomic', 'draft_folder', 'intact', 'remember', 'job_facts', 'claim']
 
 # %% ../../nbs/core/613_checkpoints.ipynb #c24771cc
 def _remove(path: Path) -> None:
@@ -51,6 +52,20 @@ def atomic(path: Path) -> Iterator[Path]:  # Where to write the file, or to make
         _remove(draft)
 
 # %% ../../nbs/core/613_checkpoints.ipynb #634d06b8
+@contextmanager
+def draft_folder(parent: Path, prefix: str) -> Iterator[Path]:
+    """Give a new folder, and remove it afterwards.
+
+    `TemporaryDirectory` would make it private, and on Windows a file that is moved out stays so.
+    """
+    folder = parent / f"{prefix}{uuid4().hex[:12]}"
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 Arrays = dict[str, NDArray[Any]]
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import ParamSpec, TypeVar, cast
 
 import numba
@@ -20,10 +21,11 @@ _T = TypeVar("_T")
 
 # %% ../../nbs/core/618_kernels.ipynb #d9b3c908
 def kernel(function: Callable[_P, _T]) -> Callable[_P, _T]:
-    """Compile `function` when it is first called."""
-    return cast(
-        "Callable[_P, _T]", numba.njit(function, cache=True, nogil=True, error_model="numpy")
-    )
+    """Compile `function` when it is first called, and keep the result on disk if we may."""
+    compiled = numba.njit(function, nogil=True, error_model="numpy")
+    with suppress(RuntimeError):  # Neither the installation nor the user's home can be written in
+        compiled.enable_caching()
+    return cast("Callable[_P, _T]", compiled)
 
 # %% ../../nbs/core/618_kernels.ipynb #4996757d
 _STEPS_PER_THREAD = 2_000_000

@@ -5,7 +5,8 @@
 # %% ../../nbs/core/304_validation.ipynb #85659879
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set, Sized
+from collections.abc import Iterable, Mapping, Sequence, Set, Sized
+from hashlib import sha256
 from itertools import islice
 from os import PathLike
 
@@ -14,12 +15,14 @@ import pandas as pd
 import regex
 
 # %% auto #0
-__all__ = ['MAX_CHARACTERS', 'MAX_ROWS', 'MAX_CLUSTERS', 'as_text', 'check_sequence', 'as_texts', 'check_n_clusters']
+__all__ = ['MAX_CHARACTERS', 'MAX_ROWS', 'MAX_CLUSTERS', 'BLANK', 'as_text', 'check_sequence', 'check_n_rows', 'as_texts',
+           'check_n_clusters', 'index_hashes', 'check_order']
 
 # %% ../../nbs/core/304_validation.ipynb #3ac9f4dc
 MAX_CHARACTERS = 10_000_000  # In one text
 MAX_ROWS = 200_000_000
 MAX_CLUSTERS = 10_000
+BLANK = r"[-?]*|#?n/?a|nan|nat|null|none"  # What an export writes for an empty cell
 
 # %% ../../nbs/core/304_validation.ipynb #8227a801
 _VISIBLE = regex.compile(r"[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]")
@@ -69,6 +72,12 @@ def check_sequence(texts: object) -> None:
         raise TypeError(f"Expected a sequence of texts, got {type(texts).__name__}. {advice}.")
 
 
+def check_n_rows(n_rows: int) -> None:
+    """Raise an error if a fit cannot take so many rows."""
+    if n_rows > MAX_ROWS:
+        raise ValueError(f"There are over {MAX_ROWS:,} rows. Fit a sample, and predict the rest.")
+
+
 def as_texts(
     texts: Iterable[object],  # A list, Series, array, generator or the like
     start: int = 0,  # The position of the first, for the error messages
@@ -77,8 +86,7 @@ def as_texts(
     check_sequence(texts)
     if not isinstance(texts, Sized):
         texts = list(islice(texts, MAX_ROWS + 1))
-    if len(texts) > MAX_ROWS:
-        raise ValueError(f"There are over {MAX_ROWS:,} rows. Fit a sample, and predict the rest.")
+    check_n_rows(len(texts))
     cells = texts.to_pylist() if hasattr(texts, "to_pylist") else texts  # Arrow wraps its cells
     return [as_text(cell, row) for row, cell in enumerate(cells, start)]
 
@@ -107,3 +115,23 @@ def check_n_clusters(
             f"Cannot make {wanted:,} clusters from {n_distinct:,} distinct {noun} "
             f"(rows: {n_rows:,}). Ask for {n_distinct:,} or fewer."
         )
+
+# %% ../../nbs/core/304_validation.ipynb #628b540a
+def index_hashes(column: object) -> tuple[str, ...]:
+    """Return a hash of a pandas column's index as a set, and one of its order; else nothing."""
+    if not isinstance(column, pd.Series | pd.DataFrame):
+        return ()
+    keys = pd.util.hash_pandas_object(column.index).to_numpy()
+    return tuple(sha256(each.tobytes()).hexdigest()[:16] for each in (np.sort(keys), keys))
+
+
+def check_order(hashes: Sequence[str], **columns: object) -> None:
+    """Raise an error if a column has the index with these hashes, in another order."""
+    for name, given in columns.items() if hashes else []:
+        for column in given.values() if isinstance(given, Mapping) else [given]:
+            own = index_hashes(column)
+            if own and own[0] == hashes[0] and own[1] != hashes[1]:
+                raise ValueError(
+                    f"{name}= has the index of the texts, but in another order. Put it in theirs, "
+                    "as column.loc[texts.index], or pass column.to_numpy() to go by position."
+                )

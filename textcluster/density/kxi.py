@@ -183,6 +183,7 @@ class OPTICSKXi(ClusterMixin, BaseEstimator):
         max_loop: int = 50,  # How many of the largest steps to try; raise it with `n_xi`
         min_cluster_size: int | None = None,  # By default, `min_samples`
         compat: Compat = None,  # "r" repeats the R package's slips
+        sort_rows: bool = False,  # Whether to sort the rows first, so that their order has no say
     ) -> None:
         self.n_xi = n_xi
         self.min_samples = min_samples
@@ -191,14 +192,23 @@ class OPTICSKXi(ClusterMixin, BaseEstimator):
         self.max_loop = max_loop
         self.min_cluster_size = min_cluster_size
         self.compat = compat
+        self.sort_rows = sort_rows
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Cluster the rows of `X`; `y` is ignored."""
-        space = metric_space(validate_data(self, X), self.metric)
+        data = validate_data(self, X)
+        stored = self.metric == "precomputed"
+        rows = np.arange(len(data))
+        if self.sort_rows:  # A row of distances is known by its values, in whatever order
+            rows = np.lexsort((np.sort(data, axis=1) if stored else data).T[::-1])
+            data = data[rows][:, rows] if stored and len(data) == data.shape[1] else data[rows]
+        space = metric_space(data, self.metric)
         size = (
             default_min_samples(len(space.rows)) if self.min_samples is None else self.min_samples
         )
-        [ordering] = optics_orderings(space, [size])
+        [(order, reachability, cores, _)] = optics_orderings(space, [size])
+        back = rows.argsort()
+        ordering = Ordering(rows[order], reachability[back], cores[back], int(size))
         return set_result(self, ordering, cut_like(self, ordering, [self.n_xi])[0])
 
     def __sklearn_tags__(self) -> Any:

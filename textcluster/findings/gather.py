@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from ..core.arrays import Floats, Indices, evenly_spaced
-from ..core.validation import as_texts
+from ..core.validation import BLANK, as_texts
 from textcluster.findings.compare import (
     Counting,
     change_since,
@@ -29,7 +29,8 @@ from ..model.examples import best_examples
 from ..model.labelling import attach_texts, recounted, with_texts
 from ..model.state import Fitted, FittedWithTexts, without_texts
 from ..model.summary import with_examples, without_vetoed
-from ..steering.trends import BLANK, read_dates, scale_values
+from ..steering.dates import read_dates
+from ..steering.trends import scale_values
 from ..text.distinct import DistinctTexts
 from ..text.streaming import SAMPLE_SIZE, TextSource
 
@@ -50,6 +51,8 @@ class Options:
     rating: Iterable[object] | None = None
     best_rating: str = "auto"
     sentiment: bool | str = False  # True for the default model
+    timezone: str | None = None
+    skip_bad_dates: bool = False
 
 
 def named_columns(given: Iterable[object] | None, default: str) -> dict[str, list[str]]:
@@ -161,7 +164,10 @@ def gather(
 ) -> Findings:
     """Return the findings about the rows of `fitted`."""
     columns = named_columns(options.by, "group")
-    dates = None if options.time is None else read_dates(options.time, options.date_format)
+    dates = None
+    if options.time is not None:
+        how = options.date_format, options.timezone, options.skip_bad_dates
+        dates = read_dates(options.time, *how)
     tags = tag_rows(fitted, device) if options.tags else None
     breakdowns = []
     has_themes = fitted.clusters["theme"].duplicated().any()

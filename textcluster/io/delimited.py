@@ -7,12 +7,14 @@ from __future__ import annotations
 
 import csv
 import io
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import chain, islice, repeat
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import accumulate, chain, islice, repeat, zip_longest
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import chardet
 import pandas as pd
@@ -21,6 +23,7 @@ from clevercsv.detect_pattern import pattern_score
 from clevercsv.dialect import SimpleDialect
 
 from ..core.validation import MAX_CHARACTERS
+from .extra_rows import TAIL, count_footers
 from textcluster.io.tables import (
     USUAL_NAMES,
     Columns,
@@ -29,15 +32,16 @@ from textcluster.io.tables import (
     added_rows,
     batched,
     columns_of,
+    header_names,
     is_ours,
+    locate_header,
     place_of,
     plain,
-    split_header,
 )
 
 # %% auto #0
-__all__ = ['File', 'delimiter_scores', 'find_delimiter', 'refuse_fence', 'defuse', 'write_rows', 'read_text', 'is_our_file',
-           'read_delimited']
+__all__ = ['File', 'delimiter_scores', 'first_rows', 'is_prose', 'find_delimiters', 'find_delimiter', 'refuse_fence', 'defuse',
+           'with_comma', 'has_decimal_commas', 'write_rows', 'read_text', 'is_our_file', 'read_delimited']
 
 # %% ../../nbs/io/602_delimited.ipynb #162b85b6
 _SHOWN = 2**21  # Bytes
@@ -98,6 +102,11 @@ class File:
             message = f"Cannot read the file as {encoding}: {cause}. Try --encoding."
             raise ValueError(message) from error
 
+    def mark(self, encoding: str) -> str:
+        """Return the byte-order mark, if there is one that `encoding` takes for a character."""
+        with self.open() as file:
+            return "\ufeff" if file.read(4).decode(encoding, "ignore")[:1] == "\ufeff" else ""
+
     def start(self, encoding: str) -> str:
         """Return the first batch of lines."""
         return "".join(next(batched(self.lines(encoding), len), []))
@@ -106,27 +115,53 @@ class File:
 _NONE = "\uffff"  # The separator of a one-column file; Unicode keeps this code free
 
 
+_SAMPLE = 50_000  # Characters
+
+
+def _whole_rows(text: str) -> str:
+    """Return the start of `text`, up to the end of a line that is outside quotation marks."""
+    lines = text[:_SAMPLE].splitlines(keepends=True)[: -1 if len(text) > _SAMPLE else None]
+    marks = list(accumulate(line.count('"') for line in lines))
+    count = max((number for number, n in enumerate(marks, 1) if n % 2 == 0), default=len(lines))
+    return "".join(lines[:count]) or text[:_SAMPLE]
+
+
 def delimiter_scores(text: str) -> dict[str, float]:
     """Return how regular a table each usual separator makes of the start of `text`."""
-    start = text[:50_000].rpartition("\n")[0] or text[:50_000]
+    start = _whole_rows(text)
     return {d: pattern_score(start, SimpleDialect(d, '"', "")) for d in ",;\t|" if d in start}
 
 
-def find_delimiter(text: str, wanted: Sequence[str] = ()) -> str:
-    """Return the separator of the cells of `text`."""
+def first_rows(text: str, delimiter: str) -> list[list[str]]:
+    """Return some rows that hold anything, read leniently."""
+    reader = csv.reader(io.StringIO(_whole_rows(text), ""), delimiter=delimiter)
+    return list(islice(filter(any, reader), 30))
+
+
+def is_prose(rows: list[list[str]]) -> bool:
+    """Return whether a space follows the separators, as in "Yes, please"."""
+    split = [row for row in rows if len(row) > 1]
+    return sum(row[1].startswith(" ") for row in split) > 0.7 * len(split)
+
+
+def _is_one_column(rows: list[list[str]], wanted: Sequence[str]) -> bool:
+    for row in rows[:6]:
+        if any(USUAL_NAMES.fullmatch(n) or n in map(plain, wanted) for n in map(plain, row)):
+            return len(row) == 1
+    mostly_whole = 2 * sum(len(row) > 1 for row in rows) < len(rows)
+    return not rows or (len(rows[0]) == 1 and (mostly_whole or is_prose(rows)))
+
+
+def find_delimiters(text: str, wanted: Sequence[str] = ()) -> list[str]:
+    """Return the separators that can be those of `text`, the likeliest first."""
     scores = delimiter_scores(text)
-    best = max(scores, key=scores.__getitem__, default=_NONE)
-    reader = csv.reader(io.StringIO(text[:50_000], ""), delimiter=best)
-    cells = list(islice(filter(any, reader), 30))
-    for row in cells[:6]:
-        if any(
-            USUAL_NAMES.fullmatch(name) or name in map(plain, wanted) for name in map(plain, row)
-        ):
-            return best if len(row) > 1 else _NONE
-    split = [row for row in cells if len(row) > 1]
-    prose = sum(row[1].startswith(" ") for row in split) > 0.7 * len(split)  # As in "Yes, please"
-    lone_name = not cells or (len(cells[0]) == 1 and (prose or 2 * len(split) < len(cells)))
-    return _NONE if lone_name else best
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    return [d for d in ranked if not _is_one_column(first_rows(text, d), wanted)] or [_NONE]
+
+
+def find_delimiter(text: str, wanted: Sequence[str] = ()) -> str:
+    """Return the likeliest separator of the cells of `text`."""
+    return find_delimiters(text, wanted)[0]
 
 # %% ../../nbs/io/602_delimited.ipynb #d6d8a5c7
 def refuse_fence(lines: Iterable[str]) -> None:
@@ -148,6 +183,11 @@ def _rows(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[list[str]]:
             yield row
             line = reader.line_num
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise ValueError(
+                f"The row that starts on line {line + 1} has a cell far over the limit of "
+                f"{MAX_CHARACTERS:,} characters. Cut it up, or close its quotation marks."
+            ) from error
         raise ValueError(
             f"The row that starts on line {line + 1} has a stray quotation mark ({error}). "
             'Put the cell in quotation marks, and double those inside it: "a ""b"" c".'
@@ -169,10 +209,12 @@ def _dialect(lines: Iterable[str], start: str, delimiter: str) -> dict[str, Any]
 
 
 def _measure(rows: Iterable[list[str]], start: int, named: int, delimiter: str) -> tuple[int, int]:
-    """Return where the rows end, and their width. Refuse a row with more than `named` cells."""
+    """Return where the data end, and their width. Refuse a row with more than `named` cells."""
     end = width = 0
+    tail: deque[list[str]] = deque(maxlen=TAIL)
     for number, row in enumerate(rows, 1):
         if row:
+            tail.extend([*repeat([], number - max(end, start) - 1), row] if number > start else [])
             end = number
         width = max(width, len(row))
         if 0 < named < len(row) and number > start and any(row[named:]):
@@ -180,7 +222,54 @@ def _measure(rows: Iterable[list[str]], start: int, named: int, delimiter: str) 
                 f"Row {number} has {len(row)} cells, but the header has {named}. Put texts that "
                 f"contain {delimiter!r} in quotation marks, or name another --delimiter."
             )
-    return end, width
+    return end - count_footers(list(tail)), width
+
+
+class _Layout(NamedTuple):
+    """How a file is cut into cells, and where its parts are. Rows count from 0."""
+
+    dialect: dict[str, Any]
+    names: list[str]
+    header: int
+    start: int
+    end: int
+    decimal_comma: bool
+
+
+def _layout(file: File, encoding: str, text: str, delimiter: str, hints: Hints) -> _Layout:
+    """Return the layout that a separator gives, if the whole file agrees with it."""
+    dialect = _dialect(file.lines(encoding), text, delimiter)
+    top = list(islice(_rows(file.lines(encoding), dialect), 501))
+    skipped = int(bool(_SEPARATOR_NOTE.match(text)))
+    refuse_fence(row[0] for row in top[:6] if row and not any(row[1:]))
+    while top and not top[-1]:
+        top.pop()
+    header, start = locate_header(top[skipped:], hints)
+    names = header_names(top[skipped:], header)
+    header += skipped if hints.header else 0
+    start += skipped
+    named = max(map(len, top[header:start])) if hints.header else 0
+    end, width = _measure(_rows(file.lines(encoding), dialect), start, named, delimiter)
+    names += ["" if hints.header else str(i + 1) for i in range(len(names), width)]
+    return _Layout(dialect, names, header, start, end, has_decimal_commas(top, delimiter))
+
+
+_SEPARATOR_NOTE = regex.compile(r"sep=(.)\r?\n")  # Excel's way to name the separator
+
+
+def _find_layout(file: File, encoding: str, text: str, hints: Hints) -> _Layout:
+    note = _SEPARATOR_NOTE.match(text)
+    given = hints.delimiter or (note and note[1])
+    best, *others = [given] if given else find_delimiters(text, hints.columns)
+    try:
+        return _layout(file, encoding, text, best, hints)
+    except ValueError:
+        for delimiter in others:
+            # A rival must give the first rows one width, or it would only hide a broken row
+            if len({len(row) for row in first_rows(text, delimiter)}) == 1:
+                with suppress(ValueError):
+                    return _layout(file, encoding, text, delimiter, hints)
+        raise
 
 # %% ../../nbs/io/602_delimited.ipynb #0842d42c
 def defuse(cell: object) -> object:
@@ -189,25 +278,42 @@ def defuse(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
+def with_comma(cell: object) -> object:
+    """Return a fraction as text with a decimal comma, and any other cell as it is."""
+    return str(cell).replace(".", ",") if isinstance(cell, float) else cell
+
+
+def has_decimal_commas(rows: Iterable[Sequence[str]], delimiter: str) -> bool:
+    """Return whether more numbers have a decimal comma than a point."""
+    cells = [cell.strip(" €%") for row in rows for cell in row]
+    # Only a file with semicolons comes from where 1,500 is not fifteen hundred
+    fraction = r"\d+" if delimiter == ";" else r"(\d\d?|\d{4,})"
+    commas = sum(bool(regex.fullmatch(rf"-?\d[\d. ]*,{fraction}", cell)) for cell in cells)
+    points = sum(bool(regex.fullmatch(r"-?\d[\d,]*\.(\d\d?|\d{4,})", cell)) for cell in cells)
+    return delimiter != "," and commas > points
+
+
 def write_rows(
     path: Path,
     rows: Callable[[], Iterable[Iterable[object]]],  # Starts a pass
     encoding: str,
     ending: str = "\r\n",
+    mark: str = "",  # A byte-order mark that the encoding does not write by itself
     **dialect: Any,
 ) -> None:
     """Write a CSV file; in UTF-8 if `encoding` lacks one of its characters."""
 
-    def attempt(encoding: str, errors: str) -> None:
+    def attempt(encoding: str, errors: str, mark: str) -> None:
         with path.open("w", encoding=encoding, errors=errors, newline="") as file:
+            file.write(mark)
             # The writer's own ending makes it quote both \r and \n
             target = SimpleNamespace(write=lambda line: file.write(line[:-2] + ending))
             csv.writer(target, **dialect).writerows(rows())
 
     try:
-        attempt(encoding, "strict")
+        attempt(encoding, "strict", mark)
     except UnicodeEncodeError:
-        attempt("utf-8-sig", "replace")
+        attempt("utf-8-sig", "replace", "")
 
 
 def read_text(path: Path) -> str:
@@ -221,50 +327,40 @@ def is_our_file(path: Path) -> bool:
     if not (path.name.endswith(("_summary.csv", "_tags.csv")) and path.is_file()):
         return False
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return is_ours(file.readline(200).strip().split(","))
+        return is_ours(regex.findall(r"\w+", file.readline(200)))
 
 
 def read_delimited(file: File, hints: Hints, suffix: str = ".csv") -> Table:
     """Return the table in a CSV or TSV file."""
     encoding = file.encoding(hints.encoding)
     text = file.start(encoding)
-    note = regex.match(r"sep=(.)\r?\n", text)  # Excel's way to name the separator
-    delimiter = hints.delimiter or (note[1] if note else find_delimiter(text, hints.columns))
-    dialect = _dialect(file.lines(encoding), text, delimiter)
-    top = list(islice(_rows(file.lines(encoding), dialect), 501))
-    skipped = 1 if note else 0
-    refuse_fence(row[0] for row in top[:6] if row and not any(row[1:]))
-    while top and not top[-1]:
-        top.pop()
-    start, names, _ = split_header(top[skipped:], hints)
-    start += skipped
-    named = len(top[start - 1]) if hints.header else 0
-    end, width = _measure(_rows(file.lines(encoding), dialect), start, named, delimiter)
-    names += ["" if hints.header else str(i + 1) for i in range(len(names), width)]
+    dialect, names, header, start, end, decimal_comma = _find_layout(file, encoding, text, hints)
     saved = {key: value for key, value in dialect.items() if key != "skipinitialspace"}
-    if delimiter == _NONE:
+    if dialect["delimiter"] == _NONE:
         saved = {"delimiter": "\t" if suffix == ".tsv" else ","}
+        decimal_comma = False
     ending = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
 
-    def rows(first: int) -> Iterator[list[str]]:
-        every = enumerate(_rows(file.lines(encoding), dialect))
-        return (row for number, row in every if first <= number < end)
-
     def read(chosen: Sequence[int]) -> Iterator[Columns]:
-        batches = batched(rows(start), lambda row: sum(map(len, row)))
+        every = enumerate(_rows(file.lines(encoding), dialect))
+        rows = (row for number, row in every if start <= number < end)
+        batches = batched(rows, lambda row: sum(map(len, row)))
         return (columns_of(batch, chosen) for batch in batches)
 
     def joined(added: pd.DataFrame) -> Iterator[list[object]]:
         place = place_of(added, names, len(names))
-        heading = [*repeat([], start - 1), list(added)] if hints.header else [[]] * start
-        for row, more in zip(rows(0), chain(heading, added_rows(added)), strict=True):
+        heading = [list(added) if number == header else [] for number in range(start)]
+        ours = chain(heading, added_rows(added))
+        for row, more in zip_longest(_rows(file.lines(encoding), dialect), ours, fillvalue=[]):
             filled = more and (row or len(names) == 1)
             padding = [""] * (len(names) - len(row))
             cells: list[object] = [*row, *padding]
-            cells[place : place + len(more)] = map(defuse, more)
+            safe = map(defuse, more)
+            cells[place : place + len(more)] = map(with_comma, safe) if decimal_comma else safe
             yield cells if filled else [*row]
 
     def write(path: Path, added: pd.DataFrame) -> None:
-        write_rows(path, lambda: joined(added), encoding, ending, **saved)
+        write_rows(path, lambda: joined(added), encoding, ending, file.mark(encoding), **saved)
 
-    return Table(names, max(0, end - start), read, suffix, write, encoding)
+    table = Table(names, max(0, end - start), read, suffix, write, encoding)
+    return replace(table, first_row=start + 1, decimal_comma=decimal_comma)

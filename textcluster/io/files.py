@@ -5,20 +5,27 @@
 # %% ../../nbs/io/606_files.ipynb #97483a6f
 from __future__ import annotations
 
-import csv
-import io
 import os
+import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
+from urllib.parse import unquote
 
 import pandas as pd
 
 from ..core.validation import as_text, check_sequence
-from .delimited import File, find_delimiter, is_our_file, read_delimited
+from textcluster.io.delimited import (
+    File,
+    find_delimiter,
+    first_rows,
+    is_our_file,
+    is_prose,
+    read_delimited,
+)
 from .plain_text import errors_about, read_documents, read_lines
 from .records import read_json_lines, read_parquet
 from textcluster.io.tables import (
@@ -36,7 +43,7 @@ from .workbooks import read_workbook
 from ..text.streaming import SAMPLE_SIZE, TextSource
 
 # %% auto #0
-__all__ = ['READERS', 'join_shards', 'read_table', 'open_texts']
+__all__ = ['READERS', 'join_shards', 'partition_of', 'with_constants', 'read_table', 'open_texts']
 
 # %% ../../nbs/io/606_files.ipynb #0d0fa669
 def join_shards(shards: dict[str, Table]) -> Table:
@@ -77,7 +84,29 @@ def join_shards(shards: dict[str, Table]) -> Table:
 
     parts = [Path(name).with_suffix(shard.suffix).as_posix() for name, shard in shards.items()]
     n_rows = sum(shard.n_rows for shard in shards.values())
-    return Table(names, n_rows, read, "", write, f"shards: {len(shards):,}", parts, first.defuses)
+    table = Table(names, n_rows, read, "", write, f"shards: {len(shards):,}", parts, first.defuses)
+    rooms = [shard.room for shard in shards.values() if shard.room is not None]
+    return replace(table, decimal_comma=first.decimal_comma, room=min(rooms, default=None))
+
+
+def partition_of(name: str) -> dict[str, str | None]:
+    """Return the columns that a path such as "year=2025/a.parquet" holds, as Hive writes them."""
+    pairs = (map(unquote, part.split("=", 1)) for part in name.split("/")[:-1] if "=" in part)
+    return {key: None if value == "__HIVE_DEFAULT_PARTITION__" else value for key, value in pairs}
+
+
+def with_constants(table: Table, constants: Mapping[str, str | None]) -> Table:
+    """Return a table that reads as if it had these columns too. They are not written."""
+    new = {name: value for name, value in constants.items() if name not in table.names}
+    values = dict(enumerate(new.values(), len(table.names)))
+
+    def read(chosen: Sequence[int]) -> Iterator[Columns]:
+        stored = [i for i in chosen if i not in values] or [0]
+        for batch in table.read(stored):
+            own = dict(zip(stored, batch, strict=True))
+            yield [[values[i]] * len(batch[0]) if i in values else own[i] for i in chosen]
+
+    return replace(table, names=[*table.names, *new], read=read) if new else table
 
 # %% ../../nbs/io/606_files.ipynb #dd1df22d
 def _read_workbook(file: File, hints: Hints, suffix: str = ".xlsx") -> Table:
@@ -109,14 +138,22 @@ def _format_of(file: File, hints: Hints) -> str:
     if text.lstrip().startswith('{"'):
         return "jsonl"
     delimiter = hints.delimiter or find_delimiter(text, hints.columns)
-    rows = list(islice(filter(None, csv.reader(io.StringIO(text, None), delimiter=delimiter)), 10))
+    rows = first_rows(text, delimiter)[:10]
     named = any(
         len(row) > 1 and any(map(USUAL_NAMES.fullmatch, map(plain, row))) for row in rows[:3]
     )
+    if is_prose(rows):  # "Good, feedback" is an answer, unless many lines have just as many commas
+        named = named and len(rows) > 5 and len({len(row) for row in rows}) == 1
     tabbed = delimiter == "\t" and len({len(row) for row in rows}) == 1
     if named or tabbed or hints.delimiter or set(map(plain, hints.columns)) - {"text"}:
         return "tsv" if delimiter == "\t" else "csv"
     return "txt"
+
+
+# Hidden files, our own unfinished runs, Office's locks, and what Spark and macOS leave behind
+_LEFTOVERS = re.compile(
+    r"(^|/)(\.|~\$|(_temporary|_delta_log|_spark_metadata|__MACOSX)/)|\.partial/"
+)
 
 
 def _read_folder(folder: Path, hints: Hints, kind: str | None) -> Table:
@@ -125,7 +162,7 @@ def _read_folder(folder: Path, hints: Hints, kind: str | None) -> Table:
     for path in filter(Path.is_file, sorted(folder.rglob("*"))):
         name = path.relative_to(folder).as_posix()
         suffix = path.suffix.lower()[1:]
-        if "/." in f"/{name}" or ".partial/" in name:
+        if _LEFTOVERS.search(name):
             continue
         if suffix in ("", "txt", "text", "md", "rst"):
             documents[name] = File(path)
@@ -151,7 +188,11 @@ def _read_folder(folder: Path, hints: Hints, kind: str | None) -> Table:
     for name, file in tables[kind].items():
         with errors_about(name):
             shards[name] = READERS[kind](file, hints)
-    return join_shards(shards)
+    partitions = {name: partition_of(name) for name in shards}
+    keys = dict.fromkeys(key for own in partitions.values() for key in own)
+    return join_shards(
+        {name: with_constants(shard, keys | partitions[name]) for name, shard in shards.items()}
+    )
 
 
 def read_table(
@@ -179,11 +220,12 @@ def open_texts(
     column: str | Sequence[str] = (),  # Several are joined; by default it is found
     *,
     sample_size: int = SAMPLE_SIZE,  # The most texts that a fit holds in memory
-    format: str | None = None,  # These five are as on the command line
+    format: str | None = None,  # These six are as on the command line
     header: bool = True,
     sheet: str | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,
+    header_row: int | None = None,
 ) -> TextSource:
     """Return texts that `TextClusterer` reads in batches, however many there are."""
     if callable(source):
@@ -193,8 +235,12 @@ def open_texts(
             f"Pass a path, or a function that returns the texts, not {type(source).__name__}."
         )
     wanted = [column] if isinstance(column, str) else column
-    table = read_table(source, Hints(wanted, header, sheet, encoding, delimiter), format)
-    return TextSource(partial(text_batches, table, text_columns(table, wanted)), sample_size)
+    table = read_table(
+        source, Hints(wanted, header, sheet, encoding, delimiter, header_row), format
+    )
+    return TextSource(
+        partial(text_batches, table, text_columns(table, wanted)), sample_size, table.n_rows
+    )
 
 
 def _checked(cells: Iterable[object]) -> Iterator[list[str]]:

@@ -34,8 +34,10 @@ __all__ = ['read_parquet', 'read_json_lines']
 @contextmanager
 def _parquet(file: File) -> Iterator[pq.ParquetFile]:
     with file.open() as data:
-        try:
-            yield pq.ParquetFile(data, buffer_size=2**20, pre_buffer=False)
+        try:  # Spark's timestamps are microseconds. As nanoseconds they would end in 2262
+            yield pq.ParquetFile(
+                data, buffer_size=2**20, pre_buffer=False, coerce_int96_timestamp_unit="us"
+            )
         except (pa.ArrowException, OSError) as error:
             raise ValueError(f"Cannot read the Parquet file: {error}") from error
 
@@ -67,7 +69,8 @@ def read_parquet(file: File, hints: Hints) -> Table:
         fields[replaced] = ours
         wider = pa.schema(fields, schema.metadata)
         start = 0
-        with pq.ParquetWriter(path, wider) as writer:
+        is_int96 = any(column.physical_type == "INT96" for column in facts.schema)
+        with pq.ParquetWriter(path, wider, use_deprecated_int96_timestamps=is_int96) as writer:
             for batch in batches(None):
                 some = added.iloc[start : start + len(batch)]
                 start += len(batch)

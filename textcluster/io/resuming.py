@@ -13,11 +13,11 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..core.checkpoints import flush
+from ..core.checkpoints import atomic, flush
 from .staging import check_free, move_results
 
 # %% auto #0
-__all__ = ['partial_of', 'resumable']
+__all__ = ['partial_of', 'recover', 'resumable']
 
 # %% ../../nbs/io/616_resuming.ipynb #d7aee1c1
 def partial_of(out: Path) -> Path:
@@ -52,7 +52,7 @@ def _has_work(partial: Path) -> bool:
 
 def _remove(partial: Path, parents: Sequence[Path]) -> None:
     _empty(partial, checkpoints=True)
-    for name in ("moving", _NOTE, "lock"):
+    for name in ("moving", "moving.draft", "force", _NOTE, "lock"):
         (partial / name).unlink(missing_ok=True)
     with suppress(OSError):  # It holds something else
         for folder in [partial, *parents]:
@@ -82,6 +82,31 @@ def _held(partial: Path) -> Iterator[None]:
             _remove(partial, parents)
 
 
+def _end_move(partial: Path, folder: Path) -> None:
+    """Move the results, if they are whole."""
+    sign = partial / "moving"
+    if not sign.exists():
+        return
+    try:
+        if folder.exists():
+            move_results(partial / "results", folder, sign.read_text("utf-8").splitlines())
+        else:
+            os.replace(partial / "results", folder)
+    except (OSError, KeyboardInterrupt):
+        sign.unlink()  # The renames were undone
+        raise
+
+
+def recover(out: Path) -> None:
+    """End the run towards the folder `out`, if it was killed while its results moved there."""
+    partial = partial_of(out)
+    if (partial / "moving").exists():
+        with _held(partial):
+            _end_move(partial, out)
+            _empty(partial, checkpoints=True)
+            (partial / "moving").unlink()
+
+
 @contextmanager
 def resumable(
     out: Path,
@@ -102,18 +127,22 @@ def resumable(
                 f"{partial} holds an unfinished run. "
                 "Pass --resume to go on, or --force to start again."
             )
-        check_free([folder / name for name in wanted], force or (partial / "moving").exists())
+        if (partial / "moving").exists():
+            _end_move(partial, folder)
+            os.replace(partial / "moving", partial / "force")
+        force = force or (resume and (partial / "force").exists())
+        check_free([folder / name for name in wanted], force)
+        if force:
+            (partial / "force").touch()
         _empty(partial, checkpoints=not resume)
         results = partial / "results"
         results.mkdir()
         try:
             yield results, partial / "checkpoints"
             flush(results)
-            (partial / "moving").touch()
-            if folder.exists():
-                move_results(results, folder, [*beside, *wanted])
-            else:
-                os.replace(results, folder)
+            with atomic(partial / "moving") as draft:
+                draft.write_text("\n".join([*beside, *wanted]), "utf-8")
+            _end_move(partial, folder)
         except BaseException as error:
             if _has_work(partial) and not (partial / "moving").exists():
                 _empty(partial, checkpoints=False)

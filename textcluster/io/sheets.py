@@ -23,7 +23,14 @@ from openpyxl.utils import get_column_letter
 from python_calamine import CalamineWorkbook
 
 from ..core.validation import as_texts
-from .delimited import defuse, is_our_file, read_text, write_rows
+from textcluster.io.delimited import (
+    defuse,
+    find_delimiter,
+    is_our_file,
+    read_text,
+    with_comma,
+    write_rows,
+)
 from .staging import staged
 from .tables import is_ours
 from textcluster.io.workbooks import (
@@ -174,16 +181,22 @@ def check_companions(path: Path, kinds: Iterable[str]) -> list[str]:
     return [file.name for file in files]
 
 
-def _write_csv(path: Path, table: pd.DataFrame) -> None:
-    write_rows(path, lambda: (map(defuse, row) for row in plain_rows(table)), "utf-8-sig")
+def _write_csv(path: Path, table: pd.DataFrame, decimal_comma: bool = False) -> None:
+    def rows() -> Iterator[Iterable[object]]:
+        safe = (map(defuse, row) for row in plain_rows(table))
+        return (map(with_comma, row) for row in safe) if decimal_comma else safe
+
+    write_rows(path, rows, "utf-8-sig", delimiter=";" if decimal_comma else ",")
 
 
-def write_beside(path: Path, tables: Mapping[str, pd.DataFrame]) -> None:
+def write_beside(
+    path: Path, tables: Mapping[str, pd.DataFrame], decimal_comma: bool = False
+) -> None:
     """Add tables, by kind, to the one that has been written at `path`."""
     tables = {kind: table.round(4) for kind, table in tables.items()}
     files = companions(path, tables)
     for kind, file in files.items():
-        _write_csv(file, tables[kind])
+        _write_csv(file, tables[kind], decimal_comma)
     if not files:
         add_sheets(path, {f"Cluster {kind}": table for kind, table in tables.items()})
 
@@ -196,8 +209,9 @@ def read_summary(path: Path) -> pd.DataFrame | None:
         ours = [name for name in book.sheet_names if is_our_sheet(book, name) and "summary" in name]
         rows = book.get_sheet_by_name(ours[0]).to_python() if ours else []
     else:
-        lines = io.StringIO(read_text(file) if is_our_file(file) else "", newline="")
-        rows = [list(row) for row in csv.reader(lines) if row]
+        text = read_text(file) if is_our_file(file) else ""
+        delimiter = find_delimiter(text.partition("\n")[0])
+        rows = [list(row) for row in csv.reader(io.StringIO(text, ""), delimiter=delimiter) if row]
     return pd.DataFrame(map(as_texts, rows[1:]), columns=rows[0], dtype=object) if rows else None
 
 

@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+
+from ..core.checkpoints import draft_folder
 
 # %% auto #0
 __all__ = ['check_free', 'move_results', 'staged']
@@ -25,12 +26,23 @@ def check_free(targets: Iterable[Path], force: bool) -> None:
 
 
 def move_results(stage: Path, folder: Path, names: Sequence[str]) -> None:
-    """Rename each of the results into `folder`."""
+    """Rename the results that are still in `stage` into `folder`. After an error, none has moved.
+
+    All the old ones leave before a new one comes, so a kill never leaves the two side by side.
+    The last of the names leaves last and comes first, so the others are never there without it.
+    """
     folder.mkdir(parents=True, exist_ok=True)
-    for name in names:
-        if (stage / name).is_dir() and (folder / name).exists():
-            os.replace(folder / name, stage / f"old-{name}")
-        os.replace(stage / name, folder / name)
+    waiting = [name for name in names if (stage / name).exists()]
+    leaving = [name for name in waiting if (folder / name).exists()]
+    if len(names) == 1 and not (stage / names[0]).is_dir():  # One rename replaces one file
+        leaving = []
+    moves = [(folder / name, stage / f"old-{name}") for name in leaving]
+    moves += [(stage / name, folder / name) for name in reversed(waiting)]
+    with ExitStack() as undo:
+        for source, target in moves:
+            os.replace(source, target)
+            undo.callback(os.replace, target, source)
+        undo.pop_all()
 
 
 @contextmanager
@@ -42,10 +54,10 @@ def staged(
     """Move results into `folder` only once all of them have been written."""
     check_free([folder / name for name in names], force)
     home = next(path for path in [folder, *folder.absolute().parents] if path.exists())
-    try:
-        temporary = TemporaryDirectory(prefix=".textcluster-", dir=home)
-    except OSError as error:
-        raise OSError(f"Cannot write in {home}: {error.strerror}.") from error
-    with temporary:
-        yield Path(temporary.name)
-        move_results(Path(temporary.name), folder, names)
+    with ExitStack() as stack:
+        try:
+            stage = stack.enter_context(draft_folder(home, ".textcluster-"))
+        except OSError as error:
+            raise OSError(f"Cannot write in {home}: {error.strerror}.") from error
+        yield stage
+        move_results(stage, folder, names)

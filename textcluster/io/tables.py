@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import unicodedata
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
@@ -13,15 +14,18 @@ from pathlib import Path
 from statistics import median, multimode
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 import regex
 
-from ..core.validation import as_text, as_texts
+from ..core.validation import MAX_CHARACTERS, as_texts
+from .extra_rows import count_subheaders, filled_cells, heads_numbers
 
 # %% auto #0
-__all__ = ['Columns', 'BATCH_ROWS', 'BATCH_CHARACTERS', 'USUAL_NAMES', 'Table', 'batched', 'Hints', 'plain', 'count_words',
-           'find_header', 'columns_of', 'split_header', 'listing', 'column_name', 'read_column', 'text_columns',
-           'text_batches', 'unused_names', 'new_columns', 'place_of', 'is_ours', 'added_rows']
+__all__ = ['Columns', 'BATCH_ROWS', 'BATCH_CHARACTERS', 'USUAL_NAMES', 'MAX_NAME', 'SURVEY_BATCHES', 'Table', 'batched', 'Hints',
+           'plain', 'count_words', 'find_header', 'columns_of', 'locate_header', 'header_names', 'split_header',
+           'listing', 'column_name', 'read_column', 'text_columns', 'text_batches', 'unused_names', 'new_columns',
+           'place_of', 'is_ours', 'added_rows']
 
 # %% ../../nbs/io/601_tables.ipynb #8c501fa4
 Columns = list[Sequence[object]]
@@ -43,12 +47,15 @@ class Table:
     parts: Sequence[str] = ()  # If `write` makes a folder: the files in it
     defuses: bool = False  # Whether `write` puts a "'" before a text that is like a formula
     hints: Hints | None = None  # What it was read with
+    first_row: int = 1  # The number, in the file, of the first row of data
+    decimal_comma: bool = False  # Whether its numbers are written like 1,5
+    room: int | None = None  # For more columns, if the format sets a limit
 
     @classmethod
-    def held(cls, names: list[str], columns: Columns, *rest: Any) -> Table:
+    def held(cls, names: list[str], columns: Columns, *rest: Any, **named: Any) -> Table:
         """Return a table whose cells are in memory."""
         n_rows = len(columns[0]) if columns else 0
-        return cls(names, n_rows, lambda chosen: [[columns[i] for i in chosen]], *rest)
+        return cls(names, n_rows, lambda chosen: [[columns[i] for i in chosen]], *rest, **named)
 
 
 def batched(rows: Iterable[_Row], length: Callable[[_Row], int]) -> Iterator[list[_Row]]:
@@ -75,6 +82,7 @@ class Hints:
     sheet: str | None = None
     encoding: str | None = None
     delimiter: str | None = None
+    header_row: int | None = None  # From 1
 
 # %% ../../nbs/io/601_tables.ipynb #7f5f7696
 USUAL_NAMES = regex.compile(
@@ -99,11 +107,28 @@ def count_words(cells: Sequence[object]) -> int:
     return step * sum(len(_WORD.findall(text[:2000])) for text in set(texts[::step]))
 
 
+def _is_above_header(rows: Sequence[Sequence[object]]) -> bool:
+    """Return whether the first row is a title, or has headings for groups of columns."""
+    rows = [row for row in rows if filled_cells(row)]
+    if len(rows) < 3 or count_subheaders(rows):
+        return False
+    own, below = map(filled_cells, rows[:2])
+    own_named, named = (
+        any(USUAL_NAMES.fullmatch(plain(c)) for c in r.values()) for r in (own, below)
+    )
+    has_gaps = len(below.keys() - own.keys() - {0}) > 0  # pandas gives its index no name
+    evidence = [has_gaps, named and not own_named, heads_numbers(rows[1:])]
+    return sum(evidence) >= 2
+
+
 def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str] = ()) -> int:
     """Return the position of the header among `rows`."""
-    filled = [[i for i, cell in enumerate(row) if as_text(cell)] for row in rows[:500]]
+    filled = [list(filled_cells(row)) for row in rows[:500]]
     if not any(filled):
         raise ValueError("The table is empty: it has 0 rows.")
+    for number, row in enumerate(rows[1:30]):
+        if "Open-Ended Response" in row and filled[number]:
+            return number
     reach = max(multimode(row[-1] for row in filled if row))
     most = max(map(len, filled))
     for number, row in enumerate(rows[:30]):
@@ -129,7 +154,9 @@ def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str] = ()) ->
     return next(
         number
         for number, row in enumerate(filled)
-        if row and (row[-1] >= reach or len(row) > max(2, most / 2))
+        if row
+        and (row[-1] >= reach or len(row) > max(2, most / 2))
+        and not _is_above_header(rows[number : number + 30])
     )
 
 
@@ -138,14 +165,48 @@ def columns_of(rows: Sequence[Sequence[object]], chosen: Iterable[int]) -> Colum
     return [[row[i] if i < len(row) else "" for row in rows] for i in chosen]
 
 
+MAX_NAME = 80  # Characters in the name of a lone column, unless it is a question
+
+
+def _check_lone_name(name: str, wanted: Sequence[str]) -> None:
+    if plain(name) in map(plain, wanted) or name.endswith(("?", ":", "\uff1f")):
+        return
+    advice = "Pass --no-header if it is a text, or --header-row and its number if it is a name."
+    if len(name) > MAX_NAME and "?" not in name:
+        raise ValueError(f"The first row looks like data: {listing([name])}. {advice}")
+    if count_words([name]) > 4:
+        warnings.warn(f"{listing([name])} was taken for the header. {advice}", stacklevel=2)
+
+
+def locate_header(rows: Sequence[Sequence[object]], hints: Hints) -> tuple[int, int]:
+    """Return the position of the header, -1 if there is none, and that of the first row of data."""
+    if not hints.header:
+        return -1, 0
+    if hints.header_row is None:
+        header = find_header(rows, hints.columns)
+        if all(len(filled_cells(row)) < 2 for row in rows[:30]):
+            _check_lone_name("".join(filled_cells(rows[header]).values()), hints.columns)
+    else:
+        header = hints.header_row - 1
+        if not (0 <= header < len(rows) and filled_cells(rows[header])):
+            raise ValueError(f"Row {hints.header_row} cannot be the header: it is empty.")
+    return header, header + 1 + count_subheaders(rows[header : header + 30])
+
+
+def header_names(rows: Sequence[Sequence[object]], header: int) -> list[str]:
+    """Return a name for each column. Without a header, they are 1, 2, 3..."""
+    width = max(map(len, rows), default=0)
+    names = as_texts(rows[header] if header >= 0 else range(1, width + 1))
+    return names + [""] * (width - len(names))
+
+
 def split_header(
     rows: Sequence[Sequence[object]], hints: Hints
 ) -> tuple[int, list[str], Columns]:  # First row of data, names and columns
-    """Return the parts of a grid of cells. Without a header, the columns are named 1, 2, 3..."""
-    start = find_header(rows, hints.columns) + 1 if hints.header else 0
-    width = max(map(len, rows), default=0)
-    names = as_texts(rows[start - 1] if hints.header else range(1, width + 1))
-    return start, names + [""] * (width - len(names)), columns_of(rows[start:], range(width))
+    """Return the parts of a grid of cells."""
+    header, start = locate_header(rows, hints)
+    names = header_names(rows, header)
+    return start, names, columns_of(rows[start:], range(len(names)))
 
 # %% ../../nbs/io/601_tables.ipynb #0e4ee2e1
 def listing(names: Sequence[str]) -> str:
@@ -154,21 +215,45 @@ def listing(names: Sequence[str]) -> str:
     return f"{shown}, ..." if len(names) > 30 else shown
 
 
+SURVEY_BATCHES = 5  # Enough to choose a column by, so that a huge file is not read for it
+
+
+def _survey_columns(table: Table) -> pd.DataFrame:
+    """Return each column's words, its filled cells, and whether it holds free text."""
+    totals = np.zeros((len(table.names), 4), int)
+    for batch in islice(table.read(range(len(table.names))), SURVEY_BATCHES):
+        for total, column in zip(totals, batch, strict=True):
+            texts = [cell for cell in column if isinstance(cell, str) and cell.strip()]
+            distinct = list(dict.fromkeys(texts))
+            longest = max((count_words([text]) for text in distinct[:1000]), default=0)
+            total[:3] += count_words(column), len(texts), len(distinct)
+            total[3] = max(total[3], longest)
+    facts = pd.DataFrame(totals, columns=["words", "filled", "distinct", "longest"])
+    return facts.assign(free=facts.eval("words >= 3 * distinct and 10 * distinct > filled > 0"))
+
+
 def _obvious_column(table: Table) -> int:
-    best = usual = [i for i, name in enumerate(table.names) if plain(name) == "text"]
+    def called(positions: Iterable[int]) -> str:
+        return listing([table.names[i] for i in positions])
+
+    facts = _survey_columns(table)
+    wordy = facts[3 * facts["words"] >= facts["words"].max()]
+    is_code = (facts["longest"] < 3) | (10 * facts["distinct"] <= facts["filled"])
+    exact = [i for i, name in enumerate(table.names) if plain(name) == "text"]
+    best = usual = [i for i in exact if not (is_code[i] and facts["free"].any())]
     if not usual:
-        words = [0] * len(table.names)
-        for batch in table.read(range(len(words))):
-            words = [n + count_words(column) for n, column in zip(words, batch, strict=True)]
-        wordy = [i for i, n in enumerate(words) if 3 * n >= max(words)]
-        usual = [i for i in wordy if USUAL_NAMES.fullmatch(plain(table.names[i]))]
-        best = usual or wordy
-        cells = (cell for [column] in table.read(best[:1]) for cell in column)
-        if not usual and all(count_words([cell]) < 2 for cell in cells):  # Only codes or categories
-            best = list(range(len(words)))
+        usual = [i for i in wordy.index if USUAL_NAMES.fullmatch(plain(table.names[i]))]
+        best = usual or list(wordy.index)
+        if not usual and facts["longest"][best[0]] < 2:  # Only codes or categories
+            best = list(facts.index)
+    rivals = wordy[wordy["free"]].drop(best, errors="ignore")
+    own = facts.loc[best[0]]
+    fuller = (rivals["words"] > own["words"]) | (rivals["filled"] >= 1.5 * own["filled"])
+    if fuller.any() and best != exact:
+        best = sorted([*best, *rivals.index])
     if len(best) > 1:
         raise ValueError(
-            f"Which column holds the texts: {listing([table.names[i] for i in best])}? "
+            f"Which column holds the texts: {called(best)}? "
             "Name it with --column, or repeat --column to join several."
         )
     numbers = [name for name in table.names if regex.fullmatch(r"\d[\d.,:/ -]*", name)]
@@ -177,6 +262,9 @@ def _obvious_column(table: Table) -> int:
             f"The first row looks like data, not names: {listing(table.names)}. "
             "Pass --no-header if it is, or else name the text column with --column."
         )
+    if len(rivals):
+        message = f"Reading {called(best)}, and not {called(rivals.index)}. Choose with --column."
+        warnings.warn(message, stacklevel=2)
     return best[0]
 
 
@@ -198,10 +286,25 @@ def column_name(table: Table, name: str) -> str:
     return table.names[_named_column(table, name)] or name
 
 
+def _within_limit(table: Table, chosen: Sequence[int]) -> Iterator[Columns]:
+    """Yield batches of columns, and name the row of any cell that is too long."""
+    first = table.first_row
+    for batch in table.read(chosen):
+        for i, column in zip(chosen, batch, strict=True):
+            for row, cell in enumerate(column, first):
+                if isinstance(cell, str) and len(cell) > MAX_CHARACTERS:
+                    raise ValueError(
+                        f"Row {row:,} has {len(cell):,} characters in {listing([table.names[i]])}, "
+                        f"and the limit is {MAX_CHARACTERS:,}. Cut it into several texts."
+                    )
+        yield batch
+        first += len(batch[0])
+
+
 def read_column(table: Table, name: str) -> list[str]:
     """Return the cells of one column as text, by its name or its number from 1."""
     try:
-        batches = table.read([_named_column(table, name)])
+        batches = _within_limit(table, [_named_column(table, name)])
         return as_texts(cell for [column] in batches for cell in column)
     except TypeError as error:  # JSON and Parquet cells can hold lists and records
         raise ValueError(f"Cannot read the column {name!r}. {error}") from error
@@ -225,7 +328,7 @@ def text_columns(
 def text_batches(table: Table, chosen: Sequence[int]) -> Iterator[list[str]]:
     """Yield a text for each row, in batches. Several columns are joined as paragraphs."""
     start = 0
-    for batch in table.read(chosen):
+    for batch in _within_limit(table, chosen):
         try:
             cells = [list(map(str.strip, as_texts(column, start))) for column in batch]
         except TypeError as error:  # JSON and Parquet cells can hold lists and records

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import io
 import posixpath
+from copy import deepcopy
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
@@ -16,19 +17,23 @@ from lxml import etree
 from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from .extra_rows import count_footers
 from textcluster.io.tables import (
     Hints,
     Table,
+    columns_of,
     count_words,
+    header_names,
     is_ours,
     listing,
+    locate_header,
     place_of,
     plain,
-    split_header,
 )
 
 # %% auto #0
-__all__ = ['is_our_sheet', 'add_child', 'fill_cell', 'read_part', 'related_parts', 'sheet_part', 'write_parts', 'read_workbook']
+__all__ = ['LAST_COLUMN', 'is_our_sheet', 'add_child', 'fill_cell', 'read_part', 'related_parts', 'sheet_part', 'write_parts',
+           'read_workbook']
 
 # %% ../../nbs/io/603_workbooks.ipynb #9ff1ae4a
 def is_our_sheet(book: CalamineWorkbook, name: str) -> bool:
@@ -150,24 +155,49 @@ def write_parts(source: ZipFile, edited: dict[str, etree._Element], path: Path) 
             target.writestr(item, content)
 
 
-def _write(data: bytes, name: str, start: int, width: int, path: Path, added: pd.DataFrame) -> None:
+def _unhide(sheet: etree._Element, first: int, last: int) -> None:
+    """Show these columns, which count from 1. People often hide all that lie beside their data."""
+    for span in sheet.findall("{*}cols/{*}col"):
+        low = int(span.get("min"))
+        high = int(span.get("max"))
+        hidden = span.get("hidden") in ("1", "true") or float(span.get("width", 1)) == 0
+        if not hidden or high < first or low > last:
+            continue
+        for start, stop in [(low, first - 1), (max(low, first), min(high, last)), (last + 1, high)]:
+            part = deepcopy(span)
+            part.attrib.update({"min": str(start), "max": str(stop)})
+            if first <= start <= last:
+                part.attrib.update({"hidden": "0", "width": "14"})
+            if start <= stop:
+                span.addprevious(part)
+        span.getparent().remove(span)
+
+
+def _write(
+    data: bytes, name: str, header: int, start: int, width: int, path: Path, added: pd.DataFrame
+) -> None:
+    """Write the workbook with `added` after `width` columns. `header` and `start` count from 1."""
     source = ZipFile(io.BytesIO(data))
     part = sheet_part(source, name)
     edited = {
         p: read_part(source, p) for p in [part, *related_parts(source, part, "table").values()]
     }
     sheet, *tables = edited.values()
-    values = dict(enumerate([added.columns, *added.itertuples(index=False)], start))
+    values = {header: added.columns, **dict(enumerate(added.itertuples(index=False), start))}
     number = 0
     for row in sheet.iterfind("{*}sheetData/{*}row"):
         number = int(row.get("r", number + 1))
         if number in values:
             _add_cells(row, number, width, list(values[number]))
+    _unhide(sheet, width + 1, width + added.shape[1])
     for tag in ("{*}dimension", "{*}autoFilter"):
         _widen(sheet.find(tag), width, added.shape[1])
     for table in tables:
-        _widen_table(table, start, width, list(added))
+        _widen_table(table, header, width, list(added))
     write_parts(source, edited, path)
+
+
+LAST_COLUMN = 16_384  # The last column of a sheet, XFD
 
 
 def read_workbook(data: bytes, hints: Hints, suffix: str = ".xlsx") -> Table:
@@ -180,15 +210,30 @@ def read_workbook(data: bytes, hints: Hints, suffix: str = ".xlsx") -> Table:
         name = _choose_sheet(book, hints.sheet)
         rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
         archive = ZipFile(io.BytesIO(data))
-        sheet = archive.read(sheet_part(archive, name))
+        part = sheet_part(archive, name)
+        sheet = archive.read(part)
+        tables = [read_part(archive, p) for p in related_parts(archive, part, "table").values()]
     except (CalamineError, KeyError, BadZipFile, etree.XMLSyntaxError) as error:
         raise ValueError(f"Cannot read the workbook ({error}). {advice}") from error
-    start, names, columns = split_header(rows, hints)
+    header, start = locate_header(rows, hints)
+    names = header_names(rows, header)
+    end = len(rows) - count_footers(rows[start:])
+    for table in tables:
+        _, top, _, bottom = range_boundaries(table.get("ref"))
+        if top == header + 1 and table.get("totalsRowCount") == "1":
+            end = bottom - 1
     # A formula that has never been calculated has no value, but its column is taken
     formulas = regex.findall(rb'<c r="([A-Z]+)\d+"[^>/]*><f\b', sheet)
     width = max([len(names), *(column_index_from_string(c.decode()) for c in set(formulas))])
+    # So is one under a merged cell, which would hide what we wrote there
+    for merged in regex.findall(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', sheet):
+        _, top, right, bottom = range_boundaries(merged.decode())
+        width = max(width, right) if bottom > header and top <= end else width
 
     def write(path: Path, added: pd.DataFrame) -> None:
-        _write(data, name, start, place_of(added, names, width), path, added)
+        _write(data, name, header + 1, start + 1, place_of(added, names, width), path, added)
 
-    return Table.held(names, columns, suffix, write, f"sheet {name!r}")
+    columns = columns_of(rows[start:end], range(len(names)))
+    note = f"sheet {name!r}"
+    room = LAST_COLUMN - width
+    return Table.held(names, columns, suffix, write, note, first_row=start + 1, room=room)

@@ -19,7 +19,7 @@ import numpy as np
 from ..core.arrays import Floats, Indices, by_row
 from ..core.checkpoints import Arrays, remember
 from ..core.tuning import TUNING, Tuning
-from ..core.validation import MAX_ROWS, check_n_clusters
+from ..core.validation import check_n_clusters
 from .assignment import assign, in_batches
 from .labelling import recounted
 from .settings import Settings
@@ -50,9 +50,8 @@ def draw_sample(
     source: TextSource, settings: Settings
 ) -> Iterator[tuple[DistinctTexts, LargeSource]]:
     """Give the sample of a source, and the rest of it on disk until the block ends."""
+    source.check_rows()
     check_n_clusters("auto", source.survey.filled, source.survey.rows)
-    if source.survey.rows > MAX_ROWS:
-        raise ValueError(f"There are over {MAX_ROWS:,} rows. Fit a part, and predict the rest.")
     with TemporaryDirectory(prefix="textcluster-") as scratch:
         folder = settings.checkpoints or Path(scratch)
         large = sample_source(source, folder, settings.pairs == "stream", settings.verbose)

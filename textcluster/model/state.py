@@ -72,6 +72,7 @@ class Fitted:
     ranking: pd.DataFrame | None = None  # The k-Xi models, the chosen one first, if k was sought
     theme_names: dict[int, str] = field(default_factory=dict)  # A theme of one cluster needs none
     vetoed: frozenset[str] = frozenset()  # The fingerprints of texts that must not be quoted
+    index_hashes: tuple[str, ...] = ()  # Of the texts' index, if they were a pandas column
 
     @property
     def non_answers(self) -> list[int]:

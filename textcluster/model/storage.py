@@ -10,7 +10,6 @@ import json
 import os
 from dataclasses import asdict, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ import pandas as pd
 import safetensors.numpy
 import torch
 
-from ..core.checkpoints import Arrays
+from ..core.checkpoints import Arrays, draft_folder
 from .aspects import Aspects
 from .encoding import BagEncoding, Encoding, NetworkEncoding
 from .hub import relocated
@@ -128,6 +127,7 @@ def _pack(fitted: Fitted) -> tuple[dict[str, Any], Arrays]:
         "edits": edits,
         "theme_names": [[theme, name] for theme, name in fitted.theme_names.items()],
         "vetoed": sorted(fitted.vetoed),
+        "index_hashes": fitted.index_hashes,
         "non_answers": rule.non_answers,
         "ranking": None if fitted.ranking is None else fitted.ranking.to_dict("list"),
         "history": fitted.history.reset_index().to_dict("list"),
@@ -152,12 +152,14 @@ def _unpack(facts: dict[str, Any], arrays: Arrays) -> Fitted:
         None if facts["ranking"] is None else pd.DataFrame(facts["ranking"]),
         dict(facts["theme_names"]),
         frozenset(facts["vetoed"]),
+        tuple(facts["index_hashes"]),
     )
 
 
 def _from_format_3(facts: dict[str, Any], arrays: Arrays) -> Fitted:
     """Return a model whose encoder has no pin: it runs in floats, unchecked, with no prompt."""
-    return _unpack(facts | {"encoding": facts["encoding"] | {"pin": asdict(Pin())}}, arrays)
+    encoding = facts["encoding"] | {"pin": asdict(Pin())}
+    return _unpack(facts | {"encoding": encoding, "index_hashes": []}, arrays)
 
 
 def _from_format_2(facts: dict[str, Any], arrays: Arrays) -> Fitted:
@@ -191,7 +193,7 @@ def save_model(fitted: Fitted, settings: dict[str, Any], folder: str | Path) -> 
     if (folder / "model.json").exists() and not old:
         raise FileExistsError(f"{folder} has a model.json that is not ours. Choose another folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".saving-", dir=folder) as aside:
+    with draft_folder(folder, ".saving-") as aside:
         files = {name: weights, "model.json": text.encode()}
         for each, data in files.items():
             with Path(aside, each).open("wb") as file:

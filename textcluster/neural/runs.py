@@ -18,7 +18,7 @@ import torch
 from numpy.random import Generator
 from torch import nn
 
-from ..core.checkpoints import atomic
+from ..core.checkpoints import atomic, intact
 from .adagrad import RowAdagrad
 from .batches import Batch
 from .distributed import ALONE, ProcessGroup
@@ -101,5 +101,6 @@ class TrainingState:
     def resume(self) -> None:
         """Go on from the checkpoint, if there is one."""
         if self.run.file and self.run.file.exists():
-            self._load(self.run.file.read_bytes())
+            with intact(self.run.file):
+                self._load(self.run.file.read_bytes())
         self.synchronise()

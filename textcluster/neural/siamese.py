@@ -69,7 +69,9 @@ def contrastive_loss(a: Tensor, b: Tensor, same: Tensor, temperature: float = 0.
     """Return the cross-entropy of finding each vector's partner in the batch."""
     mean = (a.mean(dim=0) + b.mean(dim=0)) / 2
     scores = F.normalize(a - mean) / temperature @ F.normalize(b - mean).T
-    odds = scores.exp()  # Shared by both softmaxes. It is finite for any temperature over 0.012
+    if temperature < 0.02:  # The exponential would soon overflow
+        return (scores.logsumexp(0) + scores.logsumexp(1)).mean() / 2 - scores.diagonal().mean()
+    odds = scores.exp()  # Shared by both softmaxes, which is quicker
     return (odds.sum(dim=0).log() + odds.sum(dim=1).log()).mean() / 2 - scores.diagonal().mean()
 
 # %% ../../nbs/neural/102_siamese.ipynb #efeaa4e3

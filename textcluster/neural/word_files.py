@@ -5,16 +5,19 @@
 # %% ../../nbs/neural/507_word_files.ipynb #b98bd3b4
 from __future__ import annotations
 
+import io
+import re
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
-from zipfile import BadZipFile
+from typing import IO
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 import numpy as np
 
 from ..core.arrays import Vectors
 from ..core.extras import require
-from ..text.datasets import DataUnavailableError
+from ..text.datasets import DataUnavailableError, download
 
 # %% auto #0
 __all__ = ['GLOVE', 'parse_word_vectors', 'read_word_vectors', 'to_width']
@@ -56,10 +59,8 @@ _GLOVE_URL = f"https://huggingface.co/stanfordnlp/glove/resolve/main/{GLOVE}.zip
 
 
 def _download_glove() -> Path:
-    pooch = require("pooch")
     try:
-        cache = pooch.os_cache("textcluster")
-        return Path(pooch.retrieve(_GLOVE_URL, None, f"{GLOVE}.zip", cache, progressbar=True))
+        return download(_GLOVE_URL, f"{GLOVE}.zip", None, is_zipfile, progressbar=True)
     except OSError as error:
         raise DataUnavailableError(
             f"Could not download {GLOVE}. Connect to the internet, or give the path of a copy "
@@ -67,17 +68,37 @@ def _download_glove() -> Path:
         ) from error
 
 # %% ../../nbs/neural/507_word_files.ipynb #f5cdc4a7
+def _open_member(archive: Path, wanted: str | None) -> IO[str]:
+    """Open the wanted file of a zip archive, or its only one that can hold vectors."""
+    with ZipFile(archive) as zipped:
+        notes = r"(?i)(^|/)(\.|__MACOSX|readme|licen)|/$"
+        names = [name for name in zipped.namelist() if not re.search(notes, name)]
+        found = [name for name in names if wanted in (None, name, Path(name).name)]
+        if len(found) != 1:
+            example = archive / (names[0] if names else "NAME")
+            raise ValueError(f"it holds {names}. Name one of them, as in {example}")
+        return io.TextIOWrapper(zipped.open(found[0]), "utf-8-sig")
+
+
 def read_word_vectors(
     source: str | Path,  # "glove.840B.300d", or a UTF-8 text file, which may be compressed
     vocabulary: dict[str, int],
 ) -> Vectors:  # A row for each word
     """Return the vectors that a GloVe or word2vec text file has for the words of `vocabulary`."""
     path = _download_glove() if source == GLOVE else Path(source).expanduser()
+    member = None
+    if path.parent.is_file():  # As in "glove.6B.zip/glove.6B.100d.txt"
+        member = path.name
+        path = path.parent
     if not path.is_file():
         raise FileNotFoundError(f"word_vectors must be {GLOVE!r} or a file, not {str(source)!r}.")
     fsspec = require("fsspec")
     try:
-        with fsspec.open(path, "rt", compression="infer", encoding="utf-8-sig") as lines:
+        if member or path.suffix.lower() == ".zip":
+            file = _open_member(path, member)
+        else:
+            file = fsspec.open(path, "rt", compression="infer", encoding="utf-8-sig")
+        with file as lines:
             return parse_word_vectors(lines, vocabulary)
     except (ValueError, EOFError, BadZipFile) as error:
         raise ValueError(

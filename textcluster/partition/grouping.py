@@ -21,7 +21,8 @@ from .scores import lloyd_centres
 from .select_k import Selection, select_k
 
 # %% auto #0
-__all__ = ['MIN_VIEW_WIDTH', 'MERGED_RUNS', 'MIN_TEXTS_TO_MERGE', 'Grouping', 'first_clusters', 'find_groups']
+__all__ = ['MIN_VIEW_WIDTH', 'MAX_CONSENSUS_CLUSTERS', 'MERGED_RUNS', 'MIN_TEXTS_TO_MERGE', 'Grouping', 'first_clusters',
+           'find_groups']
 
 # %% ../../nbs/partition/209_grouping.ipynb #1d4fc2ec
 class Grouping(NamedTuple):
@@ -44,6 +45,8 @@ def _refined(vectors: Vectors, labels: Indices, tuning: Tuning) -> Indices:
 
 MIN_VIEW_WIDTH = 32  # Dimensions kept after smoothing, or two for each cluster if that is more
 
+# The vote costs the cube of the clusters. Past this many, one run makes them and one judges them.
+MAX_CONSENSUS_CLUSTERS = 300
 MERGED_RUNS = 4  # They are a second opinion, and cost twice as much each
 
 MIN_TEXTS_TO_MERGE = 10  # For each cluster: fewer cannot be cut twice as finely
@@ -58,6 +61,9 @@ def first_clusters(
     tuning: Tuning = TUNING,
 ) -> tuple[Indices, list[Indices]]:
     """Return the consensus of the even runs or of the merged ones, and the runs behind it."""
+    if k > MAX_CONSENSUS_CLUSTERS:
+        runs = kmeans_runs([(vectors, k)] * 2, seed)
+        return np.unique(runs[0], return_inverse=True)[1], runs[1:]
     views = smoothed_views(vectors, graph, max(MIN_VIEW_WIDTH, 2 * k), tuning)
     jobs = []
     for view in views.values():

@@ -118,7 +118,9 @@ def merge(fitted: AnyFitted, groups: Iterable[Iterable[object]], device: str = "
     fitted = replace(fitted, sample=Sample(fitted.sample.vectors, becomes[fitted.sample.labels]))
     if isinstance(fitted, FittedWithTexts):
         return cast(AnyFitted, relabel(fitted, rule, device))
-    return replace(fitted, rule=rule, labels=by_row(becomes, fitted.labels, -1))
+    # A merge changes every probability, and only the texts can say to what
+    unknown = np.where(fitted.labels < 0, 0, np.nan)
+    return replace(fitted, rule=rule, labels=by_row(becomes, fitted.labels, -1), confidence=unknown)
 
 # %% ../../nbs/steering/401_edits.ipynb #481c53f2
 def keep_theme_names(fitted: AnyFitted) -> AnyFitted:

@@ -41,6 +41,7 @@ def recut(fitted: FittedWithTexts, n_clusters: int, settings: Settings) -> Fitte
         )
         warnings.warn(message, stacklevel=4)
     vetoed = fitted.vetoed
+    hashes = fitted.index_hashes
     assert encoded.cleaned and encoded.non_answer is not None
     answers = find_answers(distinct, Cleaned(encoded.cleaned, encoded.non_answer), settings.tuning)
     apart = answers.apart and n_clusters != 1
@@ -62,4 +63,4 @@ def recut(fitted: FittedWithTexts, n_clusters: int, settings: Settings) -> Fitte
         device=settings.device,
     )
     warn_if_fewer(fitted, n_clusters)
-    return without_vetoed(replace(fitted, vetoed=vetoed))
+    return without_vetoed(replace(fitted, vetoed=vetoed, index_hashes=hashes))

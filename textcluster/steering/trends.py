@@ -5,61 +5,17 @@
 # %% ../../nbs/steering/414_trends.ipynb #d6a37220
 from __future__ import annotations
 
-import warnings
 from collections.abc import Collection, Iterable
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from pandas.tseries.api import guess_datetime_format
 
-from ..core.validation import as_texts
+from ..core.validation import BLANK, as_texts
+from .dates import read_dates
 
 # %% auto #0
-__all__ = ['BLANK', 'PERIODS', 'NO_GROUP', 'read_dates', 'scale_values', 'rating_scale', 'read_groups', 'mentions', 'trend_table',
-           'answers_only']
-
-# %% ../../nbs/steering/414_trends.ipynb #9a6d7cb5
-BLANK = r"[-?]*|#?n/?a|nan|nat|null|none"  # What an export writes for an empty cell
-
-
-def read_dates(values: Iterable[object], date_format: str | None = None) -> pd.Series:
-    """Return a date for each row, and NaT for an empty one. Raise an error rather than guess."""
-    cells = pd.Series(as_texts(values), dtype=object).str.strip()
-    blank = cells.str.fullmatch(BLANK, case=False)
-    filled = cells[~blank.astype(bool)]
-    if filled.empty:
-        raise ValueError("The column of dates is empty.")
-
-    def read(form: str) -> pd.Series:
-        return pd.to_datetime(filled, format=form, errors="coerce", utc=True).dt.tz_localize(None)
-
-    first = filled.iloc[0]
-    forms = [date_format or "ISO8601"]
-    if not date_format and not first[:4].isdecimal():
-        with warnings.catch_warnings(action="ignore"):  # That it could not put the day as asked
-            forms += filter(None, (guess_datetime_format(first, day) for day in (True, False)))
-    readings = {form: read(form) for form in forms}
-    if date_format and readings[date_format].isna().any():  # Cells that a workbook typed as dates
-        typed = read("ISO8601").where(filled.str.match(r"\d{4}-\d\d-\d\d"))
-        readings[date_format] = readings[date_format].fillna(typed)
-    whole = {form: dates for form, dates in readings.items() if dates.notna().all()}
-    advice = "Give the format as date_format= or --date-format"
-    if not whole:
-        bad = filled[min(readings.values(), key=lambda dates: dates.isna().sum()).isna()]
-        raise ValueError(
-            f"Cannot read {bad.iloc[0][:60]!r}, in row {bad.index[0] + 1:,}, as a date. "
-            f"{advice}, such as '%d/%m/%y', or write the dates like 2025-12-31. "
-            "A row with no date may be left empty."
-        )
-    dates, *others = whole.values()
-    differ = dates != (others[-1] if others else dates)
-    if differ.any():
-        raise ValueError(
-            f"The dates are ambiguous: {filled[differ].iloc[0]!r} may have the day or the month "
-            f"first. {advice}: {' or '.join(map(repr, whole))}."
-        )
-    return dates.reindex(cells.index)
+__all__ = ['PERIODS', 'NO_GROUP', 'scale_values', 'rating_scale', 'read_groups', 'mentions', 'trend_table', 'answers_only']
 
 # %% ../../nbs/steering/414_trends.ipynb #d4b366f2
 PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
@@ -101,6 +57,7 @@ NO_GROUP = "(none)"
 def scale_values(groups: Iterable[str]) -> dict[str, float]:
     """Return the value of each group, if most are steps of a scale such as "4" or "Agree"."""
     names = pd.Series(sorted(set(groups) - {"", NO_GROUP}), dtype=object)
+    names = names[~names.str.fullmatch(BLANK, case=False).astype(bool)]
     leading = names.str.extract(r"^[<>]? ?(-?\d+(?:[.,]\d+)?)(?![\d/:]|-\d\d-)")[0]
     readings = [pd.to_numeric(leading.str.replace(",", "."), errors="coerce")]
     for scale in _SCALES:

@@ -141,6 +141,8 @@ def open_corpus(folder: Path, vocabulary: dict[str, int]) -> Corpus:
     """Return the corpus that was stored in `folder`, without reading it."""
     starts = [np.asarray(np.memmap(folder / name, np.int64, "r")) for name in _STARTS]
     tokens = np.memmap(folder / "tokens", np.int32, "r") if starts[0][-1] else np.zeros(0)
+    if any(each[-1] != len(tokens) for each in starts):
+        raise ValueError(f"A file in {folder} has been cut short.")
     return Corpus(vocabulary, np.asarray(tokens, np.int32), *starts)
 
 # %% ../../nbs/text/502_corpus.ipynb #422b48f9

@@ -9,17 +9,20 @@ import csv
 import hashlib
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 from sklearn.datasets import fetch_20newsgroups
 
 from ..core.extras import require
 
 # %% auto #0
-__all__ = ['DataUnavailableError', 'load_corpus', 'load_psych_embeddings']
+__all__ = ['DataUnavailableError', 'download', 'load_corpus', 'load_psych_embeddings']
 
 # %% ../../nbs/text/518_datasets.ipynb #7622659b
 class DataUnavailableError(OSError):
@@ -91,14 +94,34 @@ def _local(path: str) -> Path | None:
     return file if file.is_file() else None
 
 
-def _download(url: str, name: str, sha256: str | None) -> Path:
+def download(
+    url: str,
+    name: str,
+    sha256: str | None,
+    is_whole: Callable[[Path], bool] = Path.is_file,  # For a file whose hash we do not know
+    progressbar: bool = False,
+) -> Path:
+    """Return where the cache keeps a file. One that is broken is not kept."""
     pooch = require("pooch")
-    return Path(pooch.retrieve(url, sha256, fname=name, path=pooch.os_cache("textcluster")))
+    path = Path(pooch.os_cache("textcluster"), name)
+    if path.exists() and not is_whole(path):
+        path.unlink()
+    pooch.retrieve(url, sha256, name, path.parent, progressbar=progressbar)
+    if not is_whole(path):
+        path.unlink()
+        raise OSError(f"What came from {url} is cut short, or is not that file.")
+    return path
+
+
+def _is_parquet(path: Path) -> bool:
+    with suppress(pa.ArrowException, OSError):
+        return bool(pq.read_table(path))
+    return False
 
 
 def _fetch(name: str) -> Path:
     path, sha256 = _FILES[name]
-    return _local(f"upstream/{name}") or _download(f"{_GITHUB}/{path}", name, sha256)
+    return _local(f"upstream/{name}") or download(f"{_GITHUB}/{path}", name, sha256)
 
 
 def _obtain(name: str, read: Callable[[], pd.DataFrame]) -> pd.DataFrame:
@@ -176,7 +199,9 @@ _IMDB_SHA256 = {
 
 
 def _imdb(split: str) -> pd.DataFrame:
-    file = _download(f"{_IMDB}/{split}-00000-of-00001.parquet", f"imdb_{split}.parquet", None)
+    file = download(
+        f"{_IMDB}/{split}-00000-of-00001.parquet", f"imdb_{split}.parquet", None, _is_parquet
+    )
     table = pd.read_parquet(file)
     letters = "\n".join(sorted(table["text"].str.replace("[^A-Za-z]", "", regex=True)))
     if hashlib.sha256(letters.encode()).hexdigest() != _IMDB_SHA256[split]:

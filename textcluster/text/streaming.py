@@ -18,7 +18,8 @@ from zlib import crc32
 
 from tqdm.auto import tqdm
 
-from ..core.checkpoints import atomic
+from ..core.checkpoints import atomic, intact
+from ..core.validation import MAX_ROWS, check_n_rows
 from .corpus import Corpus, open_corpus, read_corpus, store_corpus
 from .tokens import plain_form
 
@@ -57,10 +58,12 @@ class TextSource:
         self,
         read: Callable[[], Iterable[list[str]]],  # Starts a pass; a row with no text is ""
         sample_size: int = SAMPLE_SIZE,  # The most texts that a fit holds in memory
+        n_rows: int | None = None,  # If that is known without a pass
     ) -> None:
         if not hasattr(sample_size, "__index__") or sample_size < 100:
             raise ValueError(f"The sample size must be 100 or more, not {sample_size!r}.")
         self.read = read
+        self.n_rows = n_rows
         self.sample_size = sample_size
         self.sample_characters = max(SAMPLE_CHARACTERS, 250 * sample_size)
 
@@ -79,8 +82,14 @@ class TextSource:
     @property
     def excess(self) -> float:
         """How many times larger than a sample this is. At 1 or less it is fitted in memory."""
+        if self.n_rows is not None and self.n_rows > MAX_ROWS:  # Too many to fit, so why count?
+            return self.n_rows / self.sample_size
         rows, _, characters, _ = self.survey
         return max(rows / self.sample_size, characters / self.sample_characters)
+
+    def check_rows(self) -> None:
+        """Raise an error if there are more rows than a fit takes."""
+        check_n_rows(self.survey.rows if self.n_rows is None else self.n_rows)
 
     def batches(self, progress: str | None = None) -> Iterator[list[str]]:
         """Yield the rows' texts. `progress` is the title of a bar, if one is wanted."""
@@ -99,7 +108,7 @@ N_SHARDS = 256
 
 
 def _lines(path: Path) -> Iterator[str]:
-    with path.open("rb") as file:
+    with intact(path), path.open("rb") as file:
         yield from chain.from_iterable(map(json.loads, file))
 
 
@@ -158,7 +167,8 @@ class LargeSource:
             corpora = (read_corpus(texts, vocabulary, sentences) for texts in cleaned)
             with atomic(path) as draft:
                 store_corpus((prepare(part, i) for i, part in enumerate(corpora)), draft)
-        return open_corpus(path, vocabulary)
+        with intact(path):
+            return open_corpus(path, vocabulary)
 
 
 N_RUNS = 200  # In the sample of a stream: enough to visit all of it, and each still long
