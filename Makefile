@@ -7,6 +7,9 @@ TORCH ?= torch==2.13.0
 NB ?= nbs
 TESTS ?= --numprocesses auto --maxprocesses 4 --dist worksteal
 BIN := .venv/bin
+# uv does not read pip's settings, and would fetch the large torch.
+UV_INDEXES := $(if $(PIP_EXTRA_INDEX_URL),--index-strategy unsafe-best-match) \
+  $(addprefix --extra-index-url ,$(PIP_EXTRA_INDEX_URL))
 
 .PHONY: demo lab test test-oldest lint modules outputs docs readme quarto
 
@@ -22,7 +25,8 @@ test: .venv/installed-dev node_modules  # The tests and every notebook's checks
 
 test-oldest: .venv/installed-oldest  # The same, on the lower bound of every dependency
 	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv/oldest
-	$(BIN)/uv pip install --quiet --python .venv/oldest --resolution lowest-direct --upgrade -e ".[dev]"
+	$(BIN)/uv pip install --quiet --python .venv/oldest --resolution lowest-direct --upgrade \
+	  $(UV_INDEXES) -e ".[dev]"
 	OMP_NUM_THREADS=1 .venv/oldest/bin/pytest -q $(TESTS)
 
 lint: .venv/installed-dev node_modules  # nbdev lays out the modules, but they must have no fault

@@ -87,7 +87,7 @@ def test_the_contrastive_loss_is_the_cross_entropy(temperature):
     scores = torch.cosine_similarity((a - mean)[:, None], b - mean, dim=2) / temperature
     both = [torch.nn.functional.cross_entropy(s, torch.arange(16)) for s in (scores, scores.T)]
     loss = contrastive_loss(a, b, torch.ones(16), temperature)
-    assert loss == pytest.approx(sum(both) / 2, abs=1e-3)
+    assert loss.item() == pytest.approx(sum(both).item() / 2, abs=1e-3)
 
 
 def test_scikit_learns_conventions(tmp_path):

@@ -131,6 +131,10 @@ def test_random_corrections_hold_at_both_levels(models, seed, tmp_path):
             themes[themes > 0].to_dict()
             == pd.Series(model.themes_).value_counts().drop(-1).to_dict()
         )
+    page = lxml.html.fromstring(model.report(tmp_path / "report.html", TEXTS).read_bytes())
+    clusters = json.loads(page.get_element_by_id("data").text)["clusters"]
+    shown = [[cluster[key] for key in ("id", "name", "size", "theme")] for cluster in clusters]
+    assert shown == model.describe()[["cluster", "name", "size", "theme"]].to_numpy().tolist()
 
 
 @pytest.mark.parametrize(

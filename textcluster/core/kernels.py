@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 
@@ -22,7 +22,7 @@ _T = TypeVar("_T")
 # %% ../../nbs/core/618_kernels.ipynb #d9b3c908
 def kernel(function: Callable[_P, _T]) -> Callable[_P, _T]:
     """Compile `function` when it is first called, and keep the result on disk if we may."""
-    compiled = numba.njit(function, nogil=True, error_model="numpy")
+    compiled: Any = numba.njit(function, nogil=True, error_model="numpy")
     with suppress(RuntimeError):  # Neither the installation nor the user's home can be written in
         compiled.enable_caching()
     return cast("Callable[_P, _T]", compiled)

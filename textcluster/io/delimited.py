@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import accumulate, chain, islice, repeat, zip_longest
+from itertools import accumulate, chain, islice, repeat
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, BinaryIO, NamedTuple
@@ -350,8 +350,8 @@ def read_delimited(file: File, hints: Hints, suffix: str = ".csv") -> Table:
     def joined(added: pd.DataFrame) -> Iterator[list[object]]:
         place = place_of(added, names, len(names))
         heading = [list(added) if number == header else [] for number in range(start)]
-        ours = chain(heading, added_rows(added))
-        for row, more in zip_longest(_rows(file.lines(encoding), dialect), ours, fillvalue=[]):
+        ours = chain(heading, added_rows(added), repeat(()))  # Footers get nothing
+        for row, more in zip(_rows(file.lines(encoding), dialect), ours, strict=False):
             filled = more and (row or len(names) == 1)
             padding = [""] * (len(names) - len(row))
             cells: list[object] = [*row, *padding]

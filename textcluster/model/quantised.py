@@ -120,7 +120,8 @@ def distance_buckets(length: int) -> Indices:
     """Return MPNet's class for each pair of places: exact when near, and logarithmic when far."""
     ahead = np.arange(length) - np.arange(length)[:, None]
     far = 8 + np.floor(2 * np.log2(np.abs(ahead).clip(1) / 8)).astype(np.int64)
-    return np.where(np.abs(ahead) < 8, np.abs(ahead), far.clip(max=15)) + 16 * (ahead > 0)
+    buckets: Indices = np.where(np.abs(ahead) < 8, np.abs(ahead), far.clip(max=15))
+    return buckets + 16 * (ahead > 0)
 
 # %% ../../nbs/model/626_quantised.ipynb #a1dd33b7
 class QuantisedEncoder:
