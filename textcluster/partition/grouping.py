@@ -5,6 +5,7 @@
 # %% ../../nbs/partition/209_grouping.ipynb #70a76225
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -109,4 +110,6 @@ def find_groups(
         return Grouping(Head.single(vectors.shape[1]), sample, [np.zeros_like(sample)], selection)
 
     labels, runs = first_clusters(vectors, graph, k, seed, continuum, tuning)
+    if k > MAX_CONSENSUS_CLUSTERS:  # The head's loss costs the square, so it stays as it starts
+        tuning = replace(tuning, head_steps=0)
     return Grouping(train_head(vectors, graph, labels, seed, tuning), sample, runs, selection)

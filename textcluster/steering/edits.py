@@ -5,6 +5,7 @@
 # %% ../../nbs/steering/401_edits.ipynb #479999cc
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
@@ -205,7 +206,7 @@ def tidy_name(name: object, owner: str) -> str:
     )
     if not tidy:
         raise ValueError(f"The name of {owner} must be some text, not {name!r}.")
-    return tidy
+    return unicodedata.normalize("NFC", tidy)
 
 
 def rename(fitted: AnyFitted, names: Mapping[int, str] | Namer) -> AnyFitted:
