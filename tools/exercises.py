@@ -1,0 +1,63 @@
+"""Exercises, and the student's copy of the course: python -m tools.exercises FOLDER
+
+An exercise is a question, a solution and a check. In the student's copy the solution gives way to
+a blank for each name that the check reads, and the check is collapsed.
+"""
+
+import ast
+import json
+import shutil
+import sys
+from pathlib import Path
+
+NBS = Path(__file__).parents[1] / "nbs"
+SOLUTION = "#| code-fold: true\n#| code-summary: Solution\n"
+CHECK = "#| code-fold: true\n#| code-summary: Check\n"
+
+
+def blanks(solution: str, check: str) -> str:
+    """Return the cell that a student starts from."""
+    read = {node.id for node in ast.walk(ast.parse(check)) if isinstance(node, ast.Name)}
+    lines = []
+    for statement in ast.parse(solution).body:
+        if isinstance(statement, ast.FunctionDef) and statement.name in read:
+            lines.append(f"def {statement.name}({ast.unparse(statement.args)}):\n    ...")
+        elif isinstance(statement, ast.Assign):
+            names = (node for target in statement.targets for node in ast.walk(target))
+            lines += [f"{n.id} = ..." for n in names if isinstance(n, ast.Name) and n.id in read]
+    return "\n".join(["# Your answer", *dict.fromkeys(lines)])
+
+
+def remove_solutions(file: Path) -> None:
+    """Rewrite a notebook for students."""
+    notebook = json.loads(file.read_bytes())
+    cells = notebook["cells"]
+    for cell, after in zip(cells, [*cells[1:], cells[0]], strict=True):
+        source, check = ("".join(each["source"]) for each in (cell, after))
+        if source.startswith(SOLUTION):
+            cell.update(source=blanks(source, check), outputs=[])
+            title = "# Check: run this cell to test your answer\n"
+            after.update(source=check.replace(CHECK, title), outputs=[])
+            after["metadata"]["jupyter"] = {"source_hidden": True}
+    file.write_text(json.dumps(notebook, indent=1, ensure_ascii=False), "utf-8")
+
+
+def write_student_copy(folder: Path) -> None:
+    """Make `folder`, with every page of the course in it."""
+    if folder.exists():
+        raise FileExistsError(f"{folder} exists, and may hold a student's work. Name a new folder.")
+    site_files = shutil.ignore_patterns(".*", "_*", "*.yml", "*.lua", "*.css", "*.scss")
+    shutil.copytree(NBS, folder / "nbs", ignore=site_files)
+    shutil.copytree(NBS.parent / "benchmarks" / "results", folder / "benchmarks" / "results")
+    for file in folder.rglob("*.ipynb"):
+        remove_solutions(file)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    try:
+        write_student_copy(Path(sys.argv[1]))
+    except OSError as error:
+        sys.exit(str(error))
+    print(f"Open it with: jupyter lab {Path(sys.argv[1], 'nbs')}")
