@@ -11,13 +11,16 @@ BIN := .venv/bin
 UV_INDEXES := $(if $(PIP_EXTRA_INDEX_URL),--index-strategy unsafe-best-match) \
   $(addprefix --extra-index-url ,$(PIP_EXTRA_INDEX_URL))
 
-.PHONY: demo lab test test-oldest lint modules outputs docs readme quarto
+.PHONY: demo lab student-copy test test-oldest lint modules outputs docs readme quarto
 
 demo: .venv/installed  # Cluster 2,000 real texts, with no download, and write a report
 	$(BIN)/textcluster demo --force
 
 lab: .venv/installed-lab  # Open the course in JupyterLab
 	$(BIN)/jupyter lab nbs
+
+student-copy:  # Write the course without its solutions, in student-copy/
+	$(PYTHON) -m tools.exercises student-copy
 
 test: .venv/installed-dev node_modules  # The tests and every notebook's checks
 	npm test --silent
@@ -37,6 +40,7 @@ lint: .venv/installed-dev node_modules  # nbdev lays out the modules, but they m
 	$(BIN)/mypy
 
 modules: .venv/installed-dev  # Write textcluster/ from the notebooks
+	$(BIN)/python -m tools.addresses
 	$(BIN)/nbdev-clean
 	$(BIN)/nbdev-export
 
@@ -48,6 +52,7 @@ docs: quarto .venv/installed-dev .venv/installed-docs  # Build _docs/ from the s
 	rm -rf _proc
 	PYTHONPATH=. $(BIN)/nbdev-docs --n-workers 1
 	$(BIN)/lychee --offline --include-fragments --no-progress '_docs/**/*.html' README.md
+	$(BIN)/pytest -q tests/site_in_a_browser.py
 
 readme: quarto  # Run the front page on the latest benchmark results, and write README.md from it
 	$(MAKE) outputs NB=nbs/index.ipynb

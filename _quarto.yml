@@ -3,7 +3,7 @@ project:
 
 format:
   html:
-    theme: cosmo
+    theme: [cosmo, site.scss]
     css: site.css
     toc: true
     html-math-method: mathml # needs no network
@@ -34,9 +34,14 @@ website:
           - guides/large_corpora.ipynb
           - guides/from_bertopic.ipynb
           - guides/from_opticskxi.ipynb
-          - guides/tutorial.ipynb
       - text: The course
         href: course.ipynb
+      - section: Teaching
+        contents:
+          - guides/method.ipynb
+          - guides/tutorial.ipynb
+          - guides/glossary.ipynb
+          - guides/project.ipynb
       - section: "1 · The spine"
         contents:
           - neural/101_pairs.ipynb

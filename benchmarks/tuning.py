@@ -1,4 +1,4 @@
-"""Change one tuned constant at a time, and write benchmarks/results/tuning.jsonl.
+"""Change one tuned constant at a time, and write textcluster/core/ablation.jsonl.
 
 `python -m benchmarks.tuning` takes about an hour on one core, and goes on where it stopped.
 It needs the cache of embeddings to be on, as it is by default.
@@ -21,7 +21,8 @@ from textcluster.model.fitting import fit_model
 from textcluster.model.settings import Settings
 from textcluster.text.distinct import distinct_texts
 
-RESULTS = Path(__file__).parent / "results" / "tuning.jsonl"
+# In the package, so that the lesson that draws it runs without a clone
+RESULTS = Path(__file__).parents[1] / "textcluster" / "core" / "ablation.jsonl"
 TOPICS = ["newsgroups", "reuters8", "stackoverflow", "banking77"]
 FEEDBACK = ["airline_tweets", "assistant"]  # Those in English that have one label for each text
 N_TEXTS = 5000  # Of each corpus, so that several hundred fits take an hour

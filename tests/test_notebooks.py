@@ -1,28 +1,88 @@
-"""Run each notebook's examples and checks against the module that it exports."""
+"""Run every notebook: the lessons as a student does, and the other pages where they stand."""
 
-from importlib import import_module
+import json
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pytest
+import student
 from execnb.shell import CaptureShell
 from fastcore.nbio import read_nb
 
+from tools import addresses
+from tools.exercises import CHECK, SOLUTION, write_student_copy
+
 NBS = Path(__file__).parents[1] / "nbs"
 NOTEBOOKS = sorted(path for path in NBS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
-NOT_RUN = {"export", "exports", "exporti", "slow", "eval"}
+LESSONS = [path for path in NOTEBOOKS if path.name[0].isdigit()]
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_notebook(path, monkeypatch):
+@pytest.fixture(scope="session")
+def lab():
+    with ProcessPoolExecutor(1, get_context("spawn"), student.keep_only_the_lab) as process:
+        yield process
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_lesson(path, lab, tmp_path):
+    if error := lab.submit(student.run_lesson, path, tmp_path).result():
+        pytest.fail(error)
+
+
+def test_the_lab_lacks_the_development_packages(lab, tmp_path):
+    for package in ("nbdev", "pytest", "gensim"):
+        error = lab.submit(student.run_cells, [f"import {package}"], tmp_path).result()
+        assert "ModuleNotFoundError" in error
+
+
+@pytest.mark.parametrize("path", sorted({*NOTEBOOKS} - {*LESSONS}), ids=lambda path: path.stem)
+def test_page(path, monkeypatch):
     monkeypatch.chdir(path.parent)
     shell = CaptureShell()
     for cell in read_nb(path).cells:
-        if module := cell.directives.get("default_exp"):
-            names = vars(import_module(f"textcluster.{module}"))
-            shell.user_ns.update({k: v for k, v in names.items() if not k.startswith("__")})
-        if cell.cell_type == "code" and not NOT_RUN & cell.directives.keys():
+        if cell.cell_type == "code" and not {"slow", "eval"} & cell.directives.keys():
             shell.run(cell.source)
             if shell.exc:
                 raise shell.exc
     plt.close("all")
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_a_solution_has_its_reasoning_its_result_and_a_check(path):
+    cells = read_nb(path).cells
+    solved = [i for i, cell in enumerate(cells) if cell.source.startswith(SOLUTION)]
+    in_spine = path.name.startswith("1")
+    assert len(solved) >= (2 if in_spine else 1)
+    assert any("interactive(" in cell.source for cell in cells) or not in_spine
+    for i in solved:
+        assert cells[i].source.startswith(f"{SOLUTION}# ") and cells[i].outputs
+        assert cells[i + 1].source.startswith(CHECK)
+
+
+def test_the_students_copy(tmp_path):
+    write_student_copy(tmp_path / "copy")
+    for path in LESSONS:
+        before, after = (
+            ["".join(cell["source"]) for cell in json.loads(file.read_bytes())["cells"]]
+            for file in (path, tmp_path / "copy" / "nbs" / path.relative_to(NBS))
+        )
+        for old, new in zip(before, after, strict=True):
+            if old.startswith(SOLUTION):
+                assert new.startswith("# Your answer\n")
+                assert all(line.endswith(("...", ":")) for line in new.splitlines()[1:])
+            else:
+                assert new.endswith(old.removeprefix(CHECK))
+    with pytest.raises(FileExistsError):
+        write_student_copy(tmp_path / "copy")
+
+
+def test_one_address_reaches_every_line():
+    address = "https://github.com/someone/textcluster"
+    first = addresses.with_install_line("# Pairs\n\n> About them.", "")
+    assert f"git+{address}" in addresses.with_install_line(first, address)
+    cloned = addresses.with_clone_line("```sh\nmake demo  # first\n```", address)
+    assert addresses.with_clone_line(cloned, address).count(f"git clone {address} ") == 1
+    colab = "https://colab.research.google.com/github/someone/textcluster/blob/main/nbs/a.ipynb"
+    assert colab in addresses.how_to_run(Path("nbs/a.ipynb"), address)

@@ -132,14 +132,6 @@ for call in [lambda: ClusterExplorer(None), lambda: KXiExplorer(None), load_psyc
     assert re.findall(rb"\.\[(\w+)\]", done.stderr) == [b"notebook", b"notebook", b"datasets"]
 
 
-def test_lessons_end_with_solved_exercises():
-    solved = {
-        path.name: sum("code-summary: Solution" in cell.source for cell in cells)
-        for path, cells in LESSONS.items()
-    }
-    assert [name for name, count in solved.items() if count < 2] == []
-
-
 def test_the_sidebar_has_every_page_and_the_lessons_in_order():
     def patterns(entry):
         if isinstance(entry, dict):

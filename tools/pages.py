@@ -1,12 +1,15 @@
 """How nbdev turns a notebook's cells into a page. It runs none of them."""
 
+import json
+import re
 from pathlib import Path
 
 import yaml
-from fastcore.nbio import NbCell
+from fastcore.nbio import NbCell, mk_cell
 from nbdev.process import Processor
 
 from textcluster.compat.moved import MOVED, OLD_MODULES
+from tools.addresses import how_to_run, repository
 
 
 def _only_sets_up(source: str) -> bool:
@@ -32,13 +35,21 @@ def fold_source(cell: NbCell) -> None:
         cell.source = f"#| classes: answer\n{cell.source}"
 
 
-def drop_source_links(cell: NbCell) -> None:
-    """Take out the links that `show_doc` makes to a repository: the page holds the source."""
+def describe_pictures(cell: NbCell) -> None:
+    """Give each picture its caption as its alternative text."""
+    source = cell.get("source") or ""
+    if cell.cell_type == "markdown" and source:
+        picture = r"(?m)^!\[(.*)\]\(\S+\)$"
+        cell.source = re.sub(picture, lambda m: f"{m[0]}{{fig-alt={json.dumps(m[1])}}}", source)
+    elif source and "#| fig-alt:" not in source:
+        cell.source = re.sub(r"(?m)^#\| fig-cap:(.*)$", r"\g<0>\n#| fig-alt:\1", source)
+
+
+def embed_html(cell: NbCell) -> None:
+    """Pass HTML outputs as Markdown. Quarto would take them for widgets, and fetch two scripts."""
     for output in cell.get("outputs", []):
-        if markdown := output.get("data", {}).get("text/markdown"):
-            lines = "".join(markdown).splitlines(keepends=True)
-            kept = [line for line in lines if not line.startswith("[source](")]
-            output["data"]["text/markdown"] = kept
+        if html := output.get("data", {}).get("text/html"):
+            output["data"] = {"text/markdown": [f"```{{=html}}\n{''.join(html)}\n```"]}
 
 
 def old_addresses(lesson: Path) -> list[str]:
@@ -49,7 +60,7 @@ def old_addresses(lesson: Path) -> list[str]:
 
 
 class LessonHeader(Processor):
-    """Put a lesson's number before its title, and have its old addresses lead to it."""
+    """Put a lesson's number before its title, say how to run it, and have old addresses lead to it."""
 
     def end(self) -> None:
         path = Path(self.nb.path_)
@@ -61,3 +72,7 @@ class LessonHeader(Processor):
                 "aliases": old_addresses(path),
             }
             self.nb.cells[0].source = f"---\n{yaml.dump(facts)}---"
+            in_package = path.parent.name not in ("nbs", "_proc")
+            place = Path("nbs", path.parent.name if in_package else "", path.name)
+            line = f"::: {{.how-to-run}}\n{how_to_run(place, repository())}\n:::"
+            self.nb.cells.insert(1, mk_cell(line, "markdown"))

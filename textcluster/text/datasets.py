@@ -22,7 +22,7 @@ from sklearn.datasets import fetch_20newsgroups
 from ..core.extras import require
 
 # %% auto #0
-__all__ = ['DataUnavailableError', 'download', 'load_corpus', 'load_psych_embeddings']
+__all__ = ['CORPORA', 'DataUnavailableError', 'download', 'load_corpus', 'load_psych_embeddings']
 
 # %% ../../nbs/text/518_datasets.ipynb #7622659b
 class DataUnavailableError(OSError):
@@ -222,8 +222,11 @@ _READERS: dict[str, Callable[[], pd.DataFrame]] = {
 }
 
 # %% ../../nbs/text/518_datasets.ipynb #3dab3b53
+CORPORA = tuple(_READERS)
+
+
 def load_corpus(
-    name: str,  # One of the names in the table above
+    name: str,  # One of `CORPORA`
 ) -> pd.DataFrame:  # `text` and `label`, and `split` for `newsgroups` and `banking77`
     """Return a public corpus, from `TEXTCLUSTER_DATA` or else from its publisher."""
     if name not in _READERS:
