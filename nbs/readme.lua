@@ -5,3 +5,10 @@ function Link(link)
   end
   return link
 end
+
+function Image(image)
+  if FORMAT ~= "html" and image.src:match("^guides/") then
+    image.src = "nbs/" .. image.src
+  end
+  return image
+end

@@ -80,7 +80,9 @@ def test_only_the_answers_are_read_and_labelled(export, name):
     assert texts_of(out, columns=["cluster"]) == list(map(str, range(len(DATA))))
 
 
-@pytest.mark.parametrize("last", ["Total rubbish", "Sum of all fears", "Printed forms are hard"])
+@pytest.mark.parametrize(
+    "last", ["Total rubbish", "Printed on the wrong paper", "Confidential notes were left out"]
+)
 def test_a_last_answer_is_no_footer(last):
     rows = [["text", "score"], *([text, "1"] for text in ANSWERS), [last, ""]]
     assert texts_of(save("in.csv", rows)) == [*ANSWERS, last]
@@ -215,7 +217,9 @@ def test_too_many_rows_are_refused_unread(monkeypatch, capsys):
         TextClusterer().fit(source)
 
 
-@pytest.mark.parametrize(("size", "message"), [(2000, "Row 6 has"), (20_000, "line 6 .* limit")])
+@pytest.mark.parametrize(
+    ("size", "message"), [(2000, "Row 6 has"), (20_000, "line 6 has a cell far")]
+)
 def test_a_long_cell_is_named(monkeypatch, request, size, message):
     limit = csv.field_size_limit()
     request.addfinalizer(lambda: csv.field_size_limit(limit))

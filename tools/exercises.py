@@ -15,16 +15,21 @@ SOLUTION = "#| code-fold: true\n#| code-summary: Solution\n"
 CHECK = "#| code-fold: true\n#| code-summary: Check\n"
 
 
+def names(code: ast.AST, use: type[ast.expr_context]) -> list[str]:
+    """Return the names that some code reads (`ast.Load`) or sets (`ast.Store`)."""
+    return [n.id for n in ast.walk(code) if isinstance(n, ast.Name) and isinstance(n.ctx, use)]
+
+
 def blanks(solution: str, check: str) -> str:
     """Return the cell that a student starts from."""
-    read = {node.id for node in ast.walk(ast.parse(check)) if isinstance(node, ast.Name)}
+    read = names(ast.parse(check), ast.Load)
     lines = []
     for statement in ast.parse(solution).body:
         if isinstance(statement, ast.FunctionDef) and statement.name in read:
             lines.append(f"def {statement.name}({ast.unparse(statement.args)}):\n    ...")
         elif isinstance(statement, ast.Assign):
-            names = (node for target in statement.targets for node in ast.walk(target))
-            lines += [f"{n.id} = ..." for n in names if isinstance(n, ast.Name) and n.id in read]
+            stored = (name for target in statement.targets for name in names(target, ast.Store))
+            lines += [f"{name} = ..." for name in stored if name in read]
     return "\n".join(["# Your answer", *dict.fromkeys(lines)])
 
 

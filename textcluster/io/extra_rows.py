@@ -62,8 +62,9 @@ def count_subheaders(rows: Grid) -> int:
 TAIL = 50  # Rows to look at
 _TOTAL = re.compile(r"(?i)((grand|sub) ?)?(totals?|sum|summe|gesamt|totale|totaal)\W*[\d.,]*\W*")
 _FOOTER = re.compile(
-    r"(?i)(report )?(generated|exported|printed|downloaded)( (on|by|at|from)\b|:| \d)"
-    r"|page \d+ of \d+$|copyright\b|©|confidential\b|source:|applied filters:"
+    r"(?i)(report )?((generated|exported) (by|from)\b|(generated|exported|printed|downloaded)"
+    r"( on| at|:)? (\w{3,9},? )?\d)|page \d+ of \d+$|(copyright )?(©|\(c\))|copyright \d{4}"
+    r"|confidential\W*$|confidential information - do not|source:|applied filters:"
 )
 
 
