@@ -14,6 +14,11 @@ PAGES = sorted(
     for path in SITE.rglob("*.html")
     if "quarto-document-content" in path.read_text("utf-8")  # The others only redirect
 )
+NBS = SITE.with_name("nbs")
+LESSONS = {  # By the page's address, which has no number
+    path.with_name(f"{path.stem[4:]}.html").as_posix(): path.as_posix()
+    for path in (each.relative_to(NBS) for each in NBS.rglob("[0-9]*.ipynb"))
+}
 FACTS = """
 const resources = performance.getEntriesByType("resource");
 return {
@@ -51,21 +56,20 @@ def visit(tmp_path_factory):
 
 
 def test_the_site_is_built():
-    assert len(PAGES) > 100
+    assert set(PAGES) > set(LESSONS) > {"neural/pairs.html"}
 
 
 @pytest.mark.parametrize("address", PAGES)
 def test_a_page_fits_a_phone_and_needs_no_other_host(visit, address):
     page = visit(address)
     assert page.run(FACTS) == {"elsewhere": [], "missing": [], "overflow": 0, "undescribed": []}
-    if Path(address).name[0].isdigit():
-        notebook = f"nbs/{address.removesuffix('.html')}.ipynb"
-        assert notebook in page.text(".how-to-run")
+    if address in LESSONS:
+        assert f"nbs/{LESSONS[address]}" in page.text(".how-to-run")
 
 
 @pytest.mark.parametrize(
     ("words", "address"),
-    [("KXiSearch", "reference"), ("Hungarian", "104_evaluation"), ("ensemble", "ensemble")],
+    [("KXiSearch", "reference"), ("Hungarian", "evaluation"), ("ensemble", "ensemble")],
 )
 def test_search(visit, words, address):
     page = visit("index.html")

@@ -67,7 +67,7 @@ def run_cells(sources, folder):
                     return f"This check passes with no answer:\n{after}"
             result = shell.run_cell(source)
             if not result.success:
-                return f"{result.error_before_exec or result.error_in_exec!r} in\n{source}"
+                return f"{result.error_before_exec or result.error_in_exec!r} in\n{source[:300]}"
     finally:
         plt.close("all")
     return None

@@ -66,7 +66,7 @@ def test_a_rare_seed_stays_small():
     with pytest.warns(UserWarning, match="Few texts are like the seed 'Parking'"):
         model = TextClusterer(8, seeds={"Parking": "parking"}).fit(texts)
     names = model.assign(texts)["cluster_name"]
-    assert names[0] == "Parking" and (names[2:] == "Parking").sum() == 0
+    assert names.index[names == "Parking"].tolist() == [0, 1]
 
 
 def test_a_move_in_a_source_larger_than_its_sample():

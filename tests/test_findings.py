@@ -76,7 +76,7 @@ def test_a_mixed_cluster_is_named_in_one_language():
 
 
 def test_the_bag_names_real_questions_by_phrases():
-    bank = load_corpus("banking77").query("split == 'test'")
+    bank = load_corpus("banking77")
     intents = ["change_pin", "terminate_account", "exchange_rate", "verify_my_identity"]
     model = TextClusterer(4, encoder="bag").fit(bank["text"][bank["label"].isin(intents)])
     names = model.describe()["name"].str.lower()

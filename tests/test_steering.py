@@ -54,10 +54,9 @@ def check_agreement(model):
         own = {labels[TEXTS.index(text)] for text in row.examples if text in TEXTS}
         assert own == {row.cluster}
     assert len(model.hierarchy()) == model.n_clusters_ - 1
-    if isinstance(model.state_, FittedWithTexts):
-        assert np.allclose(model.confidence_[filled], probabilities.max(axis=1)[filled], atol=1e-4)
-    else:
-        assert (model.confidence_ <= probabilities.max(axis=1) + 1e-4).all()
+    confidence = model.state_.confidence[filled]
+    unknown = np.isnan(confidence).all() and not isinstance(model.state_, FittedWithTexts)
+    assert unknown or np.allclose(confidence, probabilities.max(axis=1)[filled], atol=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(3))

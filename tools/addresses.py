@@ -29,7 +29,7 @@ def with_install_line(first_cell: str, address: str) -> str:
 def with_clone_line(cell: str, address: str) -> str:
     """Return a cell of the front page, with the line that clones the repository, or without."""
     line = f"git clone {address} textcluster && cd textcluster\n" if address else ""
-    return re.sub(r"(?m)^(git clone .*\n)?(?=make demo )", line, cell)
+    return re.sub(r"(?m)^(git clone .*\n)?(?=make demo )", line, cell, count=1)
 
 
 def how_to_run(lesson: Path, address: str) -> str:

@@ -64,10 +64,15 @@ def absolute(name: str) -> str:
     return str(Path(name).resolve()) if Path(name).is_dir() else name
 
 
+def _load(name: str, device: str, int8: bool) -> Any:
+    # Always by the same arguments, since `load_pretrained` knows a model again by them
+    return load_pretrained(name, device, None, True) if int8 else load_pretrained(name, device)
+
+
 def pin_encoder(name: str, device: str = "cpu", given: Any = None) -> tuple[Any, Pin]:
     """Return the model of this name, unless it is `given`, and its pin."""
     int8 = given is None and device == "cpu" and name in QUANTISED
-    model = load_pretrained(name, device, None, int8) if given is None else given
+    model = _load(name, device, int8) if given is None else given
     revision = model.revision if int8 else cached_revision(full_name(name), "config.json")
     prompt = prompt_for(name, model)
     return model, Pin(revision, int8, prompt, take_fingerprint(model, prompt))
@@ -99,10 +104,13 @@ def open_pinned(name: str, pin: Pin, device: str = "cpu") -> Any:
     device = "cpu" if pin.int8 else device
     is_newest = pin.revision == cached_revision(full_name(name), "config.json")
     try:
-        model = load_pretrained(name, device, None if is_newest else pin.revision, pin.int8)
+        if is_newest or pin.revision is None:
+            model = _load(name, device, pin.int8)
+        else:
+            model = load_pretrained(name, device, pin.revision, pin.int8)
     except OSError:
         if is_newest or pin.revision is None:
             raise
-        model = load_pretrained(name, device, None, pin.int8)
+        model = _load(name, device, pin.int8)
     check_encoder(model, name, pin)
     return model

@@ -68,7 +68,7 @@ def encoder_for(
     if name == LABSE:
         settings.say(f"Loading {LABSE}, which is a download of 1.9 GB the first time.")
         try:
-            load_pretrained(name, settings.device, None, False)
+            load_pretrained(name, settings.device)
         except OSError:  # The fit will warn that the other does not know the language
             return MULTILINGUAL, f"Using {MULTILINGUAL}, since {LABSE} could not be loaded."
     return name, reason

@@ -11,6 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
@@ -187,8 +188,15 @@ def _is_often_said(unguided: FittedWithTexts, phrases: Sequence[str]) -> bool:
     return n_texts >= MIN_SEED_USE * len(some) / len(unguided.clusters)
 
 
+def _says(unguided: FittedWithTexts, phrases: Sequence[str]) -> NDArray[np.bool_]:
+    """Return whether each text holds all the words of one of the phrases."""
+    keys = list(filter(None, map(name_key, phrases)))
+    texts = (name_key(text[:2000]) for text in unguided.training.cleaned)
+    return np.array([any(key <= words for key in keys) for words in texts], bool)
+
+
 def rare_seeds(unguided: FittedWithTexts, anchors: Anchors, seeds: dict[str, list[str]]) -> Anchors:
-    """Return the vectors of each rare seed, with those of the closest texts."""
+    """Return the vectors of each rare seed, with those of the texts that are close or say it."""
     vectors = unguided.training.vectors
     rare = {}
     for name, phrases in seeds.items():
@@ -196,8 +204,8 @@ def rare_seeds(unguided: FittedWithTexts, anchors: Anchors, seeds: dict[str, lis
         with_mean = np.vstack([own, unit(own.sum(axis=0, keepdims=True))])
         is_near = (centres(unguided) @ with_mean.T).max() >= MIN_SEED_COSINE
         if not (is_near or _is_often_said(unguided, phrases)):
-            close = vectors[(vectors @ own.T).max(axis=1) > MIN_SEED_COSINE]
-            rare[name] = np.vstack([own, close])
+            close = (vectors @ own.T).max(axis=1) > MIN_SEED_COSINE
+            rare[name] = np.vstack([own, vectors[close | _says(unguided, phrases)]])
     return rare
 
 
