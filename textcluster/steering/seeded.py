@@ -205,7 +205,9 @@ def rare_seeds(unguided: FittedWithTexts, anchors: Anchors, seeds: dict[str, lis
         is_near = (centres(unguided) @ with_mean.T).max() >= MIN_SEED_COSINE
         if not (is_near or _is_often_said(unguided, phrases)):
             close = (vectors @ own.T).max(axis=1) > MIN_SEED_COSINE
-            rare[name] = np.vstack([own, vectors[close | _says(unguided, phrases)]])
+            # These are taught their propagated label too, so they must outweigh it
+            said = np.repeat(vectors[_says(unguided, phrases)], ANCHOR_WEIGHT, axis=0)
+            rare[name] = np.vstack([own, vectors[close], said])
     return rare
 
 
