@@ -86,7 +86,7 @@ def plot_metrics(
     for ax, name in zip(axes, names, strict=True):
         ax.plot(shown[name].to_numpy(), range(len(shown)), "o", markersize=4)
         ax.set(xlabel=name, xmargin=0.1)
-        ax.locator_params(axis="x", nbins=2)  # A panel is too narrow for more
+        ax.tick_params(axis="x", labelrotation=90)  # A panel is too narrow for them to lie flat
         ax.grid(axis="y", color="0.92")
     axes[0].set_yticks(range(len(shown)), [_describe(*model) for model in shown.iterrows()])
     axes[0].invert_yaxis()
