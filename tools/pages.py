@@ -60,7 +60,7 @@ def old_addresses(lesson: Path) -> list[str]:
 
 
 class LessonHeader(Processor):
-    """Put a lesson's number before its title, say how to run it, and have old addresses lead to it."""
+    """Number a lesson's title, say how to run it, and have its old addresses lead to it."""
 
     def end(self) -> None:
         path = Path(self.nb.path_)
