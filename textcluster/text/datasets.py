@@ -106,7 +106,7 @@ def download(
     path = Path(pooch.os_cache("textcluster"), name)
     if path.exists() and not is_whole(path):
         path.unlink()
-    pooch.retrieve(url, sha256, name, path.parent, progressbar=progressbar)
+    path = Path(pooch.retrieve(url, sha256, name, path.parent, progressbar=progressbar))
     if not is_whole(path):
         path.unlink()
         raise OSError(f"What came from {url} is cut short, or is not that file.")
