@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from ..core.arrays import Indices, one_hot, unit
 from .assignment import Assigned, assign
-from .encoding import Encoded, Encoding
+from .encoding import BagEncoding, Encoded, Encoding
 from textcluster.model.state import (
     AnyFitted,
     Fitted,
@@ -28,8 +28,8 @@ from ..text.distinct import DistinctTexts, distinct_texts
 from ..text.streaming import LargeSource
 
 # %% auto #0
-__all__ = ['MIN_AGREEMENT', 'number_by_size', 'label_texts', 'as_training', 'make_rule', 'relabel', 'attach_texts', 'recounted',
-           'are_same_rows', 'check_same_rows', 'with_texts']
+__all__ = ['MIN_AGREEMENT', 'MIN_AGREEMENT_IN_INT8', 'number_by_size', 'label_texts', 'as_training', 'make_rule', 'relabel',
+           'attach_texts', 'recounted', 'are_same_rows', 'check_same_rows', 'with_texts']
 
 # %% ../../nbs/model/320_labelling.ipynb #8958caaf
 def number_by_size(
@@ -101,12 +101,16 @@ def recounted(fitted: AnyFitted) -> AnyFitted:
     return replace(fitted, clusters=fitted.clusters.assign(size=sizes.to_numpy()))
 
 
-MIN_AGREEMENT = 0.95  # Of the labels. On another device a few near-ties may fall the other way
+MIN_AGREEMENT = 0.99  # Of the labels. On another device a few near-ties may fall the other way
+MIN_AGREEMENT_IN_INT8 = 0.95  # There, another processor's rounding is magnified
 
 
 def are_same_rows(fitted: Fitted, labels: Indices) -> bool:
     """Return whether the rows that got these labels can be those of the fit."""
-    return len(labels) == len(fitted.labels) and np.mean(labels == fitted.labels) >= MIN_AGREEMENT
+    encoding = fitted.rule.encoding
+    in_integers = isinstance(encoding, BagEncoding) and encoding.pin.int8
+    least = MIN_AGREEMENT_IN_INT8 if in_integers else MIN_AGREEMENT
+    return len(labels) == len(fitted.labels) and np.mean(labels == fitted.labels) >= least
 
 
 def check_same_rows(fitted: Fitted, labels: Indices) -> None:
