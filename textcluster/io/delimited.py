@@ -285,12 +285,14 @@ def with_comma(cell: object) -> object:
 
 def has_decimal_commas(rows: Iterable[Sequence[str]], delimiter: str) -> bool:
     """Return whether more numbers have a decimal comma than a point."""
+    if delimiter == ",":
+        return False
     cells = [cell.strip(" €%") for row in rows for cell in row]
     # Only a file with semicolons comes from where 1,500 is not fifteen hundred
     fraction = r"\d+" if delimiter == ";" else r"(\d\d?|\d{4,})"
     commas = sum(bool(regex.fullmatch(rf"-?\d[\d. ]*,{fraction}", cell)) for cell in cells)
     points = sum(bool(regex.fullmatch(r"-?\d[\d,]*\.(\d\d?|\d{4,})", cell)) for cell in cells)
-    return delimiter != "," and commas > points
+    return commas > points
 
 
 def write_rows(

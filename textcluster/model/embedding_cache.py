@@ -21,7 +21,7 @@ from platformdirs import user_cache_path
 
 from .. import __version__
 from ..core.arrays import Vectors
-from .pins import PROBE
+from .pins import take_fingerprint
 from .pretrained import embed, has_bfloat16
 from .quantised import QuantisedEncoder
 
@@ -48,10 +48,10 @@ def size_limit() -> float:
 
 def entry_name(model: Any, texts: Sequence[str], prompt: str = "") -> str:
     """Return a name that depends on all that the vectors depend on."""
-    facts = [__version__, model.max_seq_length, prompt]
+    facts = [__version__, model.max_seq_length, prompt, take_fingerprint(model)]
     if not isinstance(model, QuantisedEncoder):
         facts += [has_bfloat16(model.device), torch.get_num_threads()]
-    key = sha256(embed(model, [PROBE], exact=True).tobytes() + repr(facts).encode())
+    key = sha256(repr(facts).encode())
     key.update(json.dumps(list(texts)).encode())
     return f"{key.hexdigest()}.vectors"
 

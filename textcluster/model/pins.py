@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -23,7 +24,6 @@ from textcluster.model.pretrained import (
     full_name,
     load_pretrained,
 )
-from .quantised import QuantisedEncoder
 
 # %% auto #0
 __all__ = ['PROBE', 'QUANTISED', 'FLOAT_TOLERANCE', 'INT8_TOLERANCE', 'Pin', 'prompt_for', 'take_fingerprint', 'absolute',
@@ -88,8 +88,7 @@ def check_encoder(model: Any, name: str, pin: Pin) -> None:
     if not pin.fingerprint:
         return
     vector = np.array(take_fingerprint(model, pin.prompt))
-    in_integers = pin.int8 or isinstance(model, QuantisedEncoder)
-    tolerance = INT8_TOLERANCE if in_integers else FLOAT_TOLERANCE
+    tolerance = INT8_TOLERANCE if pin.int8 else FLOAT_TOLERANCE
     if len(vector) != len(pin.fingerprint) or np.linalg.norm(vector - pin.fingerprint) > tolerance:
         raise ValueError(
             f"The encoder {name!r} is not the one that this model was fitted with: it gives other "
@@ -102,15 +101,11 @@ def check_encoder(model: Any, name: str, pin: Pin) -> None:
 def open_pinned(name: str, pin: Pin, device: str = "cpu") -> Any:
     """Return the encoder of a fitted model."""
     device = "cpu" if pin.int8 else device
-    is_newest = pin.revision == cached_revision(full_name(name), "config.json")
-    try:
-        if is_newest or pin.revision is None:
-            model = _load(name, device, pin.int8)
-        else:
+    model = None
+    if pin.revision not in (None, cached_revision(full_name(name), "config.json")):
+        with suppress(OSError):
             model = load_pretrained(name, device, pin.revision, pin.int8)
-    except OSError:
-        if is_newest or pin.revision is None:
-            raise
+    if model is None:
         model = _load(name, device, pin.int8)
     check_encoder(model, name, pin)
     return model

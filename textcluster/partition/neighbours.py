@@ -37,18 +37,16 @@ def neighbour_graph(
     count = max(1, int(min(tuning.n_neighbours, np.sqrt(n) / 2, n / n_clusters / 2)))
     nearest = np.empty((n, count), np.int64)
     width = max(count, ceil(n / _FOLD))
-    cosines = torch.full(
-        (_BLOCK, _FOLD * width), -3.0, device=device
-    )  # The padding loses to every text
+    # The padding loses to every text
+    cosines = torch.full((_BLOCK, _FOLD * width), -3.0, device=device)
+    offsets = width * torch.arange(_FOLD, device=device)[:, None]
     for start in range(0, n, _BLOCK):
         block = cosines[: min(_BLOCK, n - start)]
         with full_precision(device):
             torch.mm(points[start : start + _BLOCK], points.T, out=block[:, :n])
         block.diagonal(start).fill_(-2)  # A text is not its own neighbour
         columns = block.view(-1, _FOLD, width).amax(dim=1).topk(count).indices
-        shortlist = (
-            columns[:, None] + width * torch.arange(_FOLD, device=device)[:, None]
-        ).flatten(1)
+        shortlist = (columns[:, None] + offsets).flatten(1)
         best = block.gather(1, shortlist).topk(count).indices
         nearest[start : start + _BLOCK] = shortlist.gather(1, best).cpu().numpy()
     entries = np.ones(n * count, np.float32), nearest.ravel(), np.arange(n + 1) * count
