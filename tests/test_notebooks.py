@@ -12,7 +12,7 @@ from execnb.shell import CaptureShell
 from fastcore.nbio import read_nb
 
 from tools import addresses
-from tools.exercises import CHECK, SOLUTION, write_student_copy
+from tools.exercises import CHECK, SOLUTION, students_check, write_student_copy
 
 NBS = Path(__file__).parents[1] / "nbs"
 NOTEBOOKS = sorted(path for path in NBS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
@@ -65,17 +65,33 @@ def test_the_students_copy(tmp_path):
     write_student_copy(tmp_path / "copy")
     for path in LESSONS:
         before, after = (
-            ["".join(cell["source"]) for cell in json.loads(file.read_bytes())["cells"]]
+            {cell["id"]: "".join(cell["source"]) for cell in json.loads(file.read_bytes())["cells"]}
             for file in (path, tmp_path / "copy" / "nbs" / path.relative_to(NBS))
         )
-        for old, new in zip(before, after, strict=True):
+        for key, old in before.items():
+            new = after[key]
             if old.startswith(SOLUTION):
                 assert new.startswith("# Your answer\n")
                 assert all(line.endswith(("...", ":")) for line in new.splitlines()[1:])
+            elif old.startswith(CHECK):
+                assert old.removeprefix(CHECK) in new
+            elif "#| fig-cap: " in old:
+                caption = after[f"{key}-caption"].removeprefix("> ")
+                assert new == old.replace(f"#| fig-cap: {caption}\n", "") != old
             else:
-                assert new.endswith(old.removeprefix(CHECK))
+                assert new == old
     with pytest.raises(FileExistsError):
         write_student_copy(tmp_path / "copy")
+
+
+def test_a_students_check_says_how_it_went(capsys):
+    check = students_check(f"{CHECK}assert total == 4, 'Count again.'", "total = ...")
+    for total, message in [(..., "Write your answer"), (5, "Count again")]:
+        with pytest.raises(AssertionError, match=message):
+            exec(check, {"total": total})
+    assert not capsys.readouterr().out
+    exec(check, {"total": 4})
+    assert capsys.readouterr().out == "Right!\n"
 
 
 def test_one_address_reaches_every_line():

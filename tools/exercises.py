@@ -1,18 +1,23 @@
 """Exercises, and the student's copy of the course: python -m tools.exercises FOLDER
 
 An exercise is a question, a solution and a check. In the student's copy the solution gives way to
-a blank for each name that the check reads, and the check is collapsed.
+a blank for each name that the check reads, and the check is collapsed. Captions, which only the
+site would show, become text under their pictures.
 """
 
 import ast
 import json
+import re
 import shutil
 import sys
 from pathlib import Path
+from typing import Any
 
 NBS = Path(__file__).parents[1] / "nbs"
 SOLUTION = "#| code-fold: true\n#| code-summary: Solution\n"
 CHECK = "#| code-fold: true\n#| code-summary: Check\n"
+CAPTION = re.compile(r"(?m)^#\| fig-cap: (.*)\n")
+UNANSWERED = '"Write your answer in the cell above, and run it."'
 
 
 def names(code: ast.AST, use: type[ast.expr_context]) -> list[str]:
@@ -26,11 +31,32 @@ def blanks(solution: str, check: str) -> str:
     lines = []
     for statement in ast.parse(solution).body:
         if isinstance(statement, ast.FunctionDef) and statement.name in read:
-            lines.append(f"def {statement.name}({ast.unparse(statement.args)}):\n    ...")
+            lines.append(f"def {statement.name}({ast.unparse(statement.args)}):\n    return ...")
         elif isinstance(statement, ast.Assign):
             stored = (name for target in statement.targets for name in names(target, ast.Store))
             lines += [f"{name} = ..." for name in stored if name in read]
     return "\n".join(["# Your answer", *dict.fromkeys(lines)])
+
+
+def students_check(check: str, blank: str) -> str:
+    """Return a check that also says when there is no answer yet, and when it is right."""
+    lines = ["# Check: run this cell to test your answer"]
+    for name in names(ast.parse(blank), ast.Store):
+        lines.append(f"assert {name} is not ..., {UNANSWERED}")
+    return "\n".join([*lines, check.removeprefix(CHECK), 'print("Right!")'])
+
+
+def with_captions(cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Return the cells, with each caption in a cell of its own."""
+    shown = []
+    for cell in cells:
+        shown.append(cell)
+        source = "".join(cell["source"])
+        if cell["cell_type"] == "code" and (caption := CAPTION.search(source)):
+            cell["source"] = CAPTION.sub("", source)
+            text = {"cell_type": "markdown", "metadata": {}, "source": f"> {caption[1]}"}
+            shown.append(text | {"id": f"{cell['id']}-caption"})
+    return shown
 
 
 def remove_solutions(file: Path) -> None:
@@ -40,10 +66,11 @@ def remove_solutions(file: Path) -> None:
     for cell, after in zip(cells, [*cells[1:], cells[0]], strict=True):
         source, check = ("".join(each["source"]) for each in (cell, after))
         if source.startswith(SOLUTION):
-            cell.update(source=blanks(source, check), outputs=[])
-            title = "# Check: run this cell to test your answer\n"
-            after.update(source=check.replace(CHECK, title), outputs=[])
+            blank = blanks(source, check)
+            cell.update(source=blank, outputs=[])
+            after.update(source=students_check(check, blank), outputs=[])
             after["metadata"]["jupyter"] = {"source_hidden": True}
+    notebook["cells"] = with_captions(cells)
     file.write_text(json.dumps(notebook, indent=1, ensure_ascii=False), "utf-8")
 
 
