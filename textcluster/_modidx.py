@@ -1472,6 +1472,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                    'textcluster/steering/dates.py'),
                                             'textcluster.steering.dates._read_cell': ( 'steering/dates.html#_read_cell',
                                                                                        'textcluster/steering/dates.py'),
+                                            'textcluster.steering.dates._read_iso': ( 'steering/dates.html#_read_iso',
+                                                                                      'textcluster/steering/dates.py'),
                                             'textcluster.steering.dates._zone': ( 'steering/dates.html#_zone',
                                                                                   'textcluster/steering/dates.py'),
                                             'textcluster.steering.dates.check_date_format': ( 'steering/dates.html#check_date_format',

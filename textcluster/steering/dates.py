@@ -124,18 +124,33 @@ def _zone(name: str | None) -> tzinfo:
         raise ValueError(f"There is no time zone {name!r}. Name one like Europe/Berlin.") from error
 
 
+_ISO = r"\d{4}-\d\d-\d\d([T ][\d:.]+)?"
+_ISO_WITH_ZONE = r"\d{4}-\d\d-\d\d[T ]\d\d:[\d:.]+(Z|[+-]\d\d:?\d\d)"
+
+
+def _read_iso(filled: pd.Series, zone: tzinfo) -> pd.Series:
+    """Return the dates that are written like 2025-12-31, with or without a time and its zone."""
+    local, zoned = (
+        filled[filled.str.fullmatch(form).astype(bool)] for form in (_ISO, _ISO_WITH_ZONE)
+    )
+    local = pd.to_datetime(local, format="ISO8601", errors="coerce")
+    zoned = pd.to_datetime(zoned, format="ISO8601", errors="coerce", utc=True)
+    zoned = zoned[zoned.dt.year.between(1000, 3000)]  # A shift could push year 9999 over the edge
+    zoned = zoned.dt.tz_convert(zone).dt.tz_localize(None)
+    return pd.concat([local.astype("M8[us]"), zoned.astype("M8[us]")]).dropna()
+
+
 def _parse(filled: pd.Series, form: str | None, zone: tzinfo) -> pd.Series:
     """Return the date in each cell, or NaT."""
     # pandas is a hundred times as fast on the commonest form, which a workbook's dates have too
-    is_iso = filled.str.fullmatch(r"\d{4}-\d\d-\d\d([T ][\d:.]+)?").astype(bool)
-    is_iso &= not (form and form.startswith("%Y-%d"))
-    iso = pd.to_datetime(filled[is_iso], format="ISO8601", errors="coerce").dropna()
+    is_day_before_month = form and form.startswith("%Y-%d")
+    iso = _read_iso(filled.iloc[:0] if is_day_before_month else filled, zone)
     rest = filled.drop(iso.index)
     distinct = rest.drop_duplicates()
     day_first = not form and is_day_first(distinct)
     found = {cell: _read_cell(cell, form, day_first, zone) for cell in distinct}
     others = pd.Series(np.array([found[cell] for cell in rest], "M8[us]"), rest.index)
-    return pd.concat([iso.astype("M8[us]"), others]).sort_index()
+    return pd.concat([iso, others]).sort_index()
 
 
 def read_dates(
