@@ -139,6 +139,7 @@ def mean_table(
     p = fisher(above, count, (answers > answers.mean()).sum(), len(answers))
     too_small = count < MIN_COUNT
     reach = error * student.ppf((1 + LEVEL) / 2, count - 1)
+    passes = holm(np.where(too_small | names.index.isin(non_answers), np.nan, p))
     return pd.DataFrame(
         {
             "cluster": names.index,
@@ -147,7 +148,7 @@ def mean_table(
             "mean": mean,
             "low": mean - reach,
             "high": mean + reach,
-            "significant": holm(np.where(too_small | names.index.isin(non_answers), np.nan, p)),
+            "significant": passes & (abs(mean - answers.mean()) > reach),
             "overall": answers.mean(),
             "too_small": too_small,
         }

@@ -22,7 +22,7 @@ __all__ = ['neighbour_graph', 'smooth', 'mixing_matrix']
 # %% ../../nbs/partition/202_neighbours.ipynb #5c6d662e
 _BLOCK = 256  # Texts whose cosines are held at once
 
-_FOLD = 32  # Cosines to a column
+_FOLD = 32  # Cosines to a pile, which is a column of the folded block
 
 
 def neighbour_graph(
