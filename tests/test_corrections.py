@@ -43,6 +43,22 @@ def test_a_move_survives_edits_saving_and_a_warm_start(model, tmp_path):
     assert later.assign(TEXTS[rows[0] :][:1], themes=True)["theme_name"][0] == "Kept"
 
 
+def test_new_phrases_for_an_old_name_are_heard_on_the_same_texts(tmp_path):
+    texts = load_docstrings()["text"][::3].tolist()
+    seeds = {"Mine": ["probability distribution of a random variable"]}
+    old = TextClusterer(8, encoder="bag", seeds=seeds).fit(texts)
+    old.save(tmp_path / "model")
+    again = TextClusterer(encoder="bag", seeds=seeds)
+    again.fit(texts, start_from=TextClusterer.load(tmp_path / "model"))
+    assert again.labels_.tolist() == old.labels_.tolist()
+
+    names = old.assign(texts)["cluster_name"]
+    strays = np.array(texts)[names == names[names != "Mine"].mode()[0]][:30].tolist()
+    new = TextClusterer(encoder="bag", seeds={"Mine": strays}).fit(texts, start_from=old)
+    assert new.labels_.tolist() != old.labels_.tolist()
+    assert (new.assign(strays)["cluster_name"] == "Mine").any()
+
+
 def test_recoded_rows_stay_and_no_other_moves():
     texts = load_docstrings()["text"][::3].tolist()
     old = TextClusterer(8, encoder="bag").fit(texts)

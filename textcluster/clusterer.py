@@ -205,7 +205,9 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         check_order(self._fitted.index_hashes if rows is None else index_hashes(rows), **columns)
 
     def _reads_like(self, other: TextClusterer) -> bool:
-        """Return whether each setting of the encoder is the other model's, or the default."""
+        """Return whether the seeds and the encoder's settings are the other's, or the default."""
+        if self.seeds and read_seeds(self.seeds) != read_seeds(other.seeds):
+            return False
         own, theirs, default = (each._settings() for each in (self, other, TextClusterer()))
         names = "encoder tuning pairs preset word_vectors bag_weight stop_words clean".split()
         return all(getattr(own, n) in (getattr(theirs, n), getattr(default, n)) for n in names)

@@ -1,7 +1,7 @@
-"""Race on short texts in wall time, and write benchmarks/results/short_texts.json.
+"""Race BERTopic and a plain script in wall time, and write benchmarks/results/wall_time.json.
 
-Install with `pip install -e ".[peers]"`, and run `python -m benchmarks.short_texts` on an idle
-machine, with the models downloaded. It takes about seven minutes. Every run is a fresh process.
+Install with `pip install -e ".[peers]"`, and run `python -m benchmarks.wall_time` on an idle
+machine, with the models downloaded. It takes about half an hour. Every run is a fresh process.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from textcluster import load_corpus
 from textcluster.model.pretrained import ENGLISH
 
-RESULTS = Path(__file__).parent / "results" / "short_texts.json"
+RESULTS = Path(__file__).parent / "results" / "wall_time.json"
 READ = "import sys, time, pandas as pd; texts = pd.read_csv(sys.argv[1])['text'].tolist()"
 SCRIPT = f"""{READ}
 from sentence_transformers import SentenceTransformer
@@ -68,6 +68,10 @@ if __name__ == "__main__":
         figures = {
             "4,000 tickets": {name: median(turn[name] for turn in turns) for name in turns[0]},
             "banking77": {name: texts_to_labels(file, *code) for name, code in FITS.items()},
+        }
+        load_corpus("newsgroups")[["text"]].to_csv(file, index=False)
+        figures["newsgroups"] = {
+            name: texts_to_labels(file, *FITS[name]) for name in ("BERTopic", "balanced")
         }
     print(figures)
     RESULTS.write_text(json.dumps(figures, indent=1) + "\n")
