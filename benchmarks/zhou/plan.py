@@ -66,6 +66,8 @@ def plan(longer: int = 1) -> Iterator[Run]:
             yield network("claims", f"{method}, merged", "20 classes", 1, softmax=2, **changes)
     yield network("ablation", "cnn", "20 classes", 1, encoder="cnn")
     yield network("ablation", "ranking loss", "20 classes", 1, loss="ranking")
+    for task in LABELLED:
+        yield network("ablation", "a fifth for positives", task, 3, positive=0.2)
 
     for task, steps in PAPER_STEPS.items():
         watch = {"watch": WATCH.get(task), "looks": 30 if task == "imdb" else 10}
