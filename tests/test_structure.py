@@ -121,6 +121,7 @@ from textcluster.text.samples import make_texts
 
 make_texts().to_csv("posts.csv")
 assert main("fit posts.csv --encoder bag --clusters 3 --quiet".split()) == 0
+assert {{"onnx", "transformers"}}.isdisjoint(sys.modules)
 for call in [lambda: ClusterExplorer(None), lambda: KXiExplorer(None), load_psych_embeddings]:
     try:
         call()

@@ -16,7 +16,6 @@ import safetensors.numpy
 import torch
 from fastcore.basics import chunked
 from numpy.typing import ArrayLike, NDArray
-from onnx import TensorProto, helper, numpy_helper
 from tokenizers import Tokenizer
 from tqdm.auto import tqdm
 
@@ -51,6 +50,8 @@ class Graph:
 
     def add(self, operation: str, *inputs: str | ArrayLike, **attributes: Any) -> str:
         """Add an operation on names or arrays, and return the name of its result."""
+        from onnx import helper, numpy_helper  # Slow to import, and a fit with the bag needs none
+
         names = []
         for each in inputs:
             if not isinstance(each, str):
@@ -88,6 +89,8 @@ _MPNET_NAMES = ["attn.q", "attn.k", "attn.v", "attn.o", "LayerNorm"]
 
 def transformer(weights: Mapping[str, Vectors], config: Mapping[str, Any]) -> bytes:
     """Return the graph from the vectors of `words` and `places` to those of tokens in context."""
+    from onnx import TensorProto, helper
+
     graph = Graph(weights)
     is_mpnet = config["model_type"] == "mpnet"
     epsilon = config["layer_norm_eps"]
