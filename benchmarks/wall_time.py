@@ -65,6 +65,8 @@ if __name__ == "__main__":
         tickets.sample(4000, random_state=0).to_csv(file, index=False)
         turns = [whole_processes(file, Path(scratch, str(turn))) for turn in range(3)]
         tickets.to_csv(file, index=False)
+        for code in FITS.values():  # Both sides compile on first use, which must not be timed
+            texts_to_labels(file, *code)
         figures = {
             "4,000 tickets": {name: median(turn[name] for turn in turns) for name in turns[0]},
             "banking77": {name: texts_to_labels(file, *code) for name, code in FITS.items()},
