@@ -12,7 +12,7 @@ from execnb.shell import CaptureShell
 from fastcore.nbio import read_nb
 
 from tools import addresses
-from tools.exercises import CHECK, SOLUTION, students_check, write_student_copy
+from tools.exercises import CHECK, SOLUTION, UNWRITTEN, students_check, write_student_copy
 
 NBS = Path(__file__).parents[1] / "nbs"
 NOTEBOOKS = sorted(path for path in NBS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
@@ -72,7 +72,7 @@ def test_the_students_copy(tmp_path):
             new = after[key]
             if old.startswith(SOLUTION):
                 assert new.startswith("# Your answer\n")
-                assert all(line.endswith(("...", ":")) for line in new.splitlines()[1:])
+                assert all(line.endswith(("...", ":", UNWRITTEN)) for line in new.splitlines()[1:])
             elif old.startswith(CHECK):
                 assert old.removeprefix(CHECK) in new
             elif "#| fig-cap: " in old:

@@ -18,6 +18,7 @@ SOLUTION = "#| code-fold: true\n#| code-summary: Solution\n"
 CHECK = "#| code-fold: true\n#| code-summary: Check\n"
 CAPTION = re.compile(r"(?m)^#\| fig-cap: (.*)\n")
 UNANSWERED = '"Write your answer in the cell above, and run it."'
+UNWRITTEN = 'raise NotImplementedError("Write your answer in place of this line.")'
 
 
 def names(code: ast.AST, use: type[ast.expr_context]) -> list[str]:
@@ -67,7 +68,7 @@ def remove_solutions(file: Path) -> None:
         source, check = ("".join(each["source"]) for each in (cell, after))
         if source.startswith(SOLUTION):
             blank = blanks(source, check)
-            cell.update(source=blank, outputs=[])
+            cell.update(source=blank.replace("return ...", UNWRITTEN), outputs=[])
             after.update(source=students_check(check, blank), outputs=[])
             after["metadata"]["jupyter"] = {"source_hidden": True}
     notebook["cells"] = with_captions(cells)
