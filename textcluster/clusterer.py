@@ -185,7 +185,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
             known = None if known is None else as_texts(known)
             ignored = read_ignored(ignore, len(distinct.rows))
             settings.claim(distinct, self.n_clusters, ignored)
-            alike = start_from is not None and self._reads_like(start_from)
+            alike = start_from is not None and self._has_settings_of(start_from)
             fitted = self._fit_distinct(
                 distinct, settings, old, known, ignored=ignored, alike=alike
             )
@@ -204,7 +204,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         """Refuse a column in another order than `rows`, or than the fit's texts if that is None."""
         check_order(self._fitted.index_hashes if rows is None else index_hashes(rows), **columns)
 
-    def _reads_like(self, other: TextClusterer) -> bool:
+    def _has_settings_of(self, other: TextClusterer) -> bool:
         """Return whether the seeds and the encoder's settings are the other's, or the default."""
         if self.seeds and read_seeds(self.seeds) != read_seeds(other.seeds):
             return False

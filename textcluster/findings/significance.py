@@ -129,14 +129,15 @@ def mean_table(
     if len(values) != len(labels):
         raise ValueError(f"There are {len(labels):,} rows but {len(values):,} numbers.")
     answers = values[~np.isin(labels, [-1, *non_answers])].dropna()
+    overall = answers.mean()
     pairs = mentions(labels, names, tags)
     own = values.iloc[pairs["row"]].set_axis(pairs["cluster"]).dropna()
     count, mean, error = (
         own.groupby(level=0).agg(["count", "mean", "sem"]).reindex(names.index).T.values
     )
     count = np.nan_to_num(count).astype(int)
-    above = (own > answers.mean()).groupby(level=0).sum().reindex(names.index, fill_value=0)
-    p = fisher(above, count, (answers > answers.mean()).sum(), len(answers))
+    above = (own > overall).groupby(level=0).sum().reindex(names.index, fill_value=0)
+    p = fisher(above, count, (answers > overall).sum(), len(answers))
     too_small = count < MIN_COUNT
     reach = error * student.ppf((1 + LEVEL) / 2, count - 1)
     passes = holm(np.where(too_small | names.index.isin(non_answers), np.nan, p))
@@ -148,8 +149,8 @@ def mean_table(
             "mean": mean,
             "low": mean - reach,
             "high": mean + reach,
-            "significant": passes & (abs(mean - answers.mean()) > reach),
-            "overall": answers.mean(),
+            "significant": passes & (abs(mean - overall) > reach),
+            "overall": overall,
             "too_small": too_small,
         }
     )
