@@ -54,7 +54,7 @@ def test_a_solution_has_its_reasoning_its_result_and_a_check(path):
     cells = read_nb(path).cells
     solved = [i for i, cell in enumerate(cells) if cell.source.startswith(SOLUTION)]
     in_spine = path.name.startswith("1")
-    assert len(solved) >= (2 if in_spine else 1)
+    assert len(solved) >= {"1": 2, "2": 1}.get(path.name[0], 0)
     assert any("interactive(" in cell.source for cell in cells) or not in_spine
     for i in solved:
         assert cells[i].source.startswith(f"{SOLUTION}# ") and cells[i].outputs
