@@ -239,3 +239,28 @@ def test_a_continuum_gets_a_useful_cut(tmp_path):
     assert [loaded.predict([text])[0] for text in tweets["text"][:60]] == model.labels_[
         :60
     ].tolist()
+
+
+def test_a_complaint_about_silence_is_an_answer():
+    complaints = ["Nobody answers the phone", "My claim is still under review"] * 20
+    complaints += ["No response to my case", "I cannot add a user", "I did not do it"]
+    model = bag().fit([*complaints, *ROWS])
+    assert silent_rows(model) == [False] * len(complaints) + IS_SILENT
+
+
+@pytest.mark.parametrize("form", ["{said} {own}", "{own}\n\n{said}"])
+@pytest.mark.parametrize(
+    ("said", "word"),
+    [
+        ("Error 503: the login server is unavailable, please try again later.", "login"),
+        ("Dear Minister,\nI oppose the closure of our town's only library.\nYours,", "library"),
+        ("Too expensive.", "expensive"),
+    ],
+)
+def test_what_many_say_is_a_subject(said, word, form):
+    rng = np.random.default_rng(0)
+    filler = "please help again today still why now so this is it and me".split()
+    quoting = [form.format(said=said, own=" ".join(rng.choice(filler, 3))) for _ in range(30)]
+    model = bag(7).fit([*quoting, *ANSWERS])
+    assert (model.labels_ == model.labels_[0]).tolist() == [True] * 30 + [False] * len(ANSWERS)
+    assert word in " ".join(model.describe()["keywords"][model.labels_[0]]).lower()

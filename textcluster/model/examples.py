@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ..core.arrays import Floats, Indices
+from ..text.masking import masked
 from ..text.tokens import tokenize
 
 # %% auto #0
@@ -50,10 +51,10 @@ def best_examples(
     typicality: Floats,
     copies: Indices,
 ) -> list[str]:
-    """Return up to five of `texts`, the best first."""
+    """Return up to five of `texts`, masked, the best first."""
     lengths = np.array([len(text) for text in texts], np.int64)
     order = np.argsort(-merits(lengths, typicality, copies), kind="stable")[:N_CONSIDERED]
     written: dict[str, str] = {}  # A shared signature does not make two texts near-copies
     for i in order:
         written.setdefault(cleaned[i] or texts[i], texts[i])
-    return [written[text] for text in pick_examples(written)]
+    return [masked(written[text]) for text in pick_examples(written)]

@@ -25,6 +25,7 @@ from textcluster.model.state import (
 )
 from ..partition.head import Head
 from ..text.distinct import DistinctTexts, distinct_texts
+from ..text.masking import elided, masked
 from ..text.streaming import LargeSource
 
 # %% auto #0
@@ -90,7 +91,10 @@ def _holding(fitted: Fitted, training: TrainingTexts, large: LargeSource | None)
 
 def attach_texts(fitted: Fitted, distinct: DistinctTexts, device: str = "cpu") -> FittedWithTexts:
     """Return the model as if these had been the texts of its fit."""
-    encoded = fitted.rule.encoding.encode(distinct.plain, distinct.embeddings, device)
+    encoding = fitted.rule.encoding
+    encoded = encoding.encode(distinct.plain, distinct.embeddings, device)
+    if not encoding.cleaner.masks:  # A model from before format 5 reads what no name may show
+        encoded = encoded._replace(cleaned=[elided(masked(text)) for text in encoded.cleaned or []])
     return _holding(fitted, label_texts(fitted.rule, distinct, encoded, device), None)
 
 

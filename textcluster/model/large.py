@@ -26,7 +26,7 @@ from .settings import Settings
 from .state import FittedWithTexts
 from .summary import with_themes
 from ..text.distinct import DistinctTexts, distinct_texts
-from ..text.non_answers import NonAnswers, find_fillers
+from ..text.non_answers import NonAnswers
 from ..text.streaming import LargeSource, TextSource, sample_source
 
 # %% auto #0
@@ -35,10 +35,10 @@ __all__ = ['non_answers_for_sample', 'draw_sample', 'label_all', 'renumbered', '
 # %% ../../nbs/model/612_large.ipynb #c715f8b2
 def non_answers_for_sample(large: LargeSource) -> list[str]:
     """Return the rows of non-answers that a sample must gain to have its source's share of them."""
+    rule = NonAnswers()
     copies: Counter[str] = Counter()
     for batch in large.source.batches():
         counts = Counter(filter(None, batch))
-        rule = NonAnswers(fillers=find_fillers(counts))
         copies.update({text: count for text, count in counts.items() if rule.matches(text)})
     n_answers = large.source.survey.filled - copies.total()
     scale = len(large.sample) / max(n_answers, len(large.sample))

@@ -23,7 +23,7 @@ from .theme_names import name_themes
 from ..partition.consensus import stability
 from ..partition.grouping import Grouping
 from ..partition.themes import find_themes
-from ..text.distinct import fingerprint
+from ..text.masking import masked
 
 # %% auto #0
 __all__ = ['NON_ANSWERS', 'phrase_encoder', 'describe_members', 'cluster_table', 'with_examples', 'without_vetoed', 'take_sample',
@@ -40,7 +40,7 @@ def _non_answer_row(training: TrainingTexts, cluster: int) -> dict[str, object]:
     for i in distinct[np.argsort(-copies, kind="stable")]:
         wordings.setdefault(training.cleaned[i].casefold().strip(".! "), training.texts[i])
     keywords = list(filter(None, wordings))[:N_KEYWORDS]
-    examples = list(wordings.values())[:N_EXAMPLES]
+    examples = list(map(masked, wordings.values()))[:N_EXAMPLES]
     return {"cluster": cluster, "name": NON_ANSWERS, "keywords": keywords, "examples": examples}
 
 
@@ -99,7 +99,7 @@ def with_examples(fitted: FittedWithTexts, clusters: Collection[int]) -> FittedW
     for cluster in clusters:
         own = np.flatnonzero(training.labels == cluster)
         if fitted.vetoed:
-            own = own[[fingerprint(training.texts[i]) not in fitted.vetoed for i in own]]
+            own = own[[not fitted.is_vetoed(training.texts[i]) for i in own]]
         texts = [training.texts[i] for i in own]
         cleaned = [training.cleaned[i] for i in own]
         examples[cluster] = best_examples(texts, cleaned, training.typicality[own], copies[own])
@@ -109,7 +109,7 @@ def with_examples(fitted: FittedWithTexts, clusters: Collection[int]) -> FittedW
 def without_vetoed(fitted: AnyFitted) -> AnyFitted:
     """Return the model with no vetoed example. If it holds its texts, others take their place."""
     table = fitted.clusters
-    kept = [[t for t in own if fingerprint(t) not in fitted.vetoed] for own in table["examples"]]
+    kept = [[t for t in own if not fitted.is_vetoed(t)] for own in table["examples"]]
     if isinstance(fitted, FittedWithTexts):
         short = table["examples"].map(len) > list(map(len, kept))
         return cast(AnyFitted, with_examples(fitted, list(table["cluster"][short])))

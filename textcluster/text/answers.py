@@ -14,6 +14,7 @@ from ..core.tuning import TUNING, Tuning
 from .boilerplate import longest_passages
 from .cleaning import Cleaned, Cleaner, learn_cleaner
 from .distinct import DistinctTexts, distinct_texts
+from .masking import masked
 
 # %% auto #0
 __all__ = ['Answers', 'find_answers', 'prepare', 'left_out']
@@ -54,13 +55,12 @@ def prepare(
 ) -> tuple[Cleaner, Answers]:
     """Return the cleaner of a corpus, and its answers. If too few are left, clean nothing."""
     if clean:
-        copies = np.bincount(distinct.rows[distinct.rows >= 0]).tolist()
-        cleaner = learn_cleaner(distinct.plain, copies, stop_words)
+        cleaner = learn_cleaner(distinct.plain, stop_words)
         answers = find_answers(distinct, cleaner.clean(distinct.plain), tuning)
         needed = n_clusters - 1 if answers.apart else n_clusters
         if len(answers.first) >= max(1, needed):
             return cleaner, answers
-    cleaner = Cleaner(stop_words=stop_words)
+    cleaner = Cleaner(stop_words=stop_words, masks=True)
     answers = find_answers(distinct, cleaner.clean(distinct.plain), tuning)
     if not len(answers.first):
         raise ValueError("There is no text to cluster: nothing is left but stop words.")
@@ -71,7 +71,7 @@ def left_out(cleaner: Cleaner, n_shown: int = 12) -> str:
     """Return a sentence on each kind of text that a cleaner was made to leave out."""
     kinds = {
         "repeated passages": longest_passages(cleaner.passages),
-        "stop words": cleaner.stop_words,
+        "stop words": list(map(masked, cleaner.stop_words)),
     }
     sentences = ""
     for kind, parts in kinds.items():

@@ -17,8 +17,8 @@ from ..core.arrays import evenly_spaced
 
 # %% auto #0
 __all__ = ['SHINGLE', 'LONG', 'Words', 'ROUNDS', 'SAMPLE', 'BUDGET', 'ENDS', 'MIN_LONG_COPIES', 'MIN_LONG_SHARE',
-           'MIN_SHORT_COPIES', 'MIN_SHORT_SHARE', 'OWN_WORDS', 'words_of', 'shingles', 'plateaus', 'strip_passages',
-           'find_passages', 'longest_passages']
+           'MIN_SHORT_COPIES', 'MIN_SHORT_SHARE', 'EVERYWHERE', 'OWN_WORDS', 'words_of', 'shingles', 'plateaus',
+           'strip_passages', 'is_frame', 'find_passages', 'longest_passages']
 
 # %% ../../nbs/text/307_boilerplate.ipynb #3d233af2
 SHINGLE = 4  # Words. With fewer, everyday phrases would chain up into passages
@@ -59,10 +59,8 @@ _CLOSING = regex.compile(r"(?r)(?<=[.!?]\s|。)[^.!?。\n]{1,60}[.!?。]*\Z")
 
 def _edges(text: str) -> set[str]:
     """Return the short openings of the lines of `text`, and its last sentence if that is short."""
-    openings = _OPENING.findall(text)
-    labels = [part for part, mark in openings if mark and mark in _COLON]
-    found = {part for part, _ in openings} - set(labels if len(labels) == 1 else [])
-    return {part.strip() for part in [*found, *_CLOSING.findall(text[-70:])]}
+    openings = [part for part, _ in _OPENING.findall(text)]
+    return {part.strip() for part in [*openings, *_CLOSING.findall(text[-70:])]}
 
 # %% ../../nbs/text/307_boilerplate.ipynb #3f75bba4
 ROUNDS = 3  # Enough for a greeting, a name and a firm that all stand on one line
@@ -117,6 +115,44 @@ def strip_passages(text: str, passages: Sequence[str]) -> str:
             break
     return left or text
 
+# %% ../../nbs/text/307_boilerplate.ipynb #c6702e1e
+_GREETING = (
+    "hi|hello|hey|dear|greetings|good (morning|afternoon|evening|day)|to whom it may concern"
+    r"|hallo|liebe[rs]?|sehr geehrter?|guten (tag|morgen)|bonjour|bonsoir|hola|estimad[oa]s?"
+    "|buen[oa]s|olá|bom dia|boa tarde|ciao|buongiorno|gentile|beste|geachte|hej|здравствуйте"
+    "|您好|你好"
+)
+_SIGN_OFF = (
+    r"(many )?thanks( in advance| again| a lot)?|thank you( (very|so) much| in advance)?|cheers"
+    r"|(with )?(\w+ )?(regards|wishes)|(all the )?best|(yours )?(sincerely|faithfully|truly)|yours"
+    r"|(mit )?(\w+ )?grü(ß|ss)en?|danke|vielen dank|(bien )?cordialement|merci|saludos|gracias"
+    r"|atentamente|atenciosamente|obrigad[oa]|(\w+ )?saluti|grazie|(met )?vriendelijke groet(en)?"
+    "|med vänlig hälsning|с уважением|谢谢"  # noqa: RUF001
+)
+_NOTICE = (
+    r"sent (from|via|with) my|get outlook for|von meinem \w+ gesendet|envoyé de mon|enviado d\w+ m"
+    r"|(this|the) (e-?mail|message|communication|transmission)\b.{0,120}(confidential|privileged)"
+    r"|intended (recipient|only for|solely for)|received (this|it) .{0,30}in error|before printing"
+    r"|(received?|receiving|get) this (e-?mail|mail|message) because"
+    r"|to unsubscribe|registered (in|office)"
+    r"|(thanks?|thank you) for contacting|out of (the )?office|all rights reserved"
+    r"|(e-?mail|nachricht|message|mensaje|mensagem|messaggio|bericht)\b.{0,120}"
+    r"(vertraulich|confidentiel|confidencial|riservat|vertrouwelijk)|邮件.{0,30}保密"
+)
+_FRAME = regex.compile(
+    rf"(?is)\A(?:{_GREETING})(?:\W+\w+){{0,4}}\Z|\A(?:{_SIGN_OFF}) ?(?:[{_STOP}\n]|\Z)|{_NOTICE}"
+    r"|(?:\n.*|\| |\b(?:tel|fax)\W+)\[(?:email|number)\]"
+)
+
+
+def is_frame(passage: str, text: str) -> bool:
+    """Return whether a passage is a greeting, a signature, a notice, a reply or a label."""
+    before, _, after = text.partition(passage)
+    is_quoted = before.rpartition("\n")[2].lstrip().startswith(">")
+    n_labels = sum(mark in tuple(_COLON) for _, mark in _OPENING.findall(text))
+    is_label = n_labels > 1 and after.lstrip(" ").startswith(tuple(_COLON))
+    return is_quoted or is_label or _FRAME.search(passage) is not None
+
 # %% ../../nbs/text/307_boilerplate.ipynb #dd61232f
 SAMPLE = 1000  # Texts: a passage in 1% of a corpus shows about ten times
 BUDGET = 250_000  # Characters, so fewer texts if they are long: a tenth of a second
@@ -125,6 +161,7 @@ MIN_LONG_COPIES = 5  # Of a long passage; fewer could not make a cluster
 MIN_LONG_SHARE = 0.01
 MIN_SHORT_COPIES = 8  # A short one may repeat by chance, so it needs more
 MIN_SHORT_SHARE = 0.03
+EVERYWHERE = 0.9  # Of the texts
 OWN_WORDS = 2  # The fewest that can name a subject, as in "lost card"
 
 
@@ -133,24 +170,23 @@ def _candidates(texts: Sequence[str]) -> list[str]:
     least_short = max(MIN_SHORT_COPIES, MIN_SHORT_SHARE * len(texts))
     rows = [shingles(words_of(text)) for text in texts]
     in_texts = Counter(shingle for row in rows for shingle in set(row))
-    copies: dict[Words, list[str]] = {}
+    copies: dict[Words, list[tuple[str, str]]] = {}  # Each as written, and its text
     for text, row in zip(texts, rows, strict=True):
         found = {words_of(part): part for part in sorted(_edges(text))}
         for start, stop in plateaus([in_texts[shingle] for shingle in row], least_long):
             if stop - start + SHINGLE - 1 >= LONG or stop == len(row):
                 run = list(_WORD.finditer(text))[start : stop + SHINGLE - 1]
                 part = text[run[0].start() : run[-1].end()]
-                found[words_of(part)] = part
+                found[words_of(part)] = part + "]" * (part.count("[") > part.count("]"))
         for words, part in found.items():
-            copies.setdefault(words, []).append(part)
-    lowered = [text.lower() for text in texts]
+            copies.setdefault(words, []).append((part, text))
     chosen = []
-    for words, parts in sorted(copies.items(), key=lambda item: -len(item[1])):
-        long = len(words) >= LONG
-        if len(parts) >= (least_long if long else least_short) and "".join(words).strip("0_"):
-            part = parts[0].lower()
-            if long or 3 * len(parts) >= sum(part in text for text in lowered):
-                chosen.append(" ".join(parts[0].split()))
+    for words, own in sorted(copies.items(), key=lambda item: -len(item[1])):
+        least = least_long if len(words) >= LONG else least_short
+        if len(own) >= least and "".join(words).strip("0_"):
+            n_frames = sum(is_frame(part, text) for part, text in own)
+            if 2 * n_frames > len(own) or len(own) >= EVERYWHERE * len(texts):
+                chosen.append(" ".join(own[0][0].split()))
     return chosen
 
 

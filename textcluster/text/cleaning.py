@@ -5,9 +5,8 @@
 # %% ../../nbs/text/309_cleaning.ipynb #87f7986b
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,7 +18,8 @@ from ..core.arrays import evenly_spaced
 from ..core.validation import as_texts
 from .boilerplate import SAMPLE, find_passages, strip_passages
 from .markup import strip_markup
-from .non_answers import NonAnswers, find_fillers
+from .masking import elided, masked
+from .non_answers import NonAnswers
 from .tokens import UNSPACED, plain_form
 
 # %% auto #0
@@ -66,6 +66,7 @@ class Cleaner:
     passages: tuple[str, ...] = ()
     stop_words: tuple[str, ...] = ()
     non_answers: NonAnswers | None = None
+    masks: bool = False
 
     @cached_property
     def _stop_pattern(self) -> regex.Pattern[str]:
@@ -74,9 +75,11 @@ class Cleaner:
     def clean(self, texts: Iterable[str]) -> Cleaned:
         """Return the texts as the encoder is to read them, and which of them say nothing."""
         left = [plain_form(strip_markup(text)) for text in texts] if self.markup else list(texts)
+        left = list(map(masked, left)) if self.masks else left
         left = [strip_passages(text, self.passages) for text in left]
         rule = self.non_answers
         non_answer = np.array([rule is not None and rule.matches(text) for text in left], bool)
+        left = list(map(elided, left)) if self.masks else left
         if self.stop_words:
             left = [self._stop_pattern.sub("", text).strip() for text in left]
         return Cleaned(left, non_answer)
@@ -87,16 +90,9 @@ NO_CLEANING = Cleaner()
 
 def learn_cleaner(
     texts: Sequence[str],  # Distinct, and in no meaningful order
-    copies: Sequence[int],  # The number of rows that hold each
     stop_words: tuple[str, ...] = (),
 ) -> Cleaner:
     """Return the cleaner that suits a corpus."""
-    sample = [strip_markup(texts[i]) for i in evenly_spaced(len(texts), SAMPLE)]
-    cleaner = Cleaner(markup=True, passages=find_passages(list(dict.fromkeys(sample))))
-    rows = Counter({"": sum(count for count in copies if count == 1)})
-    for text, count in zip(texts, copies, strict=True):
-        if count > 1:
-            rows[cleaner.clean([text]).texts[0]] += count
-    return replace(
-        cleaner, stop_words=stop_words, non_answers=NonAnswers(fillers=find_fillers(rows))
-    )
+    sample = [masked(strip_markup(texts[i])) for i in evenly_spaced(len(texts), SAMPLE)]
+    passages = find_passages(list(dict.fromkeys(sample)))
+    return Cleaner(True, passages, stop_words, NonAnswers(), masks=True)

@@ -5,27 +5,62 @@
 # %% ../../nbs/text/411_masking.ipynb #526c46e4
 from __future__ import annotations
 
+import re
+
 import regex
 
 # %% auto #0
-__all__ = ['masked']
+__all__ = ['PLACEHOLDER', 'masked', 'elided']
 
-# %% ../../nbs/text/411_masking.ipynb #adc9f207
-_EMAIL = regex.compile(r"[\w.+%'-]{1,64}[@\uff20][\w-]{1,63}(?:\.[\w-]{1,63})+")
-_GROUPS = regex.compile(r"\+?\(?\d(?:(?:\) ?| ?\(|[ \u00a0./\p{Pd}])?\d){5,}")
-_DATE = regex.compile(
-    r"\d\d?([./-])\d\d?\1(\d\d){1,2}|\d{4}([./-])\d\d?\3\d\d?|(19|20)\d\d[/\p{Pd}](19|20)\d\d"
+# %% ../../nbs/text/411_masking.ipynb #3462bfb8
+_AT_SIGNS = ["@", "\uff20", "%40", "%2540", "&#64;", "&#x40;", "&commat;"]
+_AT_SIGNS += ["(at)", "[at]", " (at) ", " [at] "]
+_USER = regex.compile(r"(?r)[\w.+%'-]{1,64}")  # Read backwards, from the at sign
+_DOMAIN = regex.compile(r"[\w-]{1,63}(?:\.[\w-]{1,63})*\.\p{L}[\w-]+")
+
+
+def _without_addresses(text: str, at_sign: str) -> str:
+    parts = []
+    done = 0
+    for at in re.finditer(re.escape(at_sign), text):  # Far faster than trying every word
+        user = _USER.match(text, done, max(done, at.start()))
+        if user and (domain := _DOMAIN.match(text, at.end())):
+            parts += [text[done : user.start()], "[email]"]
+            done = domain.end()
+    return "".join([*parts, text[done:]])
+
+
+_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
+_DIGITS = re.compile(r"[+(\d](?:(?<=0)[xX][\da-fA-F]+|(?:\W{0,9}\d){5,})")
+_GAP = r"(?:[\s\p{Cf}]{0,3}(?:[/()\p{Pd}\u2212\u00b7]|\s\.\s)){0,2}[\s\p{Cf}]{0,3}|\."
+_GROUPS = regex.compile(rf"0[xX]\w+(*SKIP)(*FAIL)|\+?\(?\d(?:(?:{_GAP})\d){{5,}}")
+_YEAR = r"(?:19|20)\d\d"
+_CLOCK = r"[012]?\d\.[0-5]\d"
+_DATES = regex.compile(
+    rf"(?<![\d./])(?:\d\d?([./-])\d\d?\1{_YEAR}|{_YEAR}([./-])\d\d?\2\d\d?|\d\d?/\d\d?/\d\d)(?![./]?\d)"
+    rf"|^(?:{_YEAR} ?[/\p{{Pd}}] ?{_YEAR}|{_CLOCK} ?\p{{Pd}} ?{_CLOCK})$"
 )
 
 
 def _number(found: regex.Match[str]) -> str:
-    parts = [part for part in found[0].split() if not _DATE.fullmatch(part)]
-    n_digits = sum(character.isdigit() for character in "".join(parts))
-    return "[number]" if n_digits >= 7 or regex.search(r"\d{6}", found[0]) else str(found[0])
+    rest = _DATES.sub(" ", found[0])
+    is_long = sum(map(str.isdigit, rest)) >= 7 or regex.search(r"\d{6}", rest)
+    return "[number]" if is_long else str(found[0])
 
 
 def masked(text: str) -> str:
     """Return `text` without its e-mail addresses, phone numbers and long numbers."""
-    if "@" in text or "\uff20" in text:
-        text = _EMAIL.sub("[email]", text)
-    return str(_GROUPS.sub(_number, text))
+    for at_sign in _AT_SIGNS:
+        text = _without_addresses(text, at_sign) if at_sign in text else text
+    if text.isascii() and b"000000" not in text.encode().translate(_ZEROS, _SIGNS):
+        return text  # Most texts end here: they have no six digits without a letter among them
+    return _DIGITS.sub(lambda found: _GROUPS.sub(_number, found[0]), text)
+
+# %% ../../nbs/text/411_masking.ipynb #faaf911c
+PLACEHOLDER = re.compile(r"\[(?:email|number)\]")
+
+
+def elided(text: str) -> str:
+    """Return a masked text with dots in place of what was hidden."""
+    return PLACEHOLDER.sub("…", text) if "[" in text else text

@@ -5,124 +5,101 @@
 # %% ../../nbs/text/308_non_answers.ipynb #76bbc4ea
 from __future__ import annotations
 
-import re
 import unicodedata
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import regex
 
 # %% auto #0
-__all__ = ['LEXICON', 'MAX_CHARACTERS', 'MIN_FILLER_ROWS', 'MIN_FILLER_SHARE', 'NonAnswers', 'find_fillers']
+__all__ = ['NO_ANSWER', 'NOTHING', 'DONT_KNOW', 'SOFTENERS', 'MAX_CHARACTERS', 'stock_phrases', 'NonAnswers']
 
-# %% ../../nbs/text/308_non_answers.ipynb #10b85e6b
-LEXICON = {
-    "en": (
-        "no nope nah not none nothing nowt nil n/a na cant cannot couldnt dont didnt doesnt havent "
-        "idk dunno unsure null nan blank skipped unanswered",
-        "a absolutely add additional all am an answer answered any anything applicable apply as at "
-        "be can case comes comment comments could did do else entered feedback for from further "
-        "given has have here honest honestly i idea ideas im in is it just know left lot me mind "
-        "moment more much my negative now of opinion particular positive prefer present provided "
-        "question rather really relevant remarks report respondent response right say so far "
-        "specific suggest suggestion suggestions sure thank thanks that the there theres thing "
-        "think this time to user very was wish yet you",
-    ),
-    "de": (
-        "nein nichts nix nicht kein keine keinen k/a ka entfällt",
-        "ahnung angabe angaben anmerkung anmerkungen antwort beantwortet besonderes danke ein "
-        "eigentlich es fällt gar ich idee kommentar mir sagen sonst vorschläge weiss weiter "
-        "weiteren zu zutreffend überhaupt",
-    ),
-    "fr": (
-        "non rien pas aucun aucune ras néant sans nsp",
-        "a absolument ajouter applicable avis commentaire commentaires de didée dire du idée je "
-        "merci ne objet particulier remarque réponse répondu sais signaler spécial tout à",
-    ),
-    "es": (
-        "no nada ninguno ninguna ningún sin ns/nc",
-        "absolutamente agregar ahora aplica añadir comentario comentarios contesta contestó decir "
-        "el en especial gracias idea lo momento más particular por que respondió respuesta sabe se "
-        "sugerencia sugerencias sé tengo",
-    ),
-    "pt": (
-        "não nao nada nenhum nenhuma sem",
-        "a acrescentar aplica comentário comentários declarar dizer em especial mais momento no "
-        "obrigada obrigado respondeu resposta se sei sugestão sugestões tenho",
-    ),
-    "it": (
-        "no non niente nulla nessuno nessuna nessun",
-        "aggiungere applicabile commenti commento da di dire grazie ha idea in lo particolare "
-        "risponde risposta risposto saprei segnalare so suggerimento",
-    ),
-    "nl": (
-        "nee niets niks niet geen nvt",
-        "antwoord commentaar eigenlijk helemaal het idee ik ingevuld mening opmerking opmerkingen "
-        "toepassing van weet",
-    ),
-    "sv, da, no": (
-        "nej nei inget inga ingen ingenting intet inte ikke ej",
-        "alls jag jeg kommentar kommentarer speciellt svar ved vet",
-    ),
-    "fi": ("ei en eos", "kommentteja mitään osaa sanoa tiedä vastausta"),
-    "pl": ("nie nic brak bez", "dotyczy komentarza mam odpowiedzi uwag wiem zdania"),
-    "cs": ("ne nic nevím žádné bez", "komentáře odpovědi připomínky"),
-    "tr": ("yok hayır hiçbir bilmiyorum", "bir cevap fikrim hiç şey yorum"),  # noqa: RUF001
-    "ru, uk": (
-        "нет не ничего без ні нічого немає",
-        "знаю замечаний комментариев коментарів ответа особенного предложений",
-    ),
-    "ar": ("لا لاشيء", "أعرف اعرف تعليق شيء شئ يوجد"),
-    "hi": ("नहीं", "कुछ कोई टिप्पणी पता भी"),
-    "id": ("tidak gak nggak", "ada komentar tahu"),
-    "vi": ("không", "biết có gì kiến ý"),
-    "zh": (
-        "无 無 没 沒 没有 沒有 没有了 没了 暂无 暫無 暂时没有 没什么 不知道 不清楚 不适用 "
-        "未填写 未回答 无意见 没意见 没有意见 沒有意見 无建议 没有建议 无可奉告",
-        "谢谢",
-    ),
-    "ja": (
-        "なし 無し ない 無い ないです ありません いいえ 特になし 特に無し 特にない 特にないです "
-        "特にありません とくになし わからない わかりません 無回答",
-        "特に",
-    ),
-    "ko": ("없음 없다 없어요 없습니다 아니요 모름 모르겠습니다 무응답", "딱히 의견 잘 특별히 해당"),
-    "th": ("ไม่มี ไม่ทราบ ไม่มีค่ะ ไม่มีครับ ไม่มีความคิดเห็น", ""),
-}
+# %% ../../nbs/text/308_non_answers.ipynb #886832d1
+NO_ANSWER = [
+    "na|not applicable|does ?(not|nt) apply|null|nan|(left )?blank|skipped|unanswered|not answered",
+    "((the )?(respondent|user) )?did ?(not|nt) (answer|respond)( (the|this) question)?",
+    "no (answer|response|comments?)( (was )?(given|provided|entered))?",
+    "(i |id )?(prefer not to|rather not|(dont|do not) wish to) (say|answer|comment)",
+    "(please )?(type|enter|write) (your )?(answer|comment|response|feedback|text)s? here",
+    "ka|entfällt|keine? (angaben?|antwort|kommentar)|nicht (zutreffend|beantwortet)",
+    "(sans|pas de|aucun) (objet|commentaires?)|sans réponse|non applicable",
+    "ns/nc|no aplica|(sin|ningún) (comentarios?|respuesta)",
+    "não se aplica|sem (comentários?|resposta)",
+    "nessun commento|nessuna risposta|non applicabile",
+    "nvt|niet (van toepassing|ingevuld)|geen commentaar|(ingen|inga) kommentar(er)?|ei kommentteja",
+    "nie dotyczy|bez (komentarza|komentáře)|yorum yok|без (комментариев|коментарів)|لا تعليق",
+    "कोई टिप्पणी नहीं|tidak ada komentar|不适用|未填写|未回答|无可奉告|無回答|무응답|해당 없음",
+]
+NOTHING = [
+    "no|nope|nah|none|nowt|nil|not (really|(very )?much|a lot|a thing)|i? ?dont think so",
+    "(theres |there is )?nothing( (else|more|much|further|specific|particular))?"
+    "( (to (add|say|report|suggest)|comes to mind))?",
+    "(nothing|none|not) (that )?i (can|could) think of",
+    "(i )?(honestly |really )?(cant|cannot|can not|couldnt) (really )?think of any(thing)?( else)?",
+    "(i have )?no (further |other |additional )?(suggestions?|remarks|comments)",
+    "nein|nichts( (besonderes|weiter))?|nix|keine( (anmerkungen|vorschläge))?|mir fällt nichts ein",
+    "non|ras|néant|aucune?( remarque)?",
+    "rien( (à (dire|ajouter|signaler)|de (spécial|particulier)))?",
+    "nada( (más|que (añadir|agregar|decir)|a (declarar|acrescentar)))?",
+    "ningun[oa]|ninguna sugerencia",
+    "não|nao|nenhuma?|(niente|nulla)( da (dire|aggiungere|segnalare))?|nessun[oa]",
+    "nee|niets|niks|geen( opmerkingen?)?|nej|nei|inget|inga|ingen|ingenting|intet|ei( mitään)?",
+    "nie|nic|brak( uwag)?|nie mam uwag|ne|žádné|yok|hayır|hiçbir şey",  # noqa: RUF001
+    "нет( (замечаний|предложений))?|ничего|ні|нічого|немає|لا|لا ?شيء|لا يوجد|(कुछ )?(भी )?नहीं",
+    "(tidak|gak|nggak)( ada)?|không( có)?( (gì|ý kiến))?|ไม่มี(ค่ะ|ครับ|ความคิดเห็น)?",
+    "[无無]|[没沒]有?了?|暂无|暫無|暂时没有|没什么|(无|没有?|沒有)(意见|意見|建议)",
+    "(特に|とくに)? ?(なし|無し|ない|無い|ないです|ありません)|いいえ",
+    "(딱히 |특별히 |의견 )?없(음|다|어요|습니다)|아니요",
+]
+DONT_KNOW = [
+    "(i )?(really |honestly |just )?(dont|do not|doesnt) (really )?(know|no)|idk|dk|dunno",
+    "(i have |ive |has )?no (idea|clue|opinion)|(i )?havent (got )?a clue",
+    "(im |i am )?(unsure|not (really |too )?sure)|(i )?(cant|cannot) say",
+    "keine ahnung|(ich )?weiss (ich |es )?nicht|nsp|(je )?(ne )?sais pas",
+    "aucune idée|(sans|pas d) ?avis",
+    "no (lo )?s[eé]|ni idea|no sabe no contesta|não sei|non (lo )?so|non saprei|nessuna idea",
+    "(ik )?weet (ik |het )?niet|geen (idee|mening)",
+    "(jag |jeg )?ve[td] (inte|ikke|ej)|en (tiedä|osaa sanoa)",
+    "nie wiem|nie mam zdania|nevím|bilmiyorum|fikrim yok|не знаю|لا [أا]عرف|पता नहीं|tidak tahu",
+    "không biết|ไม่ทราบ|不知道|不清楚|わからない|わかりません|모름|(잘 )?모르겠습니다",
+]
+SOFTENERS = [  # They may stand beside a phrase
+    "really|honestly|absolutely|sorry|thanks|thank you( (so|very) much)?|to be honest|at all",
+    "in particular|for me|in my case|so far|(for|right) now|at (present|(the|this) (moment|time))",
+    "danke|gar|eigentlich|überhaupt|merci|du tout|gracias|en particular|por ahora|obrigad[oa]",
+    "grazie|in particolare|helemaal|eigenlijk|alls|谢谢",
+]
+
+
+def stock_phrases(phrases: list[str]) -> str:
+    """Return a pattern for one or more of the phrases, each word followed by a space."""
+    softeners = f"(?:(?:{'|'.join(SOFTENERS)}) )*"
+    return f"{softeners}(?:(?:{'|'.join(phrases)}) {softeners})+"
 
 # %% ../../nbs/text/308_non_answers.ipynb #c44af788
 MAX_CHARACTERS = 100  # Whoever writes more has something to say
 
+_INITIALS = regex.compile(r"\b(\w)[./\\] ?(?=\w\b)")  # "n.a." and "n/a" are "na"
 _WORD = regex.compile(r"[\w/]+|[\p{Extended_Pictographic}\p{So}]")
-_PLAIN = re.compile(r"(?<!\S)[a-wyz]{2,}(?!\S)")  # Words that need no tidying
-_ABOUT_ANSWERS = regex.compile(
-    r"\b(?:answer|comment|review|antwort|kommentar|réponse|respuesta|resposta|coment|risposta)"
-)
 
 
 def _words(text: str) -> list[str]:
     plain = unicodedata.normalize("NFKC", text).casefold()
-    plain = regex.sub(r"\b(\w)[./\\] ?(?=\w\b)", r"\1", plain)  # "n.a." and "n/a" are "na"
-    plain = regex.sub("['\u2019]", "", plain)
+    plain = _INITIALS.sub(r"\1", plain).replace("'", "").replace("\u2019", "")
     words = (found.strip("/_") for found in _WORD.findall(plain))
-    return [word for word in words if word]
+    return [word for word in words if word.strip("x")]  # "xxx" is a dash
 
 
 @dataclass(frozen=True)
 class NonAnswers:
-    """A rule for texts that say nothing. A model keeps its own, so that its labels never change."""
+    """A rule for texts that say nothing."""
 
-    lexicon: tuple[tuple[str, str], ...] = tuple(LEXICON.values())
-    fillers: tuple[str, ...] = ()
-
-    @cached_property
-    def _languages(self) -> list[tuple[set[str], set[str]]]:
-        return [(set(no.split()), {*no.split(), *rest.split()}) for no, rest in self.lexicon]
+    patterns: tuple[str, ...] = (stock_phrases([*NO_ANSWER, *NOTHING, *DONT_KNOW]),)
+    fillers: tuple[str, ...] = ()  # Whole texts, which models of formats 2 to 4 have learnt
 
     @cached_property
-    def _all_words(self) -> set[str]:
-        return {word for _, allowed in self._languages for word in allowed}
+    def _pattern(self) -> regex.Pattern[str]:
+        return regex.compile("|".join(["", *self.patterns]))
 
     def matches(self, text: str) -> bool:
         """Return whether `text` is a non-answer."""
@@ -130,22 +107,4 @@ class NonAnswers:
             return True
         if len(text) > MAX_CHARACTERS:
             return False
-        if not self._all_words.issuperset(_PLAIN.findall(text.lower())):
-            return False  # Most texts end here, which is five times as fast
-        words = {word for word in _words(text) if word.strip("x")}  # "xxx" is a dash
-        return not words or any(
-            words & negations and words <= allowed for negations, allowed in self._languages
-        )
-
-
-MIN_FILLER_ROWS = 10  # More often than people would type one sentence alike
-MIN_FILLER_SHARE = 0.02
-
-
-def find_fillers(
-    copies: Mapping[str, int],  # The number of rows that hold each text
-) -> tuple[str, ...]:
-    """Return the texts that a form seems to have filled in."""
-    least = max(MIN_FILLER_ROWS, MIN_FILLER_SHARE * sum(copies.values()))
-    repeated = (text for text, count in copies.items() if count >= least)
-    return tuple(sorted(text for text in repeated if _ABOUT_ANSWERS.search(text.casefold())))
+        return self._pattern.fullmatch("".join(f"{word} " for word in _words(text))) is not None
