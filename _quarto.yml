@@ -188,6 +188,7 @@ website:
           - guides/command_line.ipynb
           - guides/compatibility.ipynb
           - guides/benchmarks.ipynb
+          - guides/ablation.ipynb
           - guides/kxi_speed.ipynb
           - guides/contributing.ipynb
 

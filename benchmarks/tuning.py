@@ -1,4 +1,4 @@
-"""Change one tuned constant at a time, and write textcluster/core/ablation.jsonl.
+"""Change one tuned constant at a time, and write benchmarks/results/ablation.jsonl.
 
 `python -m benchmarks.tuning` takes about an hour on one core, and goes on where it stopped.
 It needs the cache of embeddings to be on, as it is by default.
@@ -22,7 +22,7 @@ from textcluster.model.settings import Settings
 from textcluster.text.distinct import distinct_texts
 
 # In the package, so that the lesson that draws it runs without a clone
-RESULTS = Path(__file__).parents[1] / "textcluster" / "core" / "ablation.jsonl"
+RESULTS = Path(__file__).parent / "results" / "ablation.jsonl"
 TOPICS = ["newsgroups", "reuters8", "stackoverflow", "banking77"]
 FEEDBACK = ["airline_tweets", "assistant"]  # Those in English that have one label for each text
 N_TEXTS = 5000  # Of each corpus, so that several hundred fits take an hour

@@ -25,7 +25,7 @@ from textcluster.io import tables
 from textcluster.model import settings
 from textcluster.neural import bag, batches
 from textcluster.neural.distributed import join_process_group
-from textcluster.neural.runs import Run
+from textcluster.neural.runs import Checkpoint
 from textcluster.text.samples import make_texts
 
 POSTS = make_texts((500, 300, 200), n_sentences=2)
@@ -110,7 +110,7 @@ def doomed(command, event, word, nth):
     """Run a command, and be killed just before the nth such event on a path with this word."""
     tables.BATCH_ROWS = 300
     seen = count(1)
-    settings.Run = partial(Run, seconds=0)
+    settings.Checkpoint = partial(Checkpoint, seconds=0)
 
     def watch(name, arguments):
         if name == event and word in str(arguments[0]) and next(seen) == nth:

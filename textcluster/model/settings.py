@@ -23,7 +23,8 @@ from ..core.tuning import TUNING, Tuning
 from .encoding import BAG_WEIGHT
 from ..neural.distributed import ALONE, ProcessGroup
 from ..neural.pairs import RULES
-from ..neural.runs import Run
+from ..neural.runs import Checkpoint, DataParallel
+from ..neural.training import Callback
 from ..text.distinct import DistinctTexts
 from ..text.streaming import TextSource, digest
 
@@ -76,10 +77,14 @@ class Settings:
         """Whether to leave out more than the stop words. The paper's recipe does not."""
         return bool(self.clean) and self.preset is None
 
-    def run(self, name: str) -> Run:
-        """Return the run in which the encoder of this name trains."""
-        prefix = None if self.checkpoints is None else self.checkpoints / name
-        return Run(prefix, self.process_group)
+    def callbacks(self, name: str) -> list[Callback]:
+        """Return what the training of this name needs, to be resumed or shared."""
+        callbacks: list[Callback] = []
+        if self.checkpoints:
+            callbacks.append(Checkpoint(self.checkpoints / f"{name}.pt"))
+        if self.process_group.size > 1:
+            callbacks.append(DataParallel(self.process_group))
+        return callbacks
 
     def shared_with(self, process_group: ProcessGroup) -> Settings:
         """Return this process's settings. Rank 0 gives the seed, speaks and keeps checkpoints."""

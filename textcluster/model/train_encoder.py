@@ -141,7 +141,7 @@ def _learn_words(
         device=settings.device,
         verbose=settings.verbose,
         larger=larger,
-        run=settings.run("bag"),
+        callbacks=settings.callbacks("bag"),
         tuning=settings.tuning,
     )
 
@@ -215,7 +215,8 @@ def train_end_to_end(
         seed=settings.seed,
         device=settings.device,
         verbose=settings.verbose,
-        run=settings.run("network"),
+        callbacks=settings.callbacks("network"),
+        word_callbacks=settings.callbacks("network-words"),
     )
     encoding = NetworkEncoding(corpus.vocabulary, content_words(corpus), recipe, network)
     encoded = encoding.encode(distinct.plain, None, settings.device)  # They are clean already

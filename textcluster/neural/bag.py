@@ -5,7 +5,7 @@
 # %% ../../nbs/neural/201_bag.ipynb #01ce8fd4
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -21,9 +21,8 @@ from .batches import pair_batches
 from .encoders import Bag
 from .lsa import lsa_vectors, subsample, word_shares, word_weights
 from .pairs import PairSampler
-from .runs import PLAIN_RUN, Run
 from .siamese import contrastive_loss
-from .training import Callback, train
+from .training import Callbacks, train
 from ..text.corpus import Corpus
 
 # %% auto #0
@@ -51,10 +50,9 @@ def learn_words(
     width: int | None = None,  # By default, `tuning.word_width`
     seed: int = 0,
     device: torch.device | str = "cpu",
-    callbacks: Sequence[Callback] = (),
+    callbacks: Callbacks = (),
     verbose: bool = False,
     larger: Corpus | None = None,  # To draw the pairs from, subsampled already
-    run: Run = PLAIN_RUN,
     tuning: Tuning = TUNING,
 ) -> tuple[Vectors, pd.DataFrame]:  # A row for each word, and the history of the training
     """Return word vectors trained on pairs. With too little text for pairs, return their start."""
@@ -83,7 +81,6 @@ def learn_words(
         seed=seed,
         callbacks=callbacks,
         progress="Learning words" if verbose else None,
-        run=run,
     )
     return bag.words.detach().cpu().numpy(), history
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -17,19 +16,13 @@ from torch import Tensor
 from ..core.devices import is_gpu
 from .encoders import Bag, SequenceEncoder
 from .pairs import PairSampler
+from .training import Batch
 from ..text.corpus import Corpus, Pieces
 
 # %% auto #0
-__all__ = ['Batch', 'read_on_device', 'pair_batches']
+__all__ = ['read_on_device', 'pair_batches']
 
 # %% ../../nbs/neural/505_batches.ipynb #e3c5ed0a
-class Batch(NamedTuple):
-    """Pairs, ready for a network."""
-
-    inputs: tuple[Tensor, ...]  # Each has two rows for every pair
-    same: Tensor
-
-
 def read_on_device(
     encoder: Bag | SequenceEncoder, corpus: Corpus
 ) -> Callable[[Pieces, Generator], tuple[Tensor, ...]]:

@@ -5,7 +5,6 @@
 # %% ../../nbs/neural/508_end_to_end.ipynb #2d84f9bd
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -20,9 +19,8 @@ from .bag import learn_words
 from .batches import pair_batches
 from .encoders import CNN, BiLSTM, SequenceEncoder, seeded
 from .pairs import PairSampler
-from .runs import PLAIN_RUN, Run
 from .siamese import Loss, Siamese, all_pairs_loss, pair_loss, ranking_loss
-from .training import Callback, train
+from .training import Callback, Callbacks, Training, train
 from .word_files import read_word_vectors, to_width
 from ..text.corpus import Corpus, Pieces, pieces_between, tokens_at
 
@@ -91,28 +89,36 @@ def build_network(recipe: Recipe, n_words: int, n_clusters: int, seed: int = 0) 
 
 # %% ../../nbs/neural/508_end_to_end.ipynb #822ec4c8
 def learn_inputs(
-    corpus: Corpus, rule: str, width: int, seed: int = 0, run: Run = PLAIN_RUN
+    corpus: Corpus, rule: str, width: int, seed: int = 0, callbacks: Callbacks = ()
 ) -> Vectors:
     """Return word vectors learnt from the corpus, at a scale that suits a network."""
     if rule == "stream":  # It has no boundaries but those of its sentences
         corpus = replace(corpus, text_starts=corpus.sentence_starts)
     else:
         rule = "halves"
-    words, _ = learn_words(corpus, rule, width=width, seed=seed, run=run)
+    words, _ = learn_words(corpus, rule, width=width, seed=seed, callbacks=callbacks)
     uses = np.bincount(corpus.tokens, minlength=len(words))
     size = np.sqrt(np.average(np.square(words).mean(axis=1), weights=uses))
     return np.asarray(words * (0.4 / size), np.float32)
 
 # %% ../../nbs/neural/508_end_to_end.ipynb #b5d02f1a
+class _WeighBatches(Callback):
+    """Make a normalisation's statistics the plain mean of the first ten batches."""
+
+    def before_step(self, training: Training, step: int) -> None:
+        for layer in training.network.modules():
+            if isinstance(layer, torch.nn.BatchNorm1d):
+                layer.momentum = max(0.1, 1 / (step + 1))
+
+
 def train_network(
     network: Siamese,
     sampler: PairSampler,
     recipe: Recipe,
     *,
     seed: int = 0,
-    callbacks: Sequence[Callback] = (),
+    callbacks: Callbacks = (),
     verbose: bool = False,
-    run: Run = PLAIN_RUN,
 ) -> pd.DataFrame:  # The history
     """Train `network` in place, on the sampler's pairs."""
     losses: dict[str, Loss] = {
@@ -122,12 +128,6 @@ def train_network(
     }
     positive = recipe.positive if recipe.loss == "pair" else 1.0
 
-    def weigh_next_batch(steps_done: int) -> None:
-        for norm in (network.before, network.after):
-            if isinstance(norm, torch.nn.BatchNorm1d):
-                norm.momentum = max(0.1, 1 / (steps_done + 1))
-
-    weigh_next_batch(0)
     return train(
         network,
         pair_batches(cast(SequenceEncoder, network.encoder), sampler, recipe.batch_size, positive),
@@ -136,9 +136,8 @@ def train_network(
         recipe.steps,
         seed=seed,
         decay=recipe.decay,
-        callbacks=[weigh_next_batch, *callbacks],
+        callbacks=[_WeighBatches(), *callbacks],
         progress="Training the network" if verbose else None,
-        run=run,
     )
 
 
@@ -151,21 +150,21 @@ def fit_network(
     word_vectors: str | Path | None = None,  # "glove.840B.300d" or a file; None learns them
     seed: int = 0,
     device: torch.device | str = "cpu",
-    callbacks: Sequence[Callback] = (),
+    callbacks: Callbacks = (),
     verbose: bool = False,
-    run: Run = PLAIN_RUN,
+    word_callbacks: Callbacks = (),  # For the training of the words, which comes first
 ) -> tuple[Siamese, pd.DataFrame]:  # The network, on `device`, and the history
     """Return a network that was trained end to end on pairs from `corpus`."""
     sampler = PairSampler(corpus, rule)
     sampler(np.random.default_rng(seed), 2, 0.5)  # Complains now if there are too few pairs
     if word_vectors is None:
-        words = learn_inputs(corpus, rule, recipe.word_width, seed, run.part("words"))
+        words = learn_inputs(corpus, rule, recipe.word_width, seed, word_callbacks)
     else:
         words = to_width(read_word_vectors(word_vectors, corpus.vocabulary), recipe.word_width)
     network = build_network(recipe, len(words), n_clusters, seed).to(device)
     network.get_parameter("encoder.words").copy_(torch.from_numpy(words))
     history = train_network(
-        network, sampler, recipe, seed=seed, callbacks=callbacks, verbose=verbose, run=run
+        network, sampler, recipe, seed=seed, callbacks=callbacks, verbose=verbose
     )
     return network, history
 

@@ -7,100 +7,84 @@ from __future__ import annotations
 
 import io
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from math import ceil
 from pathlib import Path
 from zlib import crc32
 
 import numpy as np
 import torch
-from numpy.random import Generator
-from torch import nn
 
 from ..core.checkpoints import atomic, intact
-from .adagrad import RowAdagrad
-from .batches import Batch
-from .distributed import ALONE, ProcessGroup
+from .distributed import ProcessGroup
+from .training import Callback, Training
 
 # %% auto #0
-__all__ = ['MIN_SHARED_STEPS', 'PLAIN_RUN', 'Run', 'TrainingState']
+__all__ = ['MIN_SHARED_STEPS', 'Checkpoint', 'own_batches', 'DataParallel']
 
-# %% ../../nbs/neural/615_runs.ipynb #bdec84d5
+# %% ../../nbs/neural/615_runs.ipynb #8c8e09db
+def _to_bytes(training: Training) -> bytes:
+    buffer = io.BytesIO()
+    state = training.network.state_dict(), training.optimiser.state_dict(), training.history
+    torch.save(state, buffer)
+    return buffer.getvalue()
+
+
+def _load(training: Training, saved: bytes) -> None:
+    weights, moments, training.history = torch.load(io.BytesIO(saved), "cpu", weights_only=True)
+    training.network.load_state_dict(weights)
+    training.optimiser.load_state_dict(moments)
+
+
+@dataclass
+class Checkpoint(Callback):
+    """Keep a run in a file, and go on from that file if it is there."""
+
+    file: Path
+    seconds: float = 20  # Between two savings
+    saved_at: float = field(default_factory=time.monotonic)
+
+    def before_training(self, training: Training) -> None:
+        if self.file.exists():
+            with intact(self.file):
+                _load(training, self.file.read_bytes())
+
+    def after_step(self, training: Training, step: int) -> None:
+        if step == len(training.batches) or time.monotonic() - self.saved_at >= self.seconds:
+            with atomic(self.file) as draft:
+                draft.write_bytes(_to_bytes(training))
+            self.saved_at = time.monotonic()
+
+# %% ../../nbs/neural/615_runs.ipynb #6f0b5928
 MIN_SHARED_STEPS = 300  # Larger batches cannot make up for fewer steps than this
 
 
-@dataclass(frozen=True)
-class Run:
-    """Where training keeps its checkpoint, and which processes share it."""
+def own_batches(steps: int, group: ProcessGroup) -> range:
+    """Return the numbers of the batches that this process draws, in a run of `steps` steps."""
+    steps = max(ceil(steps / group.size), min(steps, MIN_SHARED_STEPS))
+    return range(group.rank, steps * group.size, group.size)
 
-    prefix: Path | None = None  # Of the checkpoint's path; None keeps no checkpoint
-    process_group: ProcessGroup = ALONE
-    seconds: float = 20  # Between checkpoints
 
-    @property
-    def file(self) -> Path | None:
-        """The checkpoint."""
-        return None if self.prefix is None else Path(f"{self.prefix}.pt")
+@dataclass
+class DataParallel(Callback):
+    """Share a run among the processes of a group."""
 
-    def part(self, name: str) -> Run:
-        """Return the run of one part of this job, which has a checkpoint of its own."""
-        return self if self.prefix is None else replace(self, prefix=Path(f"{self.prefix}-{name}"))
+    group: ProcessGroup
 
-    def batch_number(self, step: int) -> int:
-        """Return the number of the batch that this process draws at a step."""
-        return step * self.process_group.size + self.process_group.rank
-
-    def steps_for_each(self, steps: int, draw: Callable[[Generator], Batch], seed: int) -> int:
-        """Return the steps of each process, once it is clear that all have the same job."""
-        if self.process_group.size > 1 and steps:
-            first_input = draw(np.random.default_rng(seed)).inputs[0].cpu().numpy()
-            if not self.process_group.all_equal((steps, seed, crc32(first_input.tobytes()))):
+    def before_training(self, training: Training) -> None:
+        if steps := len(training.batches):
+            first_input = training.draw(np.random.default_rng(training.seed)).inputs[0]
+            job = steps, training.seed, crc32(first_input.cpu().numpy().tobytes())
+            if not self.group.all_equal(job):
                 raise ValueError("All processes need the same texts, settings and random_state.")
-        return max(ceil(steps / self.process_group.size), min(steps, MIN_SHARED_STEPS))
+        training.batches = own_batches(steps, self.group)
+        self._synchronise(training)
 
+    def after_backward(self, training: Training) -> None:
+        self.group.average_gradients(training.network.parameters())
 
-PLAIN_RUN: Run = Run()
+    def after_training(self, training: Training) -> None:
+        self._synchronise(training)  # Each process has kept batch statistics of its own
 
-# %% ../../nbs/neural/615_runs.ipynb #1acdbb4e
-class TrainingState:
-    """All that changes while a network trains."""
-
-    def __init__(
-        self, network: nn.Module, optimiser: torch.optim.Optimizer | RowAdagrad, run: Run
-    ) -> None:
-        self.network = network
-        self.optimiser = optimiser
-        self.run = run
-        self.history: dict[int, dict[str, float]] = {}  # By step, from 1
-        self.saved_at = time.monotonic()
-
-    def _to_bytes(self) -> bytes:
-        buffer = io.BytesIO()
-        torch.save((self.network.state_dict(), self.optimiser.state_dict(), self.history), buffer)
-        return buffer.getvalue()
-
-    def _load(self, saved: bytes) -> None:
-        weights, moments, self.history = torch.load(io.BytesIO(saved), "cpu", weights_only=True)
-        self.network.load_state_dict(weights)
-        self.optimiser.load_state_dict(moments)
-
-    def save(self, now: bool = False) -> None:
-        """Write the checkpoint, if one is wanted and due."""
-        due = now or time.monotonic() - self.saved_at >= self.run.seconds
-        if self.run.file and due:
-            with atomic(self.run.file) as draft:
-                draft.write_bytes(self._to_bytes())
-            self.saved_at = time.monotonic()
-
-    def synchronise(self) -> None:
-        """Give every process the state of rank 0."""
-        if self.run.process_group.size > 1:
-            self._load(self.run.process_group.broadcast(self._to_bytes()))
-
-    def resume(self) -> None:
-        """Go on from the checkpoint, if there is one."""
-        if self.run.file and self.run.file.exists():
-            with intact(self.run.file):
-                self._load(self.run.file.read_bytes())
-        self.synchronise()
+    def _synchronise(self, training: Training) -> None:
+        _load(training, self.group.broadcast(_to_bytes(training)))

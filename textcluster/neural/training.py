@@ -6,27 +6,70 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import torch
 from numpy.random import Generator
-from torch import nn
+from torch import Tensor, nn
 from tqdm.auto import tqdm
 
 from ..core.devices import mixed_precision, repeatable
 from .adagrad import RowAdagrad
-from .batches import Batch
-from .runs import PLAIN_RUN, Run, TrainingState
 from .siamese import Loss
 
 # %% auto #0
-__all__ = ['Callback', 'train']
+__all__ = ['Callbacks', 'Batch', 'Training', 'Callback', 'Measure', 'train']
+
+# %% ../../nbs/neural/103_training.ipynb #62cbd1b7
+class Batch(NamedTuple):
+    """Pairs, ready for a network."""
+
+    inputs: tuple[Tensor, ...]  # Each has two rows for every pair
+    same: Tensor
+
+# %% ../../nbs/neural/103_training.ipynb #2d8571ea
+@dataclass
+class Training:
+    """A run of training, which its callbacks may read and change."""
+
+    network: nn.Module
+    optimiser: torch.optim.Optimizer | RowAdagrad
+    draw: Callable[[Generator], Batch]
+    seed: int
+    batches: range  # The number of the batch that each step draws
+    history: dict[int, dict[str, float]] = field(default_factory=dict)  # By step, from 1
+
+
+class Callback:
+    """Something that happens during training. `step` is the number of steps that are done."""
+
+    def before_training(self, training: Training) -> None: ...
+
+    def before_step(self, training: Training, step: int) -> None: ...
+
+    def after_backward(self, training: Training) -> None: ...
+
+    def after_step(self, training: Training, step: int) -> None: ...
+
+    def after_training(self, training: Training) -> None: ...
+
+
+@dataclass
+class Measure(Callback):
+    """Add what a function of the step returns to the history."""
+
+    function: Callable[[int], dict[str, float] | None]
+
+    def after_step(self, training: Training, step: int) -> None:
+        training.history[step].update(self.function(step) or {})
+
+
+Callbacks = Sequence[Callback | Callable[[int], dict[str, float] | None]]
 
 # %% ../../nbs/neural/103_training.ipynb #a1322127
-Callback = Callable[[int], dict[str, float] | None]
-
-
 def train(
     network: nn.Module,  # Trained in place, on the device that it is on
     draw: Callable[[Generator], Batch],
@@ -36,23 +79,23 @@ def train(
     *,
     seed: int = 0,
     decay: bool = True,  # Whether the learning rate falls in a straight line to 0
-    callbacks: Sequence[Callback] = (),  # Get the steps done; may return measurements, or stop
+    callbacks: Callbacks = (),
     first_step: int = 0,
     progress: str | None = None,  # The title of a progress bar, if one is wanted
-    run: Run = PLAIN_RUN,
 ) -> pd.DataFrame:  # The history: a row for each step, with `loss` and the measurements
-    """Train `network` on pairs. A callback ends the run early by raising `StopIteration`."""
+    """Train `network` on pairs. After a step, a callback may end the run by `StopIteration`."""
     device = next(network.parameters()).device
-    steps = run.steps_for_each(steps, draw, seed)
-    state = TrainingState(network, optimiser, run)
-    state.resume()
-    if state.history:
-        first_step = max(state.history)
-        for callback in callbacks:  # They may set things for the next step
-            callback(first_step)
+    training = Training(network, optimiser, draw, seed, range(steps))
+    hooks = [each if isinstance(each, Callback) else Measure(each) for each in callbacks]
+    for hook in hooks:
+        hook.before_training(training)
+    first_step = max(training.history, default=first_step)
+    steps = len(training.batches)
 
     for step in tqdm(range(first_step, steps), progress, leave=False, disable=not progress):
-        inputs, same = draw(np.random.default_rng([seed, run.batch_number(step)]))
+        for hook in hooks:
+            hook.before_step(training, step)
+        inputs, same = draw(np.random.default_rng([seed, training.batches[step]]))
         for group in optimiser.param_groups:
             initial = group.setdefault("initial_lr", group["lr"])
             group["lr"] = initial * (1 - step / steps) if decay else initial
@@ -65,17 +108,18 @@ def train(
             value = loss(a, b, same.to(device))
             optimiser.zero_grad()
             value.backward()  # type: ignore[no-untyped-call]
-        run.process_group.average_gradients(network.parameters())
+        for hook in hooks:
+            hook.after_backward(training)
         optimiser.step()
         network.eval()
 
-        state.history[step + 1] = {"loss": value.item()}
+        training.history[step + 1] = {"loss": value.item()}
         try:
-            for callback in callbacks:
-                state.history[step + 1].update(callback(step + 1) or {})
+            for hook in hooks:
+                hook.after_step(training, step + 1)
         except StopIteration:
             break
-        state.save(now=step + 1 == steps)
 
-    state.synchronise()  # Each process has kept batch statistics of its own
-    return pd.DataFrame(state.history.values(), pd.Index(state.history, name="step"))
+    for hook in hooks:
+        hook.after_training(training)
+    return pd.DataFrame(training.history.values(), pd.Index(training.history, name="step"))

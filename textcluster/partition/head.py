@@ -21,10 +21,9 @@ from torch import Tensor, nn
 from ..core.arrays import Indices, Vectors, evenly_spaced, one_hot, unit
 from ..core.tuning import TUNING, Tuning
 from ..neural.adagrad import RowAdagrad
-from ..neural.batches import Batch
 from ..neural.encoders import seeded
 from ..neural.siamese import Siamese, information_loss
-from ..neural.training import train
+from ..neural.training import Batch, train
 
 # %% auto #0
 __all__ = ['CALIBRATION_LINKS', 'Head', 'train_head']

@@ -1,1 +1,0 @@
-"""The import paths and calls of earlier releases."""
