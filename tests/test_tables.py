@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 
 from textcluster.io import delimited, records, tables
 from textcluster.io.files import read_table
-from textcluster.io.tables import Hints, new_columns, text_batches, text_columns
+from textcluster.io.tables import Hints, text_batches, text_columns, unused_names
 
 TEXTS = [
     "Où est ma carte, s'il vous plaît ?",
@@ -46,7 +46,7 @@ def texts_of(path, **hints):
 def rewrite(path, name="=a name", **hints):
     table = read_table(path, Hints(**hints))
     added = {"cluster": np.arange(table.n_rows), "cluster_name": name}
-    table.write(out := path.with_name(f"out{table.suffix}"), new_columns(table, added))
+    table.write(out := path.with_name(f"out{table.suffix}"), unused_names(table.names, added))
     return out
 
 

@@ -16,6 +16,8 @@ EXTRAS = {  # The extra that brings each optional package
     "fsspec": "datasets",
     "pooch": "datasets",
     "rdata": "datasets",
+    "mammoth": "documents",
+    "pypdfium2": "documents",
     "ipywidgets": "notebook",
     "seaborn": "notebook",
 }

@@ -23,7 +23,7 @@ from clevercsv.detect_pattern import pattern_score
 from clevercsv.dialect import SimpleDialect
 
 from ..core.validation import MAX_CHARACTERS
-from .extra_rows import TAIL, count_footers
+from .extra_rows import TAIL
 from textcluster.io.tables import (
     USUAL_NAMES,
     Columns,
@@ -32,6 +32,7 @@ from textcluster.io.tables import (
     added_rows,
     batched,
     columns_of,
+    count_after_data,
     header_names,
     is_ours,
     locate_header,
@@ -44,7 +45,15 @@ __all__ = ['File', 'delimiter_scores', 'first_rows', 'is_prose', 'find_delimiter
            'with_comma', 'has_decimal_commas', 'write_rows', 'read_text', 'is_our_file', 'read_delimited']
 
 # %% ../../nbs/io/602_delimited.ipynb #162b85b6
-_SHOWN = 2**21  # Bytes
+_SHOWN = 2**22  # The most bytes that chardet sees
+_START = 1000  # Bytes. More plain English would drown the lines that tell
+_ENCODINGS = [
+    *"ascii utf-8 utf-8-sig utf-16 utf-16-be utf-16-le utf-32 utf-32-be utf-32-le".split(),
+    *"cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874".split(),  # Windows
+    *"big5hkscs cp932 cp949 euc_jis_2004 euc_kr gb18030 shift_jis_2004".split(),  # East Asia
+    *"iso2022_jp_2 iso2022_jp_2004 iso2022_jp_ext iso8859-1 koi8-r koi8-u".split(),  # Mail
+    *"cp850 mac-roman".split(),  # Excel's "CSV (MS-DOS)" and "CSV (Macintosh)"
+]
 
 
 class File:
@@ -78,18 +87,24 @@ class File:
         if given:
             return given
         with self.open() as file:
-            shown = bytearray(file.read(_SHOWN))
-            if b"\0" not in shown:  # In UTF-16 a line does not end at a byte
+            shown = bytearray(file.read(_START))
+            if b"\0" in shown:  # In UTF-16 a line does not end at a byte
+                shown += file.read(_SHOWN // 2)
+            else:
                 shown += file.readline()
-                for line in (line for line in file if not line.isascii()):
+                for line in (line for line in file if not line.isascii() or b"\x1b" in line):
                     shown += line
-                    if len(shown) > 2 * _SHOWN:
+                    if len(shown) > _SHOWN:
                         break
-        era = chardet.EncodingEra.MODERN_WEB
-        found = chardet.detect(bytes(shown), encoding_era=era, max_bytes=len(shown) + 1)["encoding"]
+        found = chardet.detect(
+            bytes(shown),
+            max_bytes=len(shown) + 1,
+            include_encodings=_ENCODINGS,
+            prefer_superset=True,
+        )["encoding"]
         if found is None:
             raise ValueError("This is not a text file. If it is one, name its --encoding.")
-        return "utf-8" if found == "ascii" else found
+        return "utf-8" if found == "Windows-1252" and shown.isascii() else found
 
     def lines(self, encoding: str) -> Iterator[str]:
         """Yield the lines, each with its own ending."""
@@ -208,8 +223,10 @@ def _dialect(lines: Iterable[str], start: str, delimiter: str) -> dict[str, Any]
     return dialect
 
 
-def _measure(rows: Iterable[list[str]], start: int, named: int, delimiter: str) -> tuple[int, int]:
-    """Return where the data end, and their width. Refuse a row with more than `named` cells."""
+def _measure(
+    rows: Iterable[list[str]], start: int, named: int, delimiter: str
+) -> tuple[int, int, list[list[str]]]:
+    """Return where the rows end, their width, and the last few. Refuse one wider than `named`."""
     end = width = 0
     tail: deque[list[str]] = deque(maxlen=TAIL)
     for number, row in enumerate(rows, 1):
@@ -222,7 +239,7 @@ def _measure(rows: Iterable[list[str]], start: int, named: int, delimiter: str) 
                 f"Row {number} has {len(row)} cells, but the header has {named}. Put texts that "
                 f"contain {delimiter!r} in quotation marks, or name another --delimiter."
             )
-    return end - count_footers(list(tail)), width
+    return end, width, list(tail)
 
 
 class _Layout(NamedTuple):
@@ -249,7 +266,8 @@ def _layout(file: File, encoding: str, text: str, delimiter: str, hints: Hints) 
     header += skipped if hints.header else 0
     start += skipped
     named = max(map(len, top[header:start])) if hints.header else 0
-    end, width = _measure(_rows(file.lines(encoding), dialect), start, named, delimiter)
+    end, width, tail = _measure(_rows(file.lines(encoding), dialect), start, named, delimiter)
+    end -= count_after_data(tail, names, hints)
     names += ["" if hints.header else str(i + 1) for i in range(len(names), width)]
     return _Layout(dialect, names, header, start, end, has_decimal_commas(top, delimiter))
 

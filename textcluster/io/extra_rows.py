@@ -12,29 +12,47 @@ from statistics import mean
 from ..core.validation import BLANK, as_text
 
 # %% auto #0
-__all__ = ['Grid', 'TAIL', 'filled_cells', 'heads_numbers', 'count_subheaders', 'count_footers']
+__all__ = ['Grid', 'Cells', 'TAIL', 'filled_cells', 'key_columns', 'words_above_numbers', 'count_subheaders', 'count_footers']
 
 # %% ../../nbs/io/629_extra_rows.ipynb #cc71a4c6
 Grid = Sequence[Sequence[object]]
+Cells = dict[int, str]  # The filled cells of a row, by their column
 _NUMBER = re.compile(r"[-+$€£(]?\d[\d.,:/ TZ+%)-]*( ?[AP]M)?")  # Or a date
+_KEY = re.compile(r"(\w{3},? ){0,2}\S*\d")  # A digit in the first word, or after "Mon, Jan"
+_DATE = re.compile(r"\d+[-/.]\w+[-/.]\d+|\b(19|20)\d\d\b")
 
 
-def filled_cells(row: Sequence[object]) -> dict[int, str]:
+def filled_cells(row: Sequence[object]) -> Cells:
     """Return the start of each cell that holds anything, by its column."""
     cells = (as_text(cell[:200] if isinstance(cell, str) else cell).strip() for cell in row)
     return {column: cell for column, cell in enumerate(cells) if cell}
 
 
-def heads_numbers(rows: Grid) -> bool:
-    """Return whether the first row has no number, and a word above a column of numbers."""
-    first, *rest = [filled_cells(row) for row in rows[:30]] or [{}]
+def key_columns(rows: Sequence[Cells]) -> set[int]:
+    """Return the columns in which every row has a date, or an id of its own."""
+    rows = [row for row in rows if row]
+    found = set()
+    for column in rows[0] if len(rows) > 1 else ():
+        cells = [row.get(column, "") for row in rows]
+        is_scale = len(cells) <= 11 and max(map(len, cells)) <= 2  # As from 0 to 10
+        counts_up = cells == [str(number + 1) for number in range(len(cells))]
+        are_ids = counts_up or (len(set(cells)) == len(cells) and not is_scale)
+        if all(map(_KEY.match, cells)) and (are_ids or all(map(_DATE.search, cells))):
+            found.add(column)
+    return found
+
+
+def words_above_numbers(rows: Sequence[Cells]) -> Cells:
+    """Return the cells of the first row that head a column of numbers, if it has no number."""
+    first, *rest = rows or [{}]
     if any(map(_NUMBER.fullmatch, first.values())):
-        return False
+        return {}
+    found = {}
     for column, cell in first.items():
         below = [bool(_NUMBER.fullmatch(row[column])) for row in rest if column in row]
         if len(below) > 1 and mean(below) > 0.8 and not re.fullmatch(BLANK, cell.lower()):
-            return True
-    return False
+            found[column] = cell
+    return found
 
 # %% ../../nbs/io/629_extra_rows.ipynb #5e1dc97f
 def _letters(cell: str) -> str:
@@ -43,45 +61,64 @@ def _letters(cell: str) -> str:
 
 def count_subheaders(rows: Grid) -> int:
     """Return how many rows of further headings follow the header, which is the first row."""
-    names, second, third = [*map(filled_cells, rows[:3]), {}, {}][:3]
+    names, second, third, *rest = [*map(filled_cells, rows[:30]), {}, {}, {}]
     for count, row in [(2, third), (1, second)]:
         if any(cell.startswith('{"ImportId"') for cell in row.values()):
             return count
-    if "Open-Ended Response" in second.values():
-        return 1
     spelt_out = any(
         name in ("StartDate", "EndDate", "RecordedDate", "ResponseId")
         and _letters(second.get(column, "")) == _letters(name)
         for column, name in names.items()
     )
-    questions = [second.get(c, "") for c, name in names.items() if re.fullmatch(r"Q\d\S*", name)]
-    asks = len(questions) > 1 and all(cell.endswith("?") for cell in questions)
-    return int(spelt_out or asks or (bool(questions) and heads_numbers(rows[1:])))
+    if spelt_out or "Open-Ended Response" in second.values():
+        return 1
+    questions = {column for column, name in names.items() if re.fullmatch(r"Q\d\S*", name)}
+    asked = {column for column in questions if second.get(column, "").endswith("?")}
+    above_numbers = words_above_numbers([second, third, *rest]).keys() & questions
+    keys = key_columns([third, *rest]) - questions
+    lacks_key = any(not _KEY.match(second.get(column, "")) for column in keys)
+    only_asks = len(asked) == len(questions) > 1
+    return int(
+        (only_asks and bool(above_numbers)) or (lacks_key and (only_asks or bool(above_numbers)))
+    )
 
-# %% ../../nbs/io/629_extra_rows.ipynb #04052b39
+# %% ../../nbs/io/629_extra_rows.ipynb #27f674f9
 TAIL = 50  # Rows to look at
-_TOTAL = re.compile(r"(?i)((grand|sub) ?)?(totals?|sum|summe|gesamt|totale|totaal)\W*[\d.,]*\W*")
-_FOOTER = re.compile(
-    r"(?i)(report )?((generated|exported) (by|from)\b|(generated|exported|printed|downloaded)"
-    r"( on| at|:)? (\w{3,9},? )?\d)|page \d+ of \d+$|(copyright )?(©|\(c\))|copyright \d{4}"
-    r"|confidential\W*$|confidential information - do not|source:|applied filters:"
-)
+_TOTAL = re.compile(r"(?i)((grand|sub) ?)?(totals?|sum|summe|gesamt|totale|totaal)\W*")
+
+
+def _whole_number(cell: str) -> int:
+    """Return a number without its decimals, or 0 for any other cell."""
+    found = re.fullmatch(r"[$€£]?(\d+([., ]\d{3})*)([.,]\d+)?", cell)
+    return int(re.sub(r"\D", "", found[1])) if found else 0
+
+
+def _is_total(row: Cells, above: Sequence[Cells]) -> bool:
+    words = [cell for cell in row.values() if not _NUMBER.fullmatch(cell)]
+    if len(words) != 1 or not _TOTAL.fullmatch(words[0]):
+        return False
+    for column, cell in row.items():
+        parts = [_whole_number(each.get(column, "")) for each in above]
+        if _whole_number(cell) >= sum(parts) > max(parts, default=0):
+            return True
+    return False
+
+
+def _has_answer(row: Cells) -> bool:
+    """Return whether a row has words anywhere but in its first column."""
+    return any(column > 0 and not _NUMBER.fullmatch(cell) for column, cell in row.items())
 
 
 def count_footers(tail: Grid) -> int:
     """Return how many of the last rows of data are totals and footers, with the gaps among them."""
     rows = [filled_cells(row) for row in tail[-TAIL:]]
-    full = [number for number, row in enumerate(rows) if len(row) > 1]
-    if 2 * len(full) <= sum(map(bool, rows)):
-        return 0
-    gap = rows.index({}) if {} in rows else len(rows)
-
-    def is_footer(number: int) -> bool:
-        first, *others = rows[number].values()
-        if _TOTAL.fullmatch(first):
-            return all(map(_NUMBER.fullmatch, others))
-        set_apart = number > gap > full[0] and all(len(row) > 1 for row in rows[:gap])
-        return list(rows[number]) == [0] and (set_apart or bool(_FOOTER.match(first)))
-
-    data = [number for number, row in enumerate(rows) if row and not is_footer(number)]
-    return len(rows) - data[-1] - 1 if data and any(rows[data[-1] + 1 :]) else 0
+    filled = [number for number, row in enumerate(rows) if row]
+    data = list(filled)
+    while data and not _has_answer(rows[data[-1]]) and not _KEY.match(rows[data[-1]].get(0, "0")):
+        data.pop()
+    above = [rows[number] for number in data]
+    if not (0 in key_columns(above) and any(map(_has_answer, above))):
+        data = list(filled)
+    if data and _is_total(rows[data[-1]], rows[: data[-1]]):
+        data.pop()
+    return len(rows) - data[-1] - 1 if data != filled else 0

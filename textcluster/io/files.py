@@ -8,6 +8,8 @@ from __future__ import annotations
 import os
 import re
 import sys
+import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -26,7 +28,7 @@ from textcluster.io.delimited import (
     is_prose,
     read_delimited,
 )
-from .plain_text import errors_about, read_documents, read_lines
+from .plain_text import EXTRACTORS, errors_about, read_documents, read_lines
 from .records import read_json_lines, read_parquet
 from textcluster.io.tables import (
     USUAL_NAMES,
@@ -151,41 +153,45 @@ def _format_of(file: File, hints: Hints) -> str:
 
 
 # Hidden files, our own unfinished runs, Office's locks, and what Spark and macOS leave behind
-_LEFTOVERS = re.compile(
-    r"(^|/)(\.|~\$|(_temporary|_delta_log|_spark_metadata|__MACOSX)/)|\.partial/"
-)
+_LEFTOVERS = re.compile(r"(^|/)(\.|~\$|(_temporary|__MACOSX)/)|\.partial/")
+_LOGS = {  # What marks the top folder of each kind of table
+    "_delta_log": "a Delta Lake table",
+    "metadata/*.metadata.json*": "an Iceberg table",
+    ".hoodie": "a Hudi table",
+    "snapshot/LATEST": "a Paimon table",
+    "_spark_metadata": "the output of a Spark stream",
+}
+_TEXT_SUFFIXES = ("", "txt", "text", "md", "rst")
 
 
-def _read_folder(folder: Path, hints: Hints, kind: str | None) -> Table:
-    documents: dict[str, File] = {}
-    tables: dict[str, dict[str, File]] = {}
-    for path in filter(Path.is_file, sorted(folder.rglob("*"))):
-        name = path.relative_to(folder).as_posix()
-        suffix = path.suffix.lower()[1:]
-        if _LEFTOVERS.search(name):
-            continue
-        if suffix in ("", "txt", "text", "md", "rst"):
-            documents[name] = File(path)
-        if suffix in READERS and path.stat().st_size and not is_our_file(path):
-            tables.setdefault(suffix, {})[name] = File(path)
-    kinds = sorted(tables.keys() - {"txt"})
-    notes = all(Path(name).name.lower().startswith(("_", "readme", "licen")) for name in documents)
-    if not kind and documents and not (kinds and notes):
-        others = (
-            f"text files; to read the tables instead, pass --format {kinds[0]}" if kinds else ""
-        )
-        return read_documents(documents, hints, others)
-    if not kind and len(kinds) > 1:
-        raise ValueError(f"{folder} has {' and '.join(kinds)} files. Choose with --format.")
-    if not kind and kinds:
-        [kind] = kinds
-    if not kind or kind not in tables:
-        missing = (
-            f".{kind} files" if kind else "text files (.txt, .md, .rst or no suffix) or tables"
-        )
-        raise ValueError(f"The folder {folder} has 0 {missing}.")
+def _refuse_logs(folder: Path, paths: Iterable[Path]) -> None:
+    """Raise an error if the folder, one of these paths in it, or its own table has a log."""
+    tops = [folder.resolve()]
+    while "=" in tops[-1].name or tops[-1].name == "data":  # A part of a table
+        tops.append(tops[-1].parent)
+    for top in [*tops, *filter(Path.is_dir, paths)]:
+        for pattern, kind in _LOGS.items():
+            if any(top.glob(pattern)):
+                raise ValueError(
+                    f"{top} is {kind}, whose files may hold rows that no longer count. Export "
+                    "its rows to plain Parquet or CSV files in another folder, and read those."
+                )
+
+
+def _suffix(name: str) -> str:
+    return Path(name).suffix.lower()[1:]
+
+
+def _warn_of_skipped(folder: Path, names: Sequence[str], reason: str) -> None:
+    if names:
+        counts = Counter(f".{_suffix(name)}" if _suffix(name) else "other" for name in names)
+        kinds = ", ".join(f"{n:,} {suffix}" for suffix, n in counts.most_common())
+        warnings.warn(f"Skipped in {folder}: {kinds} ({listing(names)}). {reason}", stacklevel=2)
+
+
+def _read_shards(files: dict[str, File], hints: Hints, kind: str) -> Table:
     shards = {}
-    for name, file in tables[kind].items():
+    for name, file in files.items():
         with errors_about(name):
             shards[name] = READERS[kind](file, hints)
     partitions = {name: partition_of(name) for name in shards}
@@ -193,6 +199,40 @@ def _read_folder(folder: Path, hints: Hints, kind: str | None) -> Table:
     return join_shards(
         {name: with_constants(shard, keys | partitions[name]) for name, shard in shards.items()}
     )
+
+
+def _read_folder(folder: Path, hints: Hints, kind: str | None) -> Table:
+    paths = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*"))}
+    paths = {name: path for name, path in paths.items() if not _LEFTOVERS.search(name)}
+    _refuse_logs(folder, paths.values())
+    files = [name for name, path in paths.items() if path.is_file() and not is_our_file(path)]
+    filled = [name for name in files if paths[name].stat().st_size]
+    links = [name for name, path in paths.items() if path.is_symlink() and not path.is_file()]
+    _warn_of_skipped(folder, links, "These are links that lead to no file.")
+    documents = [name for name in files if _suffix(name) in (*_TEXT_SUFFIXES, *EXTRACTORS)]
+    has_texts = any(
+        _suffix(name) in _TEXT_SUFFIXES
+        and not Path(name).name.lower().startswith(("_", "readme", "licen"))
+        for name in documents
+    )
+    kinds = sorted(set(map(_suffix, filled)) & READERS.keys() - {"txt"})
+    if not kind and (has_texts or not kinds):
+        reason = "The documents that are read are .txt, .md, .rst, .docx and .pdf files."
+        if kinds:
+            reason += f" To read the tables instead, pass --format {kinds[0]}."
+        _warn_of_skipped(folder, sorted(set(filled) - set(documents)), reason)
+        if not documents:
+            raise ValueError(f"The folder {folder} has 0 text files, Word or PDF files, or tables.")
+        return read_documents({name: File(paths[name]) for name in documents}, hints)
+    if not kind and len(kinds) > 1:
+        raise ValueError(f"{folder} has {' and '.join(kinds)} files. Choose with --format.")
+    kind = kind or kinds[0]
+    shards = {name: File(paths[name]) for name in filled if _suffix(name) == kind}
+    if not shards:
+        raise ValueError(f"The folder {folder} has 0 .{kind} files.")
+    reason = f"Only its .{kind} files are read. Documents need a folder without tables."
+    _warn_of_skipped(folder, [name for name in filled if name not in shards], reason)
+    return _read_shards(shards, hints, kind)
 
 
 def read_table(
@@ -207,6 +247,8 @@ def read_table(
     file = File(sys.stdin.buffer.read() if source == "-" else path)
     suffix = path.suffix.lower()[1:]
     kind = kind or (_format_of(file, hints) if suffix in ("", "txt") else suffix)
+    if kind in EXTRACTORS:
+        raise ValueError(f"Cannot read .{kind} files singly. Each is one text: name their folder.")
     if kind not in READERS:
         raise ValueError(
             f"Cannot read {path.suffix} files. Save it as one of {', '.join(READERS)}; "

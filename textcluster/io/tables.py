@@ -5,11 +5,12 @@
 # %% ../../nbs/io/601_tables.ipynb #04cb0956
 from __future__ import annotations
 
+import shlex
 import unicodedata
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import count, islice, takewhile
 from pathlib import Path
 from statistics import median, multimode
 from typing import Any, TypeVar
@@ -19,13 +20,20 @@ import pandas as pd
 import regex
 
 from ..core.validation import MAX_CHARACTERS, as_texts
-from .extra_rows import count_subheaders, filled_cells, heads_numbers
+from textcluster.io.extra_rows import (
+    Cells,
+    count_footers,
+    count_subheaders,
+    filled_cells,
+    key_columns,
+    words_above_numbers,
+)
 
 # %% auto #0
 __all__ = ['Columns', 'BATCH_ROWS', 'BATCH_CHARACTERS', 'USUAL_NAMES', 'MAX_NAME', 'SURVEY_BATCHES', 'Table', 'batched', 'Hints',
-           'plain', 'count_words', 'find_header', 'columns_of', 'locate_header', 'header_names', 'split_header',
-           'listing', 'column_name', 'read_column', 'text_columns', 'text_batches', 'unused_names', 'new_columns',
-           'place_of', 'is_ours', 'added_rows']
+           'plain', 'count_words', 'find_header', 'columns_of', 'count_after_data', 'locate_header', 'header_names',
+           'listing', 'column_name', 'read_column', 'text_columns', 'text_batches', 'unused_names', 'place_of',
+           'is_ours', 'added_rows']
 
 # %% ../../nbs/io/601_tables.ipynb #8c501fa4
 Columns = list[Sequence[object]]
@@ -83,6 +91,7 @@ class Hints:
     encoding: str | None = None
     delimiter: str | None = None
     header_row: int | None = None  # From 1
+    labels: str | None = None  # In a table that we wrote, the name of the first of our columns
 
 # %% ../../nbs/io/601_tables.ipynb #7f5f7696
 USUAL_NAMES = regex.compile(
@@ -93,7 +102,9 @@ USUAL_NAMES = regex.compile(
 
 def plain(name: object) -> str:
     """Return the form in which names are compared."""
-    return str(regex.sub(r"[\s_\p{Cf}]", "", unicodedata.normalize("NFKC", str(name)).casefold()))
+    return str(
+        regex.sub(r"[\s_\p{Cc}\p{Cf}]", "", unicodedata.normalize("NFKC", str(name)).casefold())
+    )
 
 
 # Where a script has no spaces, two characters count as a word
@@ -107,55 +118,73 @@ def count_words(cells: Sequence[object]) -> int:
     return step * sum(len(_WORD.findall(text[:2000])) for text in set(texts[::step]))
 
 
+def _has_usual_name(row: Cells) -> bool:
+    return any(USUAL_NAMES.fullmatch(plain(cell)) for cell in row.values())
+
+
 def _is_above_header(rows: Sequence[Sequence[object]]) -> bool:
     """Return whether the first row is a title, or has headings for groups of columns."""
-    rows = [row for row in rows if filled_cells(row)]
-    if len(rows) < 3 or count_subheaders(rows):
+    cells = [row for row in map(filled_cells, rows) if row]
+    if len(cells) < 3 or count_subheaders(rows):
         return False
-    own, below = map(filled_cells, rows[:2])
-    own_named, named = (
-        any(USUAL_NAMES.fullmatch(plain(c)) for c in r.values()) for r in (own, below)
+    own, below, *data = cells
+    is_named = _has_usual_name(below) and not _has_usual_name(own)
+    above_numbers = words_above_numbers([below, *data]).keys()
+    above_keys = above_numbers & key_columns(data)
+    has_gaps = bool(below.keys() - own.keys() - {0})  # pandas gives its index no name
+    if has_gaps:
+        return is_named or bool(above_keys or (above_numbers and not _has_usual_name(own)))
+    is_apart = not filled_cells(rows[1])
+    return _has_usual_name(below) and bool(
+        above_keys or (is_apart and is_named and _has_text_name(below))
     )
-    has_gaps = len(below.keys() - own.keys() - {0}) > 0  # pandas gives its index no name
-    evidence = [has_gaps, named and not own_named, heads_numbers(rows[1:])]
-    return sum(evidence) >= 2
+
+
+def _has_text_name(row: Cells) -> bool:
+    """Return whether a row has one of the usual names that, unlike "Content", nobody answers."""
+    names = r"text|body|comments?|description|verbatims?"
+    return any(regex.fullmatch(names, plain(cell)) for cell in row.values())
+
+
+def _lone_header(rows: Sequence[Cells]) -> int:
+    """Return the position of the header in a table of one column."""
+    cells = ["".join(row.values()) for row in rows]
+    # Some programs put notes on top, after a "#"
+    first = next((n for n, cell in enumerate(cells) if cell and cell[:2] != "# "), 0)
+    if _has_usual_name(rows[first]) or regex.search(r"[?\uff1f]|^Q\d", cells[first]):
+        return first
+    gaps = [n for n in range(first, len(cells)) if not cells[n]]
+    after = next((n + 1 for n in gaps if n + 1 not in gaps), len(cells))
+    if after < min(6, len(cells)):  # A title above an empty row?
+        words = [count_words([cell]) for cell in cells[after : after + 30]]
+        asks = regex.match(r"(?i)(why|what|how)\b", cells[after]) and 2 * words[0] <= median(words)
+        is_only_gap = gaps[-1] < after
+        if _has_text_name(rows[after]) or (is_only_gap and (asks or _has_usual_name(rows[after]))):
+            return after
+    return first + any(map(_has_text_name, rows[first + 1 : first + 2]))
 
 
 def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str] = ()) -> int:
     """Return the position of the header among `rows`."""
-    filled = [list(filled_cells(row)) for row in rows[:500]]
+    filled = [filled_cells(row) for row in rows[:500]]
     if not any(filled):
         raise ValueError("The table is empty: it has 0 rows.")
     for number, row in enumerate(rows[1:30]):
         if "Open-Ended Response" in row and filled[number]:
             return number
-    reach = max(multimode(row[-1] for row in filled if row))
     most = max(map(len, filled))
+    names = {plain(name) for name in wanted if not name.isdecimal()}  # Any rating could match "2"
     for number, row in enumerate(rows[:30]):
-        names = set(map(plain, row))
-        apart = most == 1 or (number > 0 and not filled[number - 1] and len(filled[number]) == most)
-        if (
-            wanted
-            and names >= set(map(plain, wanted))
-            and (apart or 2 * len(filled[number]) > most)
-        ):
+        if names and names <= set(map(plain, row)) and 2 * len(filled[number]) > most:
             return number
-        if not wanted and apart and number < 6 and any(map(USUAL_NAMES.fullmatch, names)):
-            return number
-    if most == 1 and [] in filled[1:5]:  # One column: a title, the only gap, and a short name?
-        after = 1 + max(number for number, row in enumerate(filled) if not row)
-        words = [count_words(row) for row in rows[after : after + 30]]
-        if after < 6 and words and 0 < 2 * words[0] <= median(words):
-            return after
-    if most == 1:  # Some programs put notes on top, after a "#"
-        return next(
-            (n for n, row in enumerate(filled) if row and str(rows[n][row[0]])[:2] != "# "), 0
-        )
+    if most == 1:
+        return _lone_header(filled)
+    reach = max(multimode(max(row) for row in filled if row))
     return next(
         number
         for number, row in enumerate(filled)
         if row
-        and (row[-1] >= reach or len(row) > max(2, most / 2))
+        and (max(row) >= reach or len(row) > max(2, most / 2))
         and not _is_above_header(rows[number : number + 30])
     )
 
@@ -173,9 +202,22 @@ def _check_lone_name(name: str, wanted: Sequence[str]) -> None:
         return
     advice = "Pass --no-header if it is a text, or --header-row and its number if it is a name."
     if len(name) > MAX_NAME and "?" not in name:
-        raise ValueError(f"The first row looks like data: {listing([name])}. {advice}")
+        raise ValueError(f"The first row looks like data: {listing([name[:60]])}. {advice}")
     if count_words([name]) > 4:
-        warnings.warn(f"{listing([name])} was taken for the header. {advice}", stacklevel=2)
+        warnings.warn(f"{listing([name[:60]])} was taken for the header. {advice}", stacklevel=2)
+
+
+def _count_unlabelled(rows: Iterable[Sequence[object]], place: int) -> int:
+    """Return how many rows come before the first with a label, unless they are all empty."""
+    before = list(takewhile(lambda row: not filled_cells(row[place:]), rows))
+    return len(before) if any(map(filled_cells, before)) else 0
+
+
+def count_after_data(tail: Sequence[Sequence[object]], names: Sequence[str], hints: Hints) -> int:
+    """Return how many of the last rows are no data. In a table of ours, they have no label."""
+    if hints.labels in names:
+        return _count_unlabelled(reversed(tail), names.index(hints.labels))
+    return count_footers(tail)
 
 
 def locate_header(rows: Sequence[Sequence[object]], hints: Hints) -> tuple[int, int]:
@@ -185,11 +227,15 @@ def locate_header(rows: Sequence[Sequence[object]], hints: Hints) -> tuple[int, 
     if hints.header_row is None:
         header = find_header(rows, hints.columns)
         if all(len(filled_cells(row)) < 2 for row in rows[:30]):
-            _check_lone_name("".join(filled_cells(rows[header]).values()), hints.columns)
+            _check_lone_name("".join(as_texts(rows[header])).strip(), hints.columns)
     else:
         header = hints.header_row - 1
         if not (0 <= header < len(rows) and filled_cells(rows[header])):
             raise ValueError(f"Row {hints.header_row} cannot be the header: it is empty.")
+    names = as_texts(rows[header])
+    if hints.labels in names:
+        headings = takewhile(filled_cells, rows[header + 1 : header + 3])
+        return header, header + 1 + _count_unlabelled(headings, names.index(hints.labels))
     return header, header + 1 + count_subheaders(rows[header : header + 30])
 
 
@@ -199,19 +245,17 @@ def header_names(rows: Sequence[Sequence[object]], header: int) -> list[str]:
     names = as_texts(rows[header] if header >= 0 else range(1, width + 1))
     return names + [""] * (width - len(names))
 
-
-def split_header(
-    rows: Sequence[Sequence[object]], hints: Hints
-) -> tuple[int, list[str], Columns]:  # First row of data, names and columns
-    """Return the parts of a grid of cells."""
-    header, start = locate_header(rows, hints)
-    names = header_names(rows, header)
-    return start, names, columns_of(rows[start:], range(len(names)))
-
 # %% ../../nbs/io/601_tables.ipynb #0e4ee2e1
+def _quoted(name: str) -> str:
+    name = regex.sub(r"[\s\p{Cc}\p{Cf}]+", " ", name)  # These do not count when names are compared
+    if "'" not in name:
+        return f"'{name}'"
+    return shlex.quote(name) if regex.search(r'["$`!\\]', name) else f'"{name}"'
+
+
 def listing(names: Sequence[str]) -> str:
-    """Return names as they are quoted in a message."""
-    shown = ", ".join(repr(name[:60]) for name in islice(names, 30))
+    """Return names for a message, whole and quoted, so that each can be pasted into a command."""
+    shown = ", ".join(map(_quoted, islice(names, 30)))
     return f"{shown}, ..." if len(names) > 30 else shown
 
 
@@ -345,11 +389,6 @@ def unused_names(taken: Sequence[str], columns: Mapping[str, object]) -> pd.Data
     endings = (f"_{number}" if number > 1 else "" for number in count(1))
     ending = next(end for end in endings if used.isdisjoint(plain(name + end) for name in columns))
     return pd.DataFrame(columns, copy=False).add_suffix(ending)
-
-
-def new_columns(table: Table, columns: Mapping[str, object]) -> pd.DataFrame:
-    """Return `columns` under names that `table` does not use."""
-    return unused_names(table.names, columns)
 
 
 def place_of(added: pd.DataFrame, names: Sequence[str], end: int) -> int:

@@ -17,11 +17,11 @@ from lxml import etree
 from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from .extra_rows import count_footers
 from textcluster.io.tables import (
     Hints,
     Table,
     columns_of,
+    count_after_data,
     count_words,
     header_names,
     is_ours,
@@ -96,23 +96,47 @@ def _add_cells(row: etree._Element, number: int, width: int, values: list[object
             cell.set("s", style)
         row.insert(kept + offset, cell)
 
-# %% ../../nbs/io/603_workbooks.ipynb #984b50f8
-def _widen(element: etree._Element | None, width: int, extra: int) -> bool:
-    if element is None or not regex.fullmatch(r"[A-Z]+\d+(:[A-Z]+\d+)?", element.get("ref", "")):
-        return False
-    left, top, right, bottom = range_boundaries(element.get("ref"))
-    fits = bool(width <= right < width + extra)
-    if fits:
-        first = get_column_letter(left)
-        last = get_column_letter(width + extra)
-        element.set("ref", f"{first}{top}:{last}{bottom}")
-    return fits
+# %% ../../nbs/io/603_workbooks.ipynb #53c1402a
+_RANGE = regex.compile(r"(?<=^|!)((\$?)([A-Z]+)(\$?\d*))(?::(\$?)([A-Z]+)(\$?\d*))?(?=,|$)")
+_RANGE_NAMES = regex.compile(
+    r"_xlnm\.(_FilterDatabase|Print_Area)|Z_\w+\.wvu\.(FilterData|PrintArea)"
+)
+
+
+def _widened(ranges: str, width: int, last: int) -> str:
+    """Return ranges such as "A1:C9" or "May!$A:$C", which end at `last` if they reached `width`."""
+
+    def widen(found: regex.Match[str]) -> str:
+        dollar, column, row = found.group(5, 6, 7) if found[6] else found.group(2, 3, 4)
+        if width <= column_index_from_string(column) < last:
+            return f"{found[1]}:{dollar}{get_column_letter(last)}{row}"
+        return str(found[0])
+
+    return str(_RANGE.sub(widen, ranges))
+
+
+def _widen(part: etree._Element, width: int, last: int) -> None:
+    """Widen the ranges in a sheet, a table or a saved view."""
+    for element in part.iter(
+        "{*}dimension", "{*}table", "{*}autoFilter", "{*}nsvFilter", "{*}sortState"
+    ):
+        if "ref" in element.attrib and element.get("columnSort") not in ("1", "true"):
+            element.set("ref", _widened(element.get("ref"), width, last))
+
+
+def _widen_names(book: etree._Element, sheet: str, width: int, last: int) -> bool:
+    """Widen the named ranges of a sheet's filters and print areas. Return whether there are any."""
+    position = [entry.get("name") for entry in book.iterfind("{*}sheets/{*}sheet")].index(sheet)
+    own = book.iterfind(f"{{*}}definedNames/{{*}}definedName[@localSheetId='{position}']")
+    names = [name for name in own if _RANGE_NAMES.fullmatch(name.get("name"))]
+    for name in names:
+        name.text = _widened(name.text or "", width, last)
+    return bool(names)
 
 
 def _widen_table(table: etree._Element, header: int, width: int, names: list[str]) -> None:
     if range_boundaries(table.get("ref"))[1:3] == (header, width):
-        _widen(table, width, len(names))
-        _widen(table.find("{*}autoFilter"), width, len(names))
+        _widen(table, width, width + len(names))
         columns = table.find("{*}tableColumns")
         last = max(int(column.get("id")) for column in columns)
         for number, name in enumerate(names, last + 1):
@@ -174,9 +198,19 @@ def _unhide(sheet: etree._Element, first: int, last: int) -> None:
 
 
 def _write(
-    data: bytes, name: str, header: int, start: int, width: int, path: Path, added: pd.DataFrame
+    data: bytes,
+    name: str,
+    header: int,
+    start: int,
+    named: int,
+    width: int,
+    path: Path,
+    added: pd.DataFrame,
 ) -> None:
-    """Write the workbook with `added` after `width` columns. `header` and `start` count from 1."""
+    """Write the workbook with `added` after `width` columns. The first `named` hold the data.
+
+    The rows `header` and `start` count from 1.
+    """
     source = ZipFile(io.BytesIO(data))
     part = sheet_part(source, name)
     edited = {
@@ -189,9 +223,18 @@ def _write(
         number = int(row.get("r", number + 1))
         if number in values:
             _add_cells(row, number, width, list(values[number]))
-    _unhide(sheet, width + 1, width + added.shape[1])
-    for tag in ("{*}dimension", "{*}autoFilter"):
-        _widen(sheet.find(tag), width, added.shape[1])
+    last = width + added.shape[1]
+    _unhide(sheet, width + 1, last)
+    views = {
+        p: read_part(source, p) for p in related_parts(source, part, "namedSheetView").values()
+    }
+    edited |= views
+    for each in [sheet, *views.values()]:
+        _widen(each, named, last)
+    [book_part] = related_parts(source, "", "officeDocument").values()
+    book = read_part(source, book_part)
+    if _widen_names(book, name, named, last):
+        edited[book_part] = book
     for table in tables:
         _widen_table(table, header, width, list(added))
     write_parts(source, edited, path)
@@ -217,7 +260,7 @@ def read_workbook(data: bytes, hints: Hints, suffix: str = ".xlsx") -> Table:
         raise ValueError(f"Cannot read the workbook ({error}). {advice}") from error
     header, start = locate_header(rows, hints)
     names = header_names(rows, header)
-    end = len(rows) - count_footers(rows[start:])
+    end = len(rows) - count_after_data(rows[start:], names, hints)
     for table in tables:
         _, top, _, bottom = range_boundaries(table.get("ref"))
         if top == header + 1 and table.get("totalsRowCount") == "1":
@@ -231,7 +274,8 @@ def read_workbook(data: bytes, hints: Hints, suffix: str = ".xlsx") -> Table:
         width = max(width, right) if bottom > header and top <= end else width
 
     def write(path: Path, added: pd.DataFrame) -> None:
-        _write(data, name, header + 1, start + 1, place_of(added, names, width), path, added)
+        place = place_of(added, names, width)
+        _write(data, name, header + 1, start + 1, min(len(names), place), place, path, added)
 
     columns = columns_of(rows[start:end], range(len(names)))
     note = f"sheet {name!r}"
