@@ -64,6 +64,19 @@ def test_every_answer_is_read_and_labelled(table, name):
     assert texts_of(out, columns=header[:1]) == answers
 
 
+@pytest.mark.parametrize(
+    ("above", "rows"),
+    [
+        ([["March report"], [], ["Reason"]], LONE),
+        ([["Our shop"], ["Printed on Monday"], [], ["Feedback"]], LONE),
+        ([["Details", "Values"], HEADER], RATED),
+    ],
+)
+def test_a_clear_title_is_no_header(above, rows):
+    table = read_table(save("in.csv", [*above, *rows]), Hints())
+    assert (table.names, read_column(table, "1")) == (above[-1], ANSWERS)
+
+
 def test_a_last_respondent_who_gave_only_a_rating_stays():
     rows = [["rating", "comment"], *(row[::-1] for row in RATED), [], ["Don't know"]]
     assert read_column(read_table(save("in.csv", rows), Hints()), "rating")[-1] == "Don't know"

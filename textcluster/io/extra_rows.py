@@ -61,7 +61,8 @@ def _letters(cell: str) -> str:
 
 def count_subheaders(rows: Grid) -> int:
     """Return how many rows of further headings follow the header, which is the first row."""
-    names, second, third, *rest = [*map(filled_cells, rows[:30]), {}, {}, {}]
+    top: list[Cells] = [*map(filled_cells, rows[:30]), {}, {}, {}]
+    names, second, third, *rest = top
     for count, row in [(2, third), (1, second)]:
         if any(cell.startswith('{"ImportId"') for cell in row.values()):
             return count

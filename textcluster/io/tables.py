@@ -118,8 +118,12 @@ def count_words(cells: Sequence[object]) -> int:
     return step * sum(len(_WORD.findall(text[:2000])) for text in set(texts[::step]))
 
 
-def _has_usual_name(row: Cells) -> bool:
-    return any(USUAL_NAMES.fullmatch(plain(cell)) for cell in row.values())
+_SURE_NAMES = regex.compile("(text|body|comment|description|verbatim)s?")  # Nobody answers these
+_TITLE = regex.compile(r"(?i)\b(report|survey|export|results|responses|20\d\d)\b")
+
+
+def _has_name(row: Cells, names: regex.Pattern[str] = USUAL_NAMES) -> bool:
+    return any(names.fullmatch(plain(cell)) for cell in row.values())
 
 
 def _is_above_header(rows: Sequence[Sequence[object]]) -> bool:
@@ -128,22 +132,14 @@ def _is_above_header(rows: Sequence[Sequence[object]]) -> bool:
     if len(cells) < 3 or count_subheaders(rows):
         return False
     own, below, *data = cells
-    is_named = _has_usual_name(below) and not _has_usual_name(own)
     above_numbers = words_above_numbers([below, *data]).keys()
-    above_keys = above_numbers & key_columns(data)
-    has_gaps = bool(below.keys() - own.keys() - {0})  # pandas gives its index no name
-    if has_gaps:
-        return is_named or bool(above_keys or (above_numbers and not _has_usual_name(own)))
-    is_apart = not filled_cells(rows[1])
-    return _has_usual_name(below) and bool(
-        above_keys or (is_apart and is_named and _has_text_name(below))
-    )
-
-
-def _has_text_name(row: Cells) -> bool:
-    """Return whether a row has one of the usual names that, unlike "Content", nobody answers."""
-    names = r"text|body|comments?|description|verbatims?"
-    return any(regex.fullmatch(names, plain(cell)) for cell in row.values())
+    if _has_name(below) and above_numbers & key_columns(data):
+        return True
+    if _has_name(own):
+        return bool(below.keys() - own.keys() and above_numbers & key_columns(data))
+    if below.keys() - own.keys() - {0}:  # It has gaps. pandas gives its index no name
+        return _has_name(below) or bool(above_numbers)
+    return _has_name(below, _SURE_NAMES) and (bool(above_numbers) or not filled_cells(rows[1]))
 
 
 def _lone_header(rows: Sequence[Cells]) -> int:
@@ -151,17 +147,17 @@ def _lone_header(rows: Sequence[Cells]) -> int:
     cells = ["".join(row.values()) for row in rows]
     # Some programs put notes on top, after a "#"
     first = next((n for n, cell in enumerate(cells) if cell and cell[:2] != "# "), 0)
-    if _has_usual_name(rows[first]) or regex.search(r"[?\uff1f]|^Q\d", cells[first]):
+    if _has_name(rows[first]) or regex.search(r"[?\uff1f]|^Q\d(?! 20\d\d)", cells[first]):
         return first
     gaps = [n for n in range(first, len(cells)) if not cells[n]]
     after = next((n + 1 for n in gaps if n + 1 not in gaps), len(cells))
     if after < min(6, len(cells)):  # A title above an empty row?
         words = [count_words([cell]) for cell in cells[after : after + 30]]
-        asks = regex.match(r"(?i)(why|what|how)\b", cells[after]) and 2 * words[0] <= median(words)
-        is_only_gap = gaps[-1] < after
-        if _has_text_name(rows[after]) or (is_only_gap and (asks or _has_usual_name(rows[after]))):
+        is_titled = _TITLE.search(cells[first]) or regex.match("(Why|What|How) ", cells[after])
+        is_name = _has_name(rows[after]) or (is_titled and 2 * words[0] <= median(words))
+        if _has_name(rows[after], _SURE_NAMES) or (is_name and gaps[-1] < after):
             return after
-    return first + any(map(_has_text_name, rows[first + 1 : first + 2]))
+    return first + any(_has_name(row, _SURE_NAMES) for row in rows[first + 1 : first + 2])
 
 
 def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str] = ()) -> int:
