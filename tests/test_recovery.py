@@ -118,11 +118,12 @@ def test_a_run_with_no_seed_is_resumed():
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
-def test_results_are_not_written_in_a_private_folder():
-    Path("plain").mkdir()
+def test_a_result_is_private_only_until_it_is_whole():
+    Path("plain").touch()
     with staged(Path(), ["a"]) as stage:
-        assert stat.S_IMODE(stage.stat().st_mode) == stat.S_IMODE(os.stat("plain").st_mode)
+        assert stat.S_IMODE(stage.stat().st_mode) == 0o700
         (stage / "a").touch()
+    assert os.stat("a").st_mode == os.stat("plain").st_mode
 
 
 def test_numba_with_nowhere_to_write(monkeypatch):

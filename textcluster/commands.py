@@ -6,8 +6,9 @@
 from __future__ import annotations
 
 import logging
+import re
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
@@ -19,17 +20,28 @@ import pandas as pd
 
 from .compat.moved import find_moved
 from .core.arrays import by_row
-from .core.checkpoints import Arrays, claim, remember
+from .core.checkpoints import Arrays, Readers, claim, readers_of, remember
 from .core.validation import check_n_rows
 from .io.resuming import resumable
-from .io.sheets import check_companions
-from .io.staging import staged
-from .io.tables import Hints, Table, plain, read_column, text_batches, text_columns
+from .io.sheets import check_companions, stale_companions
+from .io.staging import staged, tree
+from textcluster.io.tables import (
+    Hints,
+    Table,
+    listing,
+    plain,
+    read_column,
+    text_batches,
+    text_columns,
+)
 from textcluster.results import (
     Record,
     Request,
     Summary,
+    clustered_tables,
     load_record,
+    our_sheet,
+    own_table,
     read_request,
     save_record,
     summary_of,
@@ -92,6 +104,53 @@ def _check_shards(folder: Path, table: Table) -> None:
             raise FileExistsError(f"{path} is not one of the shards to write. Pass another --out.")
 
 
+def _readers(*sources: Path | None) -> Readers:
+    """Return who may read all of the input. Hidden files and unfinished runs are no part of it."""
+    return readers_of(
+        path
+        for source in filter(None, sources)
+        for path in tree(source)
+        if (path.is_file() or path.is_dir())  # A pipe's mode says nothing of its content
+        and not re.search(r"(^|/)\.[^/]|\.partial(/|$)", path.relative_to(source).as_posix())
+    )
+
+
+def _is_input(path: Path, source: Path | None) -> bool:
+    return source is not None and path.exists() and source.exists() and path.samefile(source)
+
+
+def _companions(path: Path, request: Request, source: Path | None) -> list[str]:
+    """Return the names of the files to write beside a table."""
+    names = check_companions(path, request.kinds)
+    if any(_is_input(path.with_name(name), source) for name in names):
+        raise FileExistsError(f"The results would replace {source}. Pass another --out.")
+    return names
+
+
+def _without_input(folder: Path, names: Sequence[str], source: Path | None) -> list[str]:
+    """Return the names of the earlier results that neither are the input nor hold it."""
+    return [name for name in names if not any(_is_input(p, source) for p in tree(folder / name))]
+
+
+def _earlier_table(out: Path, name: str) -> list[str]:
+    """Return the name of the table of an earlier fit in `out`, unless it is `name`."""
+    if not (out / "model" / "model.json").is_file():
+        return []
+    record = load_record(out / "model")
+    paths = [path for path in clustered_tables(out, record) if record.table in ("", path.name)]
+    if all(path.name == name for path in paths):
+        return []
+    ours = {path: table for path in paths if (table := own_table(path, record))}
+    if len(ours) > 1:
+        names = listing([path.name for path in ours])
+        raise FileExistsError(f"{out} has several clustered tables: {names}. Move out your own.")
+    for path, table in ours.items():
+        if path.name != name:
+            _check_shards(path, table)
+            return [path.name]
+    return []
+
+
 def _guidance(
     table: Table, texts: TextSource, ignore: Sequence[str], known: str | None
 ) -> dict[str, Any]:
@@ -108,6 +167,7 @@ def fit_table(
     wanted: Sequence[str],  # The text columns; none to find one
     out: Path,  # The folder for the table, the report and the model
     *,
+    source: Path | None = None,  # The file or folder that the table was read from
     force: bool = False,  # Whether to replace an earlier result
     resume: bool = False,  # Whether to go on from the checkpoints of an unfinished run
     sample_size: int = SAMPLE_SIZE,
@@ -129,10 +189,14 @@ def fit_table(
     cells = read_request(table, request, texts)
     guidance = _guidance(table, texts, ignore, known)
     names = [f"clustered{table.suffix}", "report.html", "model"]
-    beside = check_companions(out / names[0], request.kinds)
+    beside = _companions(out / names[0], request, source)
     check_replaceable(out / "model")
     _check_shards(out / names[0], table)
-    with resumable(out, names, force=force, resume=resume, beside=beside) as (stage, checkpoints):
+    earlier = [*stale_companions(out / "clustered.csv", beside), *_earlier_table(out, names[0])]
+    stale = _without_input(out, earlier, source)
+    with resumable(
+        out, names, force=force, resume=resume, beside=beside, stale=stale, readers=_readers(source)
+    ) as (stage, checkpoints):
         _log.info("Clustering, from the checkpoints." if checkpoints.exists() else "Clustering.")
         from textcluster.clusterer import TextClusterer
         from textcluster.findings.gather import Options, gather
@@ -149,7 +213,10 @@ def fit_table(
             hints = Hints(columns)
         if table.names == [str(i + 1) for i in range(len(table.names))] and not hints.header:
             added = [str(len(table.names) + i + 1) for i in range(len(added))]
-        save_record(Record(request, hints, added, table.defuses, sample_size), stage / "model")
+        record = Record(request, hints, added, table.defuses, sample_size, names[0])
+        with suppress(ValueError):  # If another sheet is just like ours, `edit` will say so
+            hints = replace(hints, sheet=our_sheet(stage / names[0], record))
+        save_record(record._replace(hints=hints), stage / "model")
     return summary_of(findings, columns, [out / name for name in [*names, *beside]]), model
 
 
@@ -209,6 +276,7 @@ def predict_table(
     wanted: Sequence[str],  # The text columns; none for those of the fit
     out: Path,  # The file to write
     *,
+    source: Path | None = None,  # The file or folder that the table was read from
     force: bool = False,
     resume: bool = False,
     device: str = "auto",
@@ -235,14 +303,16 @@ def predict_table(
         raise ValueError(
             f"--report and --rating take up to {SAMPLE_SIZE:,} texts. Divide the file."
         )
-    beside = check_companions(out, request.kinds)
+    beside = _companions(out, request, source)
+    stale = _without_input(out.parent, stale_companions(out, beside), source)
+    readers = _readers(source, folder)  # The names come from the texts of the fit
     with ExitStack() as stack:
-        page = (
-            report
-            and stack.enter_context(staged(report.parent, [report.name], force)) / report.name
-        )
+        page = None
+        if report:
+            aside = staged(report.parent, [report.name], force, readers=readers)
+            page = stack.enter_context(aside) / report.name
         stage, checkpoints = stack.enter_context(
-            resumable(out, force=force, resume=resume, beside=beside)
+            resumable(out, force=force, resume=resume, beside=beside, stale=stale, readers=readers)
         )
         from textcluster.clusterer import TextClusterer
         from textcluster.findings.gather import Options, gather, on_new_labels, on_new_texts

@@ -7,51 +7,58 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from .commands import check_replaceable
+from .core.validation import as_text
 from .io.delimited import read_text
 from .io.files import read_table
 from .io.resuming import recover, resumable
-from .io.sheets import check_companions, read_summary
-from .io.tables import Table, listing, plain, read_column, text_batches, text_columns
+from .io.sheets import check_companions, read_beside
+from .io.tables import Table, listing, read_column, text_batches, text_columns
 from textcluster.results import (
+    ROLES,
     Record,
     Summary,
+    clustered_tables,
     load_record,
+    our_names,
+    our_sheet,
+    own_table,
     read_request,
     save_record,
     summary_of,
     write_results,
 )
 from .text.distinct import distinct_texts
+from .text.masking import masked
 from .text.streaming import TextSource
 
 if TYPE_CHECKING:
     from textcluster.clusterer import TextClusterer
-    from textcluster.model.state import FittedWithTexts
+    from textcluster.model.state import Fitted, FittedWithTexts
     from textcluster.steering.edit_files import Step
 
 # %% auto #0
 __all__ = ['edit_result']
 
 # %% ../nbs/430_editing.ipynb #a439ff2b
-_ROLES = ["cluster", "cluster_name", "confidence", "theme", "theme_name"]
+def _read(path: Path, record: Record) -> Table:
+    return read_table(path, replace(record.hints, sheet=our_sheet(path, record)))
 
 
-def _our_names(table: Table, record: Record) -> list[str]:
-    """Return the names of our columns. In a result with no record they are the last five."""
-    added = record.added or table.names[-len(_ROLES) :]
-    have = {plain(name): name for name in table.names}
-    if missing := [name for name in added if plain(name) not in have]:
-        raise ValueError(f"it has lost the column {missing[0]!r}")
-    if not (record.added or added[0].startswith("cluster") or not record.hints.header):
-        raise ValueError("it has no themes, as tables of release 0.1.0 have not. Fit again")
-    return [have[plain(name)] for name in added]
+@contextmanager
+def _failing_with(start: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{start}: {str(error).rstrip('.')}.") from error
 
 
 def _texts(table: Table, record: Record) -> TextSource:
@@ -81,30 +88,125 @@ def _with_texts(model: TextClusterer, texts: TextSource) -> FittedWithTexts:
     return recounted(attach_texts(model.state_, distinct_texts(texts), model._device))
 
 
-def _typed_steps(path: Path, fitted: FittedWithTexts, record: Record) -> list[Step]:
-    """Return the corrections that were made in a copy of the clustered table."""
+def _sheet(table: Table, record: Record) -> pd.DataFrame:
+    """Return the texts and our columns, by their roles."""
+    ours = zip(ROLES, our_names(table, record), strict=False)
+    sheet = pd.DataFrame({role: read_column(table, name) for role, name in ours}, dtype=object)
+    return sheet.assign(text=pd.Series(list(_texts(table, record)), dtype=object))
+
+
+def _typed_steps(
+    path: Path, sheet: pd.DataFrame, fitted: FittedWithTexts, record: Record, device: str
+) -> list[Step]:
+    """Return the corrections that were made in a clustered table and its summary."""
     from textcluster.steering.recoding import spreadsheet_steps
 
-    try:
-        table = read_table(path, replace(record.hints, delimiter=None))
-        ours = zip(_ROLES, _our_names(table, record), strict=False)
-        sheet = pd.DataFrame({role: read_column(table, name) for role, name in ours}, dtype=object)
-        return spreadsheet_steps(
-            fitted, sheet.assign(text=list(_texts(table, record))), read_summary(path)
-        )
-    except ValueError as error:
-        raise ValueError(
-            f"Cannot take corrections from {path}: {str(error).rstrip('.')}."
-        ) from error
+    summary = read_beside(path, "summary")
+    summary = None if summary is None else summary.map(as_text).astype(object)
+    return spreadsheet_steps(fitted, sheet, summary, set(record.history), device)
+
+# %% ../nbs/430_editing.ipynb #149620df
+_JOINER = "\u2060"  # A character that shows as nothing
+
+
+def _changed_rows(saved: Fitted, fitted: Fitted) -> pd.Series:
+    """Return whether each row may have another text than the model was saved with."""
+    before, now = (
+        pd.Series(2 * each.labels + each.confidence.round(3)) for each in (saved, fitted)
+    )
+    return now.map(now.value_counts()) > now.map(before.value_counts()).fillna(0)
+
+
+def _kept_in_place(
+    saved: Fitted, fitted: FittedWithTexts, sheet: pd.DataFrame, device: str
+) -> tuple[FittedWithTexts, pd.DataFrame]:
+    """Return the model with each changed text in its row's cluster, and the sheet to match."""
+    from textcluster.model.labelling import attach_texts
+    from textcluster.steering.corrections import move
+    from textcluster.steering.recoding import MAX_MOVED, cell_numbers
+
+    changed = _changed_rows(saved, fitted) & (fitted.labels >= 0)
+    ids = fitted.clusters.set_index("name")["cluster"]
+    shown = cell_numbers(sheet["cluster"])
+    is_clear = shown.isin(ids) & (sheet["cluster_name"].map(ids).fillna(shown) == shown)
+    strayed = changed & is_clear & (shown != fitted.labels)
+    if strayed.mean() > MAX_MOVED:
+        raise ValueError("its texts and clusters are not this model's")
+    sheet = sheet.copy()
+    sheet.loc[changed, "confidence"] = ""
+    sheet.loc[changed & (shown == -1), ROLES] = ""  # It had no text, and the model may place it
+    # A text has one cluster, so "[removed]" in two clusters has to be two texts
+    torn = strayed & (shown.groupby(fitted.training.rows).transform("nunique") > 1)
+    if torn.any():
+        sheet.loc[torn, "text"] += shown[torn].map(lambda i: _JOINER * (int(i) + 1))
+        fitted = attach_texts(fitted, distinct_texts(sheet["text"]), device)
+    strayed &= shown != fitted.labels
+    for cluster, texts in sheet["text"][strayed].groupby(shown[strayed]):
+        fitted = move(fitted, texts, int(cluster), device=device)
+    return fitted, sheet
+
+
+def _without_lost_examples(fitted: FittedWithTexts) -> FittedWithTexts:
+    """Return the model with new examples for the clusters that quote a text which is gone."""
+    from textcluster.model.summary import with_examples
+
+    table = fitted.clusters
+    lost = {text for own in table["examples"] for text in own} - set(fitted.training.texts)
+    if lost:
+        lost -= set(map(masked, fitted.training.texts))
+    return with_examples(fitted, list(table["cluster"][~table["examples"].map(lost.isdisjoint)]))
+
+# %% ../nbs/430_editing.ipynb #51e6c4fa
+def _row_fields(step: Step) -> list[str]:
+    return [name for name in ("rows", "followers", "staying") if isinstance(step.get(name), list)]
+
+
+def _in_table_order(
+    steps: Sequence[Step], saved: Fitted, fitted: FittedWithTexts, table: Table, record: Record
+) -> list[Step]:
+    """Return the steps with the table's row numbers in place of the report's."""
+    from textcluster.steering.recoding import cell_numbers
+
+    if not any(map(_row_fields, steps)):
+        return list(steps)
+    column = our_names(table, record)[ROLES.index("confidence")]
+    cells = cell_numbers(pd.Series(read_column(table, column), dtype=object))
+    changed = _changed_rows(saved, fitted)
+    is_elsewhere = ((cells - saved.confidence).abs() > 0.001).any()
+    in_order = not is_elsewhere and np.mean(changed | (saved.labels == fitted.labels)) > 0.95
+
+    def in_table(number: object) -> object:
+        if type(number) is not int or not 1 <= number <= len(saved.labels):
+            return number  # The step will refuse it
+        row = number - 1
+        if in_order and (changed[row] or fitted.confidence[row] == saved.confidence[row]):
+            return number
+        alike = np.flatnonzero(fitted.confidence == saved.confidence[row])
+        alike = alike[fitted.labels[alike] == saved.labels[row]]
+        if in_order and not len(alike):  # Another computer rounds in another way
+            return number
+        if len(set(fitted.training.rows[alike])) != 1:
+            raise ValueError(
+                f"The table is not in the report's order, and row {number:,} of the report cannot "
+                "be found in it. Sort the table back."
+            )
+        return int(alike[0]) + 1
+
+    return [
+        step | {name: list(map(in_table, step[name])) for name in _row_fields(step)}
+        for step in steps
+    ]
 
 # %% ../nbs/430_editing.ipynb #42f107f2
-def _clustered_table(result: Path) -> Path:
-    found = [path for path in result.glob("clustered*") if path.stem == "clustered"]
+def _clustered_table(result: Path, record: Record) -> Path:
+    found = clustered_tables(result, record)
     if not (result / "model" / "model.json").is_file() or not found:
         raise FileNotFoundError(
             f"{result} is not a result of fit: it needs a model and a clustered table."
         )
     if len(found) > 1:
+        found = [path for path in found if own_table(path, record)]
+    if len(found) != 1:
         raise ValueError(
             f"{result} has several clustered tables. Move out all but the one that fit wrote."
         )
@@ -119,13 +221,13 @@ def edit_result(
 ) -> Summary:
     """Correct the model of a result, and write its table, summary and report again."""
     recover(result)
-    path = _clustered_table(result)
+    record = load_record(result / "model")
+    path = _clustered_table(result, record)
     if not (file or steps):
         raise ValueError("Name a file of edits, or a change such as --rename 0=Refunds.")
     text = read_text(file) if file and file.suffix.lower() == ".json" else None
     check_replaceable(result / "model")
-    record = load_record(result / "model")
-    table = read_table(path, record.hints)
+    table = _read(path, record)
     texts = _texts(table, record)
     cells = read_request(table, record.request, texts)
     names = [path.name, "report.html", "model"]
@@ -133,41 +235,53 @@ def edit_result(
     with resumable(result, names, force=True, beside=beside) as (stage, _):
         from textcluster.clusterer import TextClusterer
         from textcluster.findings.gather import Options, gather
-        from textcluster.model.labelling import are_same_rows
         from textcluster.steering.edit_files import apply_steps, read_edits
+        from textcluster.steering.recoding import history_of
 
         model = TextClusterer.load(result / "model", device=device)
-        try:
-            added = _our_names(table, record)
+        saved = model.state_
+        device = model._device
+        with _failing_with(f"Cannot use {path}"):
+            added = our_names(table, record)
             first = table.names.index(added[0])
             if table.names[first : first + len(added)] != added:
                 raise ValueError(f"the columns {listing(added)} no longer stand together")
             fitted = _with_texts(model, texts)
-        except ValueError as error:
-            raise ValueError(f"Cannot use {path}: {str(error).rstrip('.')}.") from error
-        in_place = [] if fitted.large else _typed_steps(path, fitted, record)
-        if in_place and not (file and file.samefile(path)):
+            typed = []
+            if not fitted.large:
+                fitted, sheet = _kept_in_place(saved, fitted, _sheet(table, record), device)
+                typed = _typed_steps(path, sheet, fitted, record, device)
+        fitted = _without_lost_examples(fitted)
+        is_own = file is not None and file.samefile(path)
+        if typed and not is_own:
             raise ValueError(
                 f"{path} has corrections typed into it. Apply them first, by naming that file."
             )
+        notes_from = [path]
         if text is not None:
-            saved = read_edits(text, str(file), model.state_, record.request.title)
-            by_row = any("rows" in step for step in saved)
-            if by_row and not are_same_rows(model.state_, fitted.labels):
-                raise ValueError(
-                    f"The rows of {path} are not in the report's order. Sort them back."
-                )
-            steps = [*saved, *steps]
-        elif file:
-            steps = [*_typed_steps(file, fitted, record), *steps]
-        model.state_, followed = apply_steps(fitted, steps, model._settings().seed, model._device)
-        findings = gather(model.state_, Options(**cells.options), device=model._device)
+            steps = [*read_edits(text, str(file), model.state_, record.request.title), *steps]
+        elif file and not (is_own and not fitted.large):
+            with _failing_with(f"Cannot take corrections from {file}"):
+                of_copy = record._replace(hints=replace(record.hints, delimiter=None))
+                sheet = _sheet(_read(file, of_copy), record)
+                typed = _typed_steps(file, sheet, fitted, record, device)
+            notes_from.append(file)
+        steps = [*typed, *_in_table_order(steps, saved, fitted, table, record)]
+        model.state_, followed = apply_steps(fitted, steps, model._settings().seed, device)
+        findings = gather(model.state_, Options(**cells.options), device=device)
         report = stage / "report.html"
+        draft = stage / path.name
         write_results(
-            findings, table, record.request, cells, stage / path.name, report, replacing=added
+            findings, table, record.request, cells, draft, report, None, added, notes_from
         )
         model.save(stage / "model")
-        save_record(record._replace(added=added), stage / "model")
+        record = record._replace(
+            hints=table.hints or record.hints,
+            added=added,
+            table=path.name,
+            history=sorted({*record.history, *history_of(saved)}),
+        )
+        save_record(record, stage / "model")
     summary = summary_of(
         findings, record.hints.columns, [result / name for name in [*names, *beside]]
     )

@@ -6,15 +6,21 @@
 from __future__ import annotations
 
 import json
+import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook
 
 from .core.arrays import Floats
-from .io.tables import Hints, Table, column_name, read_column
+from .io.files import read_table
+from .io.sheets import is_workbook, read_beside, write_beside
+from .io.tables import Hints, Table, column_name, listing, plain, read_column
+from .io.workbooks import is_our_sheet
 from .steering.dates import read_dates
 from .steering.trends import rating_scale
 from .text.streaming import SAMPLE_SIZE, TextSource
@@ -23,7 +29,8 @@ if TYPE_CHECKING:
     from textcluster.findings.gather import Findings
 
 # %% auto #0
-__all__ = ['Summary', 'Request', 'Cells', 'read_request', 'Record', 'save_record', 'load_record', 'write_results', 'summary_of']
+__all__ = ['Summary', 'ROLES', 'Request', 'Cells', 'read_request', 'Record', 'save_record', 'load_record', 'write_results',
+           'summary_of', 'our_names', 'our_sheet', 'clustered_tables', 'own_table']
 
 # %% ../nbs/428_results.ipynb #a6beb6ce
 Summary = dict[str, Any]  # Plain values, ready for JSON
@@ -100,6 +107,8 @@ class Record(NamedTuple):
     added: list[str]  # The names of our columns in it
     defused: bool = False  # Whether its texts were guarded against formulas
     sample_size: int = SAMPLE_SIZE
+    table: str = ""  # The name of the clustered table; older records have none
+    history: Sequence[str] = ()  # Hashes of the names and themes before each edit
 
 
 def save_record(record: Record, folder: Path) -> None:
@@ -132,15 +141,19 @@ def write_results(
     report: Path | None = None,
     novelty: Floats | None = None,
     replacing: Sequence[str] = (),  # Our columns, if the table has them already
+    notes_from: Sequence[Path] = (),  # Earlier tables, in whose summary the user may have typed
 ) -> list[str]:
     """Write the table, what goes beside it and the report. Return the names of our columns."""
-    from textcluster.io.sheets import write_beside
-    from textcluster.views.handover import our_columns, tables_beside
+    from textcluster.views.handover import our_columns, tables_beside, with_notes
     from textcluster.views.report import findings_html, write_page
 
     added = our_columns(findings, table.names, novelty)
     table.write(path, added.set_axis(replacing, axis=1) if replacing else added)
-    write_beside(path, tables_beside(findings, request.mask), table.decimal_comma)
+    tables = tables_beside(findings, request.mask)
+    for kind, fresh in tables.items():
+        earlier = (read_beside(each, kind) for each in notes_from)
+        tables[kind] = with_notes(fresh, [old for old in earlier if old is not None])
+    write_beside(path, tables, table.decimal_comma)
     if report:
         write_page(findings_html(findings, request.title, columns.shown, request.mask), report)
     return list(added)
@@ -169,3 +182,57 @@ def summary_of(findings: Findings, columns: Sequence[str], files: Iterable[Path]
             findings.discovery.clusters.rename(columns={"cluster": "proposal"})
         )
     return summary
+
+# %% ../nbs/428_results.ipynb #2b56052a
+ROLES = ["cluster", "cluster_name", "confidence", "theme", "theme_name"]
+
+
+def our_names(table: Table, record: Record) -> list[str]:
+    """Return the names of our columns. In a result with no record they are the last five."""
+    added = record.added or table.names[-len(ROLES) :]
+    have = {plain(name): name for name in table.names}
+    if missing := [name for name in added if plain(name) not in have]:
+        raise ValueError(f"it has lost the column {missing[0]!r}")
+    if not (record.added or added[0].startswith("cluster") or not record.hints.header):
+        raise ValueError("it has no themes, as tables of release 0.1.0 have not. Fit again")
+    return [have[plain(name)] for name in added]
+
+
+def _if_ours(path: Path, record: Record, sheet: str | None) -> Table | None:
+    """Return the table in a file or a sheet, if it has our columns."""
+    with suppress(ValueError), warnings.catch_warnings(action="ignore"):
+        table = read_table(path, replace(record.hints, sheet=sheet))
+        our_names(table, record)
+        return table
+    return None
+
+
+def our_sheet(path: Path, record: Record) -> str | None:
+    """Return the name of the sheet that holds the clustered table, if `path` is a workbook."""
+    names = []
+    if is_workbook(path):  # If it is damaged, `read_table` will say so
+        with suppress(CalamineError), CalamineWorkbook.from_path(path) as book:
+            names = [name for name in book.sheet_names if not is_our_sheet(book, name)]
+    if not names or record.hints.sheet in names:
+        return record.hints.sheet
+    if len(names) == 1:
+        return names[0]
+    tables = {name: _if_ours(path, record, name) for name in names}
+    sizes = {name: table.n_rows for name, table in tables.items() if table}
+    longest = [name for name, size in sizes.items() if size == max(sizes.values())]
+    if len(longest) > 1:
+        raise ValueError(
+            f"The sheets {listing(longest)} of {path} all hold the clustered table. Keep one."
+        )
+    return longest[0] if longest else None
+
+
+def clustered_tables(result: Path, record: Record) -> list[Path]:
+    """Return the table that the record names, or else all that are called as ours would be."""
+    found = [path for path in sorted(result.glob("clustered*")) if path.stem == "clustered"]
+    return [path for path in found if path.name == record.table] or found
+
+
+def own_table(path: Path, record: Record) -> Table | None:
+    """Return the table in a file or a folder, if it is like the one that the record describes."""
+    return _if_ours(path, record, our_sheet(path, record))

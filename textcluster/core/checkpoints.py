@@ -8,11 +8,12 @@ from __future__ import annotations
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+import stat
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from pickle import UnpicklingError
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 from zipfile import BadZipFile
 
@@ -22,7 +23,8 @@ from numpy.typing import NDArray
 from .. import __version__
 
 # %% auto #0
-__all__ = ['Arrays', 'flush', 'atomic', 'draft_folder', 'intact', 'remember', 'job_facts', 'claim']
+__all__ = ['EVERYONE', 'Arrays', 'flush', 'atomic', 'Readers', 'readers_of', 'restrict', 'make_private', 'copy_access',
+           'draft_folder', 'intact', 'remember', 'job_facts', 'claim']
 
 # %% ../../nbs/core/613_checkpoints.ipynb #c24771cc
 def _remove(path: Path) -> None:
@@ -51,15 +53,68 @@ def atomic(path: Path) -> Iterator[Path]:  # Where to write the file, or to make
     finally:
         _remove(draft)
 
+# %% ../../nbs/core/613_checkpoints.ipynb #68cef5a2
+class Readers(NamedTuple):
+    """Who may read something, besides its owner."""
+
+    everyone: bool
+    group: int | None = None  # If not everyone: the id of the one group that may
+
+
+EVERYONE = Readers(everyone=True)
+
+
+def readers_of(paths: Iterable[Path]) -> Readers:
+    """Return who may read all of these files, and look into all of these folders."""
+    groups: set[int | None] = set()
+    for path in filter(Path.exists, paths):
+        facts = path.stat()
+        needed = 0o5 if stat.S_ISDIR(facts.st_mode) else 0o4
+        if (facts.st_mode >> 3) & needed != needed:
+            return Readers(everyone=False)
+        if facts.st_mode & needed != needed:
+            groups.add(facts.st_gid)
+    return Readers(not groups, groups.pop() if len(groups) == 1 else None)
+
+
+def _set_mode(path: Path, mode: int) -> None:
+    if os.name == "posix":
+        with suppress(OSError):  # Some file systems, such as FAT, have no modes
+            path.chmod(stat.S_IMODE(mode))
+
+
+def restrict(path: Path, readers: Readers) -> None:
+    """Take all rights to a file or a folder from those who are not among `readers`."""
+    if not readers.everyone:
+        facts = path.stat()
+        _set_mode(path, facts.st_mode & ~(0o007 if facts.st_gid == readers.group else 0o077))
+
+
+def make_private(folder: Path) -> None:
+    """Let only its owner into a folder."""
+    restrict(folder, Readers(everyone=False))
+
+
+def copy_access(old: Path, new: Path) -> None:
+    """Give `new` the mode and the group of `old`, which it is about to replace."""
+    facts = old.stat()
+    if facts.st_gid != new.stat().st_gid:
+        with suppress(OSError):  # We may not be in that group, and then `restrict` shuts ours out
+            os.chown(new, -1, facts.st_gid)
+    _set_mode(new, (facts.st_mode | stat.S_IRWXU) if new.is_dir() else facts.st_mode)
+    if facts.st_gid != new.stat().st_gid:
+        restrict(new, readers_of([old]))
+
 # %% ../../nbs/core/613_checkpoints.ipynb #634d06b8
 @contextmanager
 def draft_folder(parent: Path, prefix: str) -> Iterator[Path]:
-    """Give a new folder, and remove it afterwards.
+    """Give a new, private folder, and remove it afterwards.
 
-    `TemporaryDirectory` would make it private, and on Windows a file that is moved out stays so.
+    On Windows, a file that is moved out of a `TemporaryDirectory` would stay private.
     """
     folder = parent / f"{prefix}{uuid4().hex[:12]}"
     folder.mkdir()
+    make_private(folder)
     try:
         yield folder
     finally:
@@ -127,5 +182,6 @@ def claim(folder: Path, facts: Mapping[str, object]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     if {path.name for path in folder.iterdir()} - {"job.json.draft"}:
         raise FileExistsError(f"{folder} holds other files. Keep checkpoints in a new folder.")
+    make_private(folder)
     with atomic(file) as draft:
         draft.write_text(text, "utf-8")

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..core.checkpoints import atomic, flush
-from .staging import check_free, move_results
+from ..core.checkpoints import EVERYONE, Readers, atomic, flush, make_private, restrict
+from .staging import check_free, move_results, set_access
 
 # %% auto #0
 __all__ = ['partial_of', 'recover', 'resumable']
@@ -74,6 +74,7 @@ def _held(partial: Path) -> Iterator[None]:
     except OSError as error:
         raise OSError(f"Cannot write in {partial}: {error.strerror}.") from error
     try:
+        make_private(partial)
         (partial / _NOTE).write_text("An unfinished run of textcluster. Add --resume to go on.\n")
         yield
     finally:
@@ -89,7 +90,8 @@ def _end_move(partial: Path, folder: Path) -> None:
         return
     try:
         if folder.exists():
-            move_results(partial / "results", folder, sign.read_text("utf-8").splitlines())
+            names, _, stale = sign.read_text("utf-8").partition("\n\n")
+            move_results(partial / "results", folder, names.splitlines(), stale.splitlines())
         else:
             os.replace(partial / "results", folder)
     except (OSError, KeyboardInterrupt):
@@ -115,6 +117,8 @@ def resumable(
     force: bool = False,  # Whether to replace earlier results; without `resume`, checkpoints too
     resume: bool = False,
     beside: Sequence[str] = (),  # Files that go with the results, and are replaced with them
+    stale: Sequence[str] = (),  # Earlier results to remove
+    readers: Readers = EVERYONE,  # Of the input
 ) -> Iterator[tuple[Path, Path]]:  # The folders for the results and for the checkpoints
     """Give a command a place to work, and move its results to `out` once it has ended well."""
     folder, wanted = (out.parent, [out.name]) if names is None else (out, names)
@@ -140,8 +144,10 @@ def resumable(
         try:
             yield results, partial / "checkpoints"
             flush(results)
+            set_access(results, folder, [*beside, *wanted, *stale], readers)
+            restrict(results, readers)
             with atomic(partial / "moving") as draft:
-                draft.write_text("\n".join([*beside, *wanted]), "utf-8")
+                draft.write_text("\n".join([*beside, *wanted, "", *stale]), "utf-8")
             _end_move(partial, folder)
         except BaseException as error:
             if _has_work(partial) and not (partial / "moving").exists():

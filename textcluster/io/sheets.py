@@ -8,18 +8,22 @@ from __future__ import annotations
 import csv
 import io
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from copy import deepcopy
+from datetime import date, datetime, time, timedelta
 from itertools import chain, count, product
 from math import isfinite
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
 from zipfile import ZipFile
 
+import numpy as np
 import pandas as pd
 from lxml import etree
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, to_excel
 from python_calamine import CalamineWorkbook
 
 from ..core.validation import as_texts
@@ -44,13 +48,23 @@ from textcluster.io.workbooks import (
 )
 
 # %% auto #0
-__all__ = ['TEXTS_SHEET', 'MAX_SHEET_ROWS', 'MAX_CELL', 'Styles', 'plain_rows', 'add_sheets', 'companions', 'check_companions',
-           'write_beside', 'read_summary', 'write_frame']
+__all__ = ['TEXTS_SHEET', 'MAX_DIGITS', 'FIRST_DAY', 'MAX_SHEET_ROWS', 'MAX_CELL', 'Styles', 'add_sheets', 'is_workbook',
+           'companions', 'check_companions', 'stale_companions', 'write_beside', 'read_beside', 'write_frame']
 
 # %% ../../nbs/io/609_sheets.ipynb #ef62321f
 TEXTS_SHEET = "Texts"
 _WORKSHEET = "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml"
-_NUMBER_FORMATS = {"plain": "0", "share": "10", "mean": "2"}  # Built in: General, 0.00% and 0.00
+_NUMBER_FORMATS = {  # The numbers of built-in formats
+    "plain": "0",
+    "share": "10",
+    "mean": "2",
+    "date": "14",
+    "datetime": "22",
+    "time": "21",
+    "duration": "46",
+}
+MAX_DIGITS = 15
+FIRST_DAY = date(1900, 3, 1)  # Excel takes 1900 for a leap year, and other programs do not
 MAX_SHEET_ROWS = 1_048_575
 MAX_CELL = 32_767  # Characters
 Styles = dict[tuple[str, bool], str]  # By the kind of number, and whether it is bold
@@ -81,17 +95,36 @@ def _kind(name: str) -> str:
     return "share" if name.startswith("share") else "mean" if name.endswith(": mean") else "plain"
 
 
-def plain_rows(table: pd.DataFrame) -> Iterator[list[object]]:
-    """Yield the header and the rows, as numbers and texts. What is missing is ""."""
+def _rows(table: pd.DataFrame) -> Iterator[list[object]]:
+    """Yield the header and the rows. What is missing is ""."""
     yield list(map(str, table.columns))
-    for row in table.astype(object).where(table.notna(), "").itertuples(index=False):
-        is_number = (isinstance(v, Real) and not isinstance(v, bool) and isfinite(v) for v in row)
-        yield [
-            value if number else str(value) for value, number in zip(row, is_number, strict=True)
-        ]
+    yield from map(list, table.astype(object).where(table.notna(), "").itertuples(index=False))
 
 
-def _worksheet(table: pd.DataFrame, styles: Styles, namespace: str) -> etree._Element:
+def _plain(value: object) -> object:
+    """Return a number as it is, and anything else as text."""
+    is_number = isinstance(value, Real) and not isinstance(value, bool) and isfinite(value)
+    return value if is_number else str(value)
+
+
+def _content(value: object, kind: str, epoch: datetime) -> tuple[object, str]:
+    """Return what a cell is to hold, and its kind of number."""
+    if isinstance(value, datetime):
+        moment = datetime.combine(value.date(), value.time())
+        if moment.date() >= FIRST_DAY:
+            return to_excel(moment, epoch), "date" if moment.time() == time() else "datetime"
+    elif isinstance(value, date) and value >= FIRST_DAY:
+        return to_excel(value, epoch), "date"
+    elif isinstance(value, time | timedelta):
+        return to_excel(value), "time" if isinstance(value, time) else "duration"
+    elif isinstance(value, Integral) and abs(int(value)) >= 10**MAX_DIGITS:
+        return str(value), kind
+    return _plain(value), kind
+
+
+def _worksheet(
+    table: pd.DataFrame, styles: Styles, namespace: str, epoch: datetime
+) -> etree._Element:
     if len(table) > MAX_SHEET_ROWS:
         raise ValueError(f"A sheet holds at most {MAX_SHEET_ROWS:,} rows. Use a CSV file.")
     sheet = etree.Element(etree.QName(namespace, "worksheet"), nsmap={None: namespace})
@@ -99,16 +132,19 @@ def _worksheet(table: pd.DataFrame, styles: Styles, namespace: str) -> etree._El
     add_child(view, "pane", ySplit="1", topLeftCell="A2", activePane="bottomLeft", state="frozen")
     columns = add_child(sheet, "cols")
     for number, (_, cells) in enumerate(table.items(), 1):
-        longest = max((len(cell) for cell in cells[:200] if isinstance(cell, str)), default=0)
+        longest = max(
+            (len(str(c)) for c in cells.iloc[:200] if not isinstance(c, float)), default=0
+        )
         width = str(min(max(longest + 2, 12), 50))
         add_child(columns, "col", min=str(number), max=str(number), width=width, customWidth="1")
     data = add_child(sheet, "sheetData")
     is_summary = is_ours(list(table))
     kinds = [_kind(name) if is_summary else "plain" for name in table]
-    for number, values in enumerate(plain_rows(table), 1):
+    for number, values in enumerate(_rows(table), 1):
         row = add_child(data, "row", r=str(number))
         is_bold = number == 1 or (is_summary and values[0] == "theme")
-        for column, (value, kind) in enumerate(zip(values, kinds, strict=True), 1):
+        for column, (given, usual) in enumerate(zip(values, kinds, strict=True), 1):
+            value, kind = _content(given, usual, epoch)
             if len(str(value)) > MAX_CELL:
                 raise ValueError(
                     f"Row {number:,} is too long for a workbook's cell. Use a CSV file."
@@ -116,6 +152,9 @@ def _worksheet(table: pd.DataFrame, styles: Styles, namespace: str) -> etree._El
             if value != "":
                 cell = add_child(row, "c", r=f"{get_column_letter(column)}{number}")
                 cell.attrib.update({"s": styles[kind, is_bold]} if styles else {})
+                if isinstance(given, bool | np.bool_):
+                    cell.set("t", "b")
+                    value = int(given)
                 fill_cell(cell, value)
     return sheet
 
@@ -123,6 +162,10 @@ def _worksheet(table: pd.DataFrame, styles: Styles, namespace: str) -> etree._El
 def _first_free(options: Iterable[str], taken: Iterable[str]) -> str:
     used = {name.casefold() for name in taken}
     return next(option for option in options if option.casefold() not in used)
+
+
+def _numbered(name: str) -> Iterator[str]:
+    return chain([name], (f"{name} {n}" for n in count(2)))
 
 
 def add_sheets(path: Path, sheets: Mapping[str, pd.DataFrame], overwrite: bool = False) -> None:
@@ -140,9 +183,11 @@ def add_sheets(path: Path, sheets: Mapping[str, pd.DataFrame], overwrite: bool =
         styles = _add_styles(edited[part])
     listed = edited[book].find("{*}sheets")
     [id_key] = (key for key in listed[0].attrib if key.endswith("}id"))
+    in_1904 = edited[book].xpath("*[@date1904='1' or @date1904='true']")
+    epoch = MAC_EPOCH if in_1904 else WINDOWS_EPOCH
     theirs = [name for name in values.sheet_names if not (overwrite or is_our_sheet(values, name))]
     for wanted, table in sheets.items():
-        name = _first_free(chain([wanted], (f"{wanted} {n}" for n in count(2))), theirs)
+        name = _first_free(_numbered(wanted), theirs)
         if name in values.sheet_names:
             part = sheet_part(source, name)
         else:
@@ -159,13 +204,18 @@ def add_sheets(path: Path, sheets: Mapping[str, pd.DataFrame], overwrite: bool =
                 PartName=f"/{part}",
                 ContentType=_WORKSHEET,
             )
-        edited[part] = _worksheet(table, styles, etree.QName(listed).namespace)
+        edited[part] = _worksheet(table, styles, etree.QName(listed).namespace, epoch)
     write_parts(source, edited, path)
 
 # %% ../../nbs/io/609_sheets.ipynb #7eae6c6d
+def is_workbook(path: Path) -> bool:
+    """Return whether a table is in a format that has sheets."""
+    return path.suffix.lower() in (".xlsx", ".xlsm")
+
+
 def companions(path: Path, kinds: Iterable[str]) -> dict[str, Path]:
     """Return the files that go beside a table, by kind: "summary" or "tags"."""
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
+    if is_workbook(path):
         return {}
     return {kind: path.with_name(f"{path.stem}_{kind}.csv") for kind in kinds}
 
@@ -181,9 +231,15 @@ def check_companions(path: Path, kinds: Iterable[str]) -> list[str]:
     return [file.name for file in files]
 
 
+def stale_companions(path: Path, fresh: Collection[str]) -> list[str]:
+    """Return the names of our files beside a table, other than those about to be written."""
+    files = companions(path, ["summary", "tags"]).values()
+    return [file.name for file in files if file.name not in fresh and is_our_file(file)]
+
+
 def _write_csv(path: Path, table: pd.DataFrame, decimal_comma: bool = False) -> None:
     def rows() -> Iterator[Iterable[object]]:
-        safe = (map(defuse, row) for row in plain_rows(table))
+        safe = (map(defuse, map(_plain, row)) for row in _rows(table))
         return (map(with_comma, row) for row in safe) if decimal_comma else safe
 
     write_rows(path, rows, "utf-8-sig", delimiter=";" if decimal_comma else ",")
@@ -198,21 +254,32 @@ def write_beside(
     for kind, file in files.items():
         _write_csv(file, tables[kind], decimal_comma)
     if not files:
+        if "tags" not in tables and (old := read_beside(path, "tags")) is not None:
+            tables["tags"] = old[:0]
         add_sheets(path, {f"Cluster {kind}": table for kind, table in tables.items()})
 
 
-def read_summary(path: Path) -> pd.DataFrame | None:
-    """Return, as text, the summary that goes with a table, if it is still there."""
-    file = companions(path, ["summary"]).get("summary")
+def read_beside(path: Path, kind: str) -> pd.DataFrame | None:
+    """Return the summary or the tags that go with a table, if they are still there."""
+    file = companions(path, [kind]).get(kind)
     if file is None:
-        book = CalamineWorkbook.from_path(path)
-        ours = [name for name in book.sheet_names if is_our_sheet(book, name) and "summary" in name]
-        rows = book.get_sheet_by_name(ours[0]).to_python() if ours else []
+        with CalamineWorkbook.from_path(path) as book:
+            named = filter(re.compile(rf"Cluster {kind}( \d+)?").fullmatch, book.sheet_names)
+            ours = [name for name in named if is_our_sheet(book, name)]
+            rows = book.get_sheet_by_name(ours[0]).to_python() if ours else []
     else:
         text = read_text(file) if is_our_file(file) else ""
         delimiter = find_delimiter(text.partition("\n")[0])
         rows = [list(row) for row in csv.reader(io.StringIO(text, ""), delimiter=delimiter) if row]
-    return pd.DataFrame(map(as_texts, rows[1:]), columns=rows[0], dtype=object) if rows else None
+    if not rows:
+        return None
+    cells = pd.DataFrame(rows, dtype=object)
+    cells = cells.where(cells.notna(), "")
+    cells = cells.loc[:, (cells != "").any()]
+    names: list[str] = []
+    for name in as_texts(cells.iloc[0]):
+        names.append(_first_free(_numbered(name or "note"), names))
+    return cells[1:].set_axis(names, axis=1).reset_index(drop=True)
 
 
 def write_frame(path: Path, rows: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> None:
@@ -220,7 +287,8 @@ def write_frame(path: Path, rows: pd.DataFrame, tables: Mapping[str, pd.DataFram
     suffix = path.suffix.lower()
     if suffix not in (".xlsx", ".csv", ".parquet"):
         raise ValueError(f"Name a file that ends in .xlsx, .csv or .parquet, not {path.name!r}.")
-    with staged(path.parent, [path.name, *check_companions(path, tables)], force=True) as stage:
+    names = [path.name, *check_companions(path, tables)]
+    with staged(path.parent, names, force=True, stale=stale_companions(path, names)) as stage:
         draft = stage / path.name
         if suffix == ".xlsx":
             book = Workbook()

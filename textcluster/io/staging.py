@@ -8,12 +8,20 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
 
-from ..core.checkpoints import draft_folder
+from textcluster.core.checkpoints import (
+    EVERYONE,
+    Readers,
+    copy_access,
+    draft_folder,
+    readers_of,
+    restrict,
+)
 
 # %% auto #0
-__all__ = ['check_free', 'move_results', 'staged']
+__all__ = ['check_free', 'tree', 'set_access', 'move_results', 'staged']
 
 # %% ../../nbs/io/608_staging.ipynb #f4963ec3
 def check_free(targets: Iterable[Path], force: bool) -> None:
@@ -25,7 +33,33 @@ def check_free(targets: Iterable[Path], force: bool) -> None:
             raise IsADirectoryError(f"{target} is a folder. Pass another --out.")
 
 
-def move_results(stage: Path, folder: Path, names: Sequence[str]) -> None:
+def tree(path: Path) -> list[Path]:
+    """Return a file, or a folder and all that is in it; nothing if there is neither."""
+    return [path, *path.rglob("*")] if path.exists() else []
+
+
+def set_access(stage: Path, folder: Path, names: Sequence[str], readers: Readers) -> None:
+    """Set the modes of the results in `stage`, which are about to move into `folder`."""
+    earlier = {name: tree(folder / name) for name in names}
+    for name in names:
+        if not (results := tree(stage / name)):
+            continue
+        before = readers_of(earlier[name] or chain(*earlier.values()))
+        for new in results:
+            old = folder / new.relative_to(stage)
+            if old.exists() and old.is_dir() == new.is_dir():
+                copy_access(old, new)
+            else:
+                restrict(new, before)
+            restrict(new, readers)
+
+
+def move_results(
+    stage: Path,
+    folder: Path,
+    names: Sequence[str],
+    stale: Sequence[str] = (),  # Old results that leave, though nothing takes their place
+) -> None:
     """Rename the results that are still in `stage` into `folder`. After an error, none has moved.
 
     All the old ones leave before a new one comes, so a kill never leaves the two side by side.
@@ -36,6 +70,7 @@ def move_results(stage: Path, folder: Path, names: Sequence[str]) -> None:
     leaving = [name for name in waiting if (folder / name).exists()]
     if len(names) == 1 and not (stage / names[0]).is_dir():  # One rename replaces one file
         leaving = []
+    leaving = [name for name in stale if (folder / name).exists()] + leaving
     moves = [(folder / name, stage / f"old-{name}") for name in leaving]
     moves += [(stage / name, folder / name) for name in reversed(waiting)]
     with ExitStack() as undo:
@@ -50,6 +85,8 @@ def staged(
     folder: Path,  # Made if it is missing; other files in it are left alone
     names: Sequence[str],  # The files and folders to be written
     force: bool = False,  # Whether they may replace earlier ones
+    stale: Sequence[str] = (),  # Earlier results to remove
+    readers: Readers = EVERYONE,  # Of the input
 ) -> Iterator[Path]:  # Where to write them
     """Move results into `folder` only once all of them have been written."""
     check_free([folder / name for name in names], force)
@@ -60,4 +97,5 @@ def staged(
         except OSError as error:
             raise OSError(f"Cannot write in {home}: {error.strerror}.") from error
         yield stage
-        move_results(stage, folder, names)
+        set_access(stage, folder, [*names, *stale], readers)
+        move_results(stage, folder, names, stale)

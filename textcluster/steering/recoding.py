@@ -7,17 +7,20 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 import pandas as pd
 
-from ..model.state import Fitted, FittedWithTexts
+from ..model.labelling import label_texts
+from ..model.state import Edit, Fitted, FittedWithTexts
 from .edit_files import Step
 from .hierarchy import theme_table, themes_of
+from ..text.distinct import distinct_texts, fingerprint
 from ..text.masking import masked
 from ..text.tokens import plain_form
 
 # %% auto #0
-__all__ = ['MAX_MOVED', 'MIN_RECOGNISED', 'spreadsheet_steps']
+__all__ = ['MAX_MOVED', 'MIN_RECOGNISED', 'cell_numbers', 'history_of', 'spreadsheet_steps']
 
 # %% ../../nbs/steering/406_recoding.ipynb #01615a7a
 MAX_MOVED = 0.6  # Of the rows. Nobody moves more by hand
@@ -25,6 +28,7 @@ _ANOTHER_MODEL = (
     "its texts, clusters or confidences are not this model's. It comes from another fit, or from "
     "before the last edit"
 )
+_KEPT = "The later edits stand. To go back on one, use --rename or the report."
 MIN_RECOGNISED = 0.9  # Of the rows. Below that, the table is not this model's
 
 
@@ -39,19 +43,22 @@ def _tidy(names: pd.Series) -> pd.Series:
 
 
 def _recognised(fitted: FittedWithTexts, sheet: pd.DataFrame) -> pd.DataFrame:
-    """Return the rows that have text, with the cluster that each `was` in."""
+    """Return the rows that have text, with the cluster that each `was` in; -1 if it is unknown."""
     training = fitted.training
     sheet = sheet[sheet["text"].str.strip() != ""]
     places = pd.Index(training.distinct.plain).get_indexer(sheet["text"].map(plain_form))
-    confidence = pd.to_numeric(sheet["confidence"].str.replace(",", "."), errors="coerce")
-    agrees = (places >= 0) & ~((confidence - training.confidence[places]).abs() > 0.03)
-    if not len(sheet) or agrees.mean() < MIN_RECOGNISED:
+    known = places >= 0
+    confidence = cell_numbers(sheet["confidence"])
+    agrees = ~((confidence - training.confidence[places]).abs() > 0.03)
+    if 2 * known.sum() <= len(sheet) or agrees[known].mean() < MIN_RECOGNISED:
         raise ValueError(_ANOTHER_MODEL)
-    if n_unknown := (places < 0).sum():
-        warnings.warn(
-            f"Rows whose text was changed, and which are passed over: {n_unknown:,}.", stacklevel=2
-        )
-    return sheet.assign(was=training.labels[places], agrees=agrees)[places >= 0]
+    was = pd.Series(training.labels[places], sheet.index).where(known, -1)
+    return sheet.assign(was=was, agrees=agrees, place=places)
+
+
+def cell_numbers(cells: pd.Series) -> pd.Series:
+    """Return the number in each cell, or NaN."""
+    return pd.to_numeric(cells.str.strip().str.replace(",", "."), errors="coerce")
 
 
 def _numbers(cells: pd.Series, was: pd.Series, have: Collection[int], what: str) -> pd.Series:
@@ -62,45 +69,141 @@ def _numbers(cells: pd.Series, was: pd.Series, have: Collection[int], what: str)
         )
     return numbers.astype(int)
 
+# %% ../../nbs/steering/406_recoding.ipynb #131b4218
+_CELLS = ["cluster", "cluster_name", "theme", "theme_name"]
+
+
+def _fact(what: str, owner: int, value: str) -> str:
+    return fingerprint(f"{what} {owner} {' '.join(value.split())}")
+
+
+def _written(fitted: Fitted) -> pd.DataFrame:
+    """Return the cells that a table has in the rows of each cluster."""
+    table = fitted.clusters.set_index("cluster", drop=False)
+    themes = table["theme"].map(theme_table(fitted).set_index("theme")["name"])
+    cells = table.assign(cluster_name=table["name"], theme_name=themes)
+    return cells[_CELLS].astype(str).rename_axis(None)
+
+
+def history_of(fitted: Fitted) -> set[str]:
+    """Return a hash of each thing that this model's table and summary say of a cluster or theme."""
+    cells = _written(fitted)
+    facts = [(what, i, value) for what in _CELLS for i, value in cells[what].items()]
+    facts += [("title", row.theme, row.name) for row in theme_table(fitted).itertuples()]
+    return {_fact(what, i, each) for what, i, value in facts for each in (value, masked(value))}
+
+
+def _in_history(
+    history: Collection[str], what: str, owners: pd.Series, cells: pd.Series
+) -> pd.Series:
+    pairs = list(zip(owners, cells, strict=True))
+    known = {pair: _fact(what, *pair) in history for pair in set(pairs)}
+    return pd.Series([known[pair] for pair in pairs], cells.index, bool)
+
+
+def _earlier_clusters(
+    fitted: FittedWithTexts, rows: pd.DataFrame, since: int, device: str
+) -> Iterator[pd.Series]:
+    """Yield, for the time before each edit, the other cluster of the rows that may be from then."""
+    rule = fitted.rule
+    if rows.empty or since == len(rule.edits):
+        return
+    distinct = distinct_texts(rows["text"])
+    encoded = rule.encoding.encode(distinct.plain, None, device)
+    cells = cell_numbers(rows["confidence"])
+    from_today = (cells - fitted.training.confidence[rows["place"]]).abs()
+    for n_edits in range(since, len(rule.edits)):
+        then = label_texts(replace(rule, edits=rule.edits[:n_edits]), distinct, encoded, device)
+        is_later = (cells - then.row_confidence).abs() > from_today + 0.001
+        yield pd.Series(then.row_labels, rows.index)[~is_later & (then.row_labels != rows["was"])]
+
+
+def _edits_shown(fitted: Fitted, was: pd.Series, is_current: pd.Series) -> int:
+    """Return how many edits a table is known to come after, since it has the parts of a split."""
+    shown = (
+        number
+        for number, edit in enumerate(fitted.rule.edits, 1)
+        if isinstance(edit, Edit) and is_current[was.isin(edit.new[1:])].mean() > 0.5
+    )
+    return max(shown, default=0)
+
+
+def _outdated(
+    fitted: FittedWithTexts, rows: pd.DataFrame, history: Collection[str], device: str
+) -> pd.DataFrame:
+    """Return which cells differ from the model only by saying what it once said."""
+    cells = rows[_CELLS].apply(_tidy)
+    was = rows["was"]
+    same = cells == _written(fitted).loc[was].set_axis(rows.index)
+    differs = ~same & (cells != "")
+    outdated = pd.DataFrame({what: _in_history(history, what, was, cells[what]) for what in _CELLS})
+    # Beside rows that bear today's name, an earlier one was typed, and may be another cluster's now
+    outdated["cluster_name"] &= ~same["cluster_name"].groupby(was).transform("any")
+    unexplained = rows[(differs & ~outdated).any(axis=1)]
+    since = _edits_shown(fitted, was, same["cluster"] | same["cluster_name"])
+    known = {*history, *history_of(fitted)}
+    for then in _earlier_clusters(fitted, unexplained, since, device):
+        own = cells.loc[then.index]
+        found = pd.DataFrame({what: _in_history(known, what, then, own[what]) for what in _CELLS})
+        found["cluster"] = own["cluster"] == then.astype(str)
+        outdated.loc[then.index] |= found
+    return outdated & differs
+
 # %% ../../nbs/steering/406_recoding.ipynb #9aa4e4e7
-def _new_names(typed: pd.Series, owners: pd.Series, names: pd.Series) -> dict[int, str]:
-    """Return the names that were typed over all the rows of a cluster, or of a theme."""
+def _new_names(
+    typed: pd.Series, owners: pd.Series, names: pd.Series, whole: Collection[int]
+) -> dict[int, str]:
+    """Return the names that were typed over all the rows of a `whole` cluster, or theme."""
     renamed: dict[int, str] = {}
     known = set(_key(names))
-    for owner, own in _tidy(typed[typed.str.strip() != ""]).groupby(owners):
+    for owner, own in _tidy(typed).groupby(owners):
         usual = own.mode()[0]
         old = " ".join(names[owner].split())
         is_new = usual.casefold() not in known and usual.casefold() not in map(
             str.casefold, renamed.values()
         )
         recased = usual != old and usual.casefold() == old.casefold()
-        if (is_new or recased) and old not in set(own):
+        if (is_new or recased) and owner in whole and not {old, ""} & set(own):
             renamed[int(owner)] = usual
     return renamed
 
 
-def _retyped(summary: pd.DataFrame | None, level: str, names: pd.Series) -> dict[int, str]:
+def _retyped(
+    summary: pd.DataFrame | None, level: str, names: pd.Series, history: Collection[str]
+) -> dict[int, str]:
     """Return the names of clusters, or of themes, that were changed in the summary."""
     if summary is None or "name" not in summary:
         return {}
     rows = summary[summary["level"] == level]
     typed = _tidy(rows["name"].fillna("")).set_axis(pd.to_numeric(rows[level], errors="coerce"))
     typed = typed[typed.index.isin(names.index)]
-    return {
+    changed = {
         int(i): name for i, name in typed.items() if name not in ("", names[i], masked(names[i]))
     }
+    what = "title" if level == "theme" else "cluster_name"
+    new = {i: name for i, name in changed.items() if _fact(what, i, name) not in history}
+    if earlier := [name for i, name in changed.items() if i not in new]:
+        warnings.warn(f"The summary has the earlier name {earlier[0]!r}. {_KEPT}", stacklevel=2)
+    return new
 
 
-def _targets(rows: pd.DataFrame, before: pd.Series, after: pd.Series) -> pd.Series:
+def _targets(
+    rows: pd.DataFrame, before: pd.Series, after: pd.Series, history: Collection[str]
+) -> pd.Series:
     """Return the cluster that each row is to be in, by its number or by its name."""
     numbers = _numbers(rows["cluster"], rows["was"], before.index, "cluster")
     ids = {name: i for names in (before, after) for i, name in _key(names).items()}
     typed = _key(rows["cluster_name"])
+    for name in set(_tidy(rows["cluster_name"][~typed.isin(ids)])):
+        bearers = [i for i in before.index if _fact("cluster_name", i, name) in history]
+        if len(bearers) == 1:
+            ids[name.casefold()] = bearers[0]
     by_name = typed.map(ids).mask(typed == "", rows["was"])
     if len(bad := rows["cluster_name"][by_name.isna()]):
         raise ValueError(
             f"row {bad.index[0] + 1:,} has the name {bad.iloc[0]!r}, which is no cluster's. "
-            "To rename one, retype the name in all its rows; to make a new one, use the report"
+            "To rename one, retype its name in the summary, or in all its rows of the whole table; "
+            "to make a new one, use the report"
         )
     torn = (numbers != rows["was"]) & (by_name != rows["was"]) & (numbers != by_name)
     if torn.any():
@@ -111,43 +214,78 @@ def _targets(rows: pd.DataFrame, before: pd.Series, after: pd.Series) -> pd.Seri
 
 
 def _theme_steps(
-    fitted: Fitted, rows: pd.DataFrame, summary: pd.DataFrame | None
+    fitted: Fitted,
+    rows: pd.DataFrame,
+    summary: pd.DataFrame | None,
+    history: Collection[str],
+    whole: Collection[int],  # The clusters that have all their rows in the table
 ) -> Iterator[Step]:
     names = theme_table(fitted).set_index("theme")["name"]
     was = pd.Series(themes_of(fitted, rows["was"]), rows.index)
-    renamed = _retyped(summary, "theme", names) | _new_names(rows["theme_name"], was, names)
+    in_part = fitted.clusters["theme"][~fitted.clusters["cluster"].isin(whole)]
+    renamed = _retyped(summary, "theme", names, history)
+    renamed |= _new_names(rows["theme_name"], was, names, set(names.index) - set(in_part))
     yield from ({"action": "rename_theme", "theme": i, "name": name} for i, name in renamed.items())
     typed = _tidy(rows["theme_name"])
     is_same = [_key(typed) == _key(was.map(own)) for own in (names, {**names, **renamed})]
     numbers = _numbers(rows["theme"], was, names.index, "theme").astype(object)
     wanted = typed.mask(is_same[0] | is_same[1] | (typed == ""), numbers)
     for cluster, own in wanted.groupby(rows["was"]):
-        if own.nunique() > 1:
+        if (own == was[own.index]).all():
+            continue
+        if own.nunique() > 1 or cluster not in whole:
             raise ValueError(
-                f"the rows of cluster {cluster} have several themes. Give them all one"
+                f"only some rows of cluster {cluster} have another theme. Give them all one"
             )
-        if own.iloc[0] != was[own.index[0]]:
-            yield {"action": "set_theme", "cluster": int(cluster), "theme": own.iloc[0]}
+        yield {"action": "set_theme", "cluster": int(cluster), "theme": own.iloc[0]}
+
+
+def _vetoes(fitted: FittedWithTexts, sheet: pd.DataFrame) -> list[Step]:
+    """Return an edit that keeps from the quotations the texts that a whole table has lost."""
+    lost = set(fitted.training.distinct.plain) - set(sheet["text"].map(plain_form))
+    texts = sorted(text for text in lost if fingerprint(text) not in fitted.vetoed)
+    is_whole = len(sheet) == len(fitted.labels)
+    return [{"action": "veto", "texts": texts}] if texts and is_whole else []
 
 
 def spreadsheet_steps(
     fitted: FittedWithTexts,
     sheet: pd.DataFrame,  # `text` and the five columns that a fit adds, all as text
     summary: pd.DataFrame | None = None,  # As text too; its names may have been retyped
+    history: Collection[str] = (),  # Of the model before its edits
+    device: str = "cpu",
 ) -> list[Step]:
     """Return the edits that turn the model's table into this one."""
     rows = _recognised(fitted, sheet)
+    sizes = fitted.clusters.set_index("cluster")["size"]
+    counts = rows["was"].where(rows["was"] >= 0, cell_numbers(rows["cluster"])).value_counts()
+    is_whole = counts.reindex(sizes.index, fill_value=0) >= sizes
+    whole = set(sizes.index[is_whole | (len(sheet) == len(fitted.labels))])
+    if n_unknown := (rows["was"] < 0).sum():
+        warnings.warn(
+            f"Rows whose text is not the result's, and which are passed over: {n_unknown:,}. "
+            "To redact a text, change it in the result's own table.",
+            stacklevel=2,
+        )
+    rows = rows[rows["was"] >= 0].copy()
+    outdated = _outdated(fitted, rows, history, device)
+    if n_outdated := outdated.any(axis=1).sum():
+        warnings.warn(
+            f"Rows with an earlier name, cluster or theme: {n_outdated:,}. {_KEPT}", stacklevel=2
+        )
+    rows[_CELLS] = rows[_CELLS].mask(outdated, "")
+
     names = fitted.clusters.set_index("cluster")["name"]
     unmoved = rows[_numbers(rows["cluster"], rows["was"], names.index, "cluster") == rows["was"]]
-    renamed = _retyped(summary, "cluster", names) | _new_names(
-        unmoved["cluster_name"], unmoved["was"], names
-    )
+    renamed = _retyped(summary, "cluster", names, history)
+    renamed |= _new_names(unmoved["cluster_name"], unmoved["was"], names, whole)
     after = pd.Series({**names, **renamed})
-    targets = _targets(rows, names, after)
+    targets = _targets(rows, names, after, history)
     steps: list[Step] = (
         [{"action": "rename_all", "names": list(renamed.items())}] if renamed else []
     )
-    steps += _theme_steps(fitted, rows[targets == rows["was"]], summary)
+    steps += _theme_steps(fitted, rows[targets == rows["was"]], summary, history, whole)
+    steps += _vetoes(fitted, sheet)
 
     moved = rows.assign(to=targets)[targets != rows["was"]]
     if not moved["agrees"].all() or len(moved) > MAX_MOVED * len(fitted.labels):
@@ -156,7 +294,6 @@ def spreadsheet_steps(
         raise ValueError(
             f"copies of the text in row {torn.index[0] + 1:,} were moved to different clusters"
         )
-    sizes = fitted.clusters.set_index("cluster")["size"]
     merged: dict[int, list[int]] = {}
     for (source, target), own in moved.groupby(["was", "to"]):
         if len(own) == sizes[source] and source not in set(moved["to"]):

@@ -5,7 +5,8 @@
 # %% ../../nbs/views/426_handover.ipynb #38ecd025
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.arrays import Floats, Indices
+from ..core.validation import as_texts
 from ..findings.gather import Findings, all_in_memory
 from ..findings.overview import summary_table
 from ..io.sheets import write_frame
@@ -22,7 +24,7 @@ from ..text.masking import masked
 from ..text.tokens import shorten
 
 # %% auto #0
-__all__ = ['our_columns', 'tables_beside', 'export_findings']
+__all__ = ['our_columns', 'tables_beside', 'export_findings', 'with_notes']
 
 # %% ../../nbs/views/426_handover.ipynb #72a3bd1c
 def _by_label(table: pd.DataFrame, key: str, labels: Indices) -> pd.Categorical:
@@ -78,3 +80,37 @@ def export_findings(findings: Findings, path: Path, table: pd.DataFrame | None, 
     rows = pd.concat([table, our_columns(findings, list(map(str, table)))], axis=1)
     write_frame(path, rows, tables_beside(findings, mask))
     return path
+
+# %% ../../nbs/views/426_handover.ipynb #9cf0bcb3
+# Columns of ours that come and go with the figures
+_FIGURES = re.compile(r"share of .+: .*|.+: (mean|mean is|differs)|(positive|negative) quotation")
+
+
+def _keyed(table: pd.DataFrame) -> pd.DataFrame:
+    """Return a summary or a table of tags, indexed by what each row is about."""
+    if "level" in table:
+        levels = pd.Series(as_texts(table["level"]), dtype=object).str.removeprefix("former ")
+        ids = np.where(levels == "theme", as_texts(table["theme"]), as_texts(table["cluster"]))
+        keys = levels + " " + ids.astype(object)
+    else:
+        keys = pd.Series(as_texts(table["passage"]), dtype=object).str.lstrip("'")
+    return table.set_axis(pd.MultiIndex.from_arrays([keys, keys.groupby(keys).cumcount()]))
+
+
+def with_notes(table: pd.DataFrame, earlier: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """Return a table with the columns that were typed into earlier versions. The first prevails."""
+    table = _keyed(table)
+    ours = list(table)
+    for old in map(_keyed, earlier):
+        typed = [name for name in old if name not in ours and not _FIGURES.fullmatch(name)]
+        if not typed:
+            continue
+        notes = old[typed].where(old[typed] != "")
+        lost = old[notes.notna().any(axis=1) & ~old.index.isin(table.index)]
+        lost = lost.filter(["level", "theme", "cluster", "name"] if "level" in old else ["row"])
+        if "level" in lost:
+            lost = lost.replace({"level": {"cluster": "former cluster", "theme": "former theme"}})
+        table = pd.concat([table.round(4).astype(object), lost])
+        for name, cells in notes.reindex(table.index).items():
+            table[name] = table[name].where(table[name].notna(), cells) if name in table else cells
+    return table.reset_index(drop=True)
