@@ -61,7 +61,7 @@ class Readers(NamedTuple):
     group: int | None = None  # If not everyone: the id of the one group that may
 
 
-EVERYONE = Readers(everyone=True)
+EVERYONE: Readers = Readers(everyone=True)
 
 
 def readers_of(paths: Iterable[Path]) -> Readers:
