@@ -186,6 +186,14 @@ def _add_model(command: argparse.ArgumentParser, name: str) -> None:
     add("--device", default="auto", metavar="NAME", help="auto (the default), cpu or cuda")
 
 
+def _add_rating_scale(add: Callable[..., object]) -> None:
+    meaning = (
+        "the ratings' scale, such as 1..5, or its words from worst to best, such as Mal,Bien; "
+        "anything else counts as no rating"
+    )
+    add("--rating-scale", metavar="SCALE", help=meaning)
+
+
 def _add_findings(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("findings, in the summary and the report").add_argument
     add("--time", metavar="NAME", help="a column of dates")
@@ -205,6 +213,7 @@ def _add_findings(command: argparse.ArgumentParser) -> None:
     add("--rating", metavar="NAME", help="a column of ratings, to part praise from complaint")
     meaning = "which end of the ratings is good (default: judged from the texts)"
     add("--best-rating", default="auto", choices=["auto", "high", "low"], help=meaning)
+    _add_rating_scale(add)
     meaning = "part praise from complaint with a small English model, which is downloaded"
     add("--sentiment", action="store_true", help=meaning)
     meaning = "a column to show in the report beside each text, and to filter by; may be repeated"
@@ -230,6 +239,7 @@ def _add_edit(command: argparse.ArgumentParser) -> None:
         add(flag, action="append", dest="steps", default=[], type=read, metavar=form, help=meaning)
     add = command.add_argument_group("output").add_argument
     add("--device", default="auto", metavar="NAME", help="auto (the default), cpu or cuda")
+    _add_rating_scale(add)
     _add_printing(add)
 
 
@@ -302,7 +312,9 @@ def _run(args: argparse.Namespace) -> dict[str, Any] | None:
     from textcluster.results import Request
 
     if args.command == "edit":
-        return edit_result(args.result, args.file, args.steps, args.device)
+        return edit_result(
+            args.result, args.file, args.steps, args.device, rating_scale=args.rating_scale
+        )
     bars = not args.quiet and sys.stderr.isatty()
     common = {"device": args.device, "verbose": bars}
     output = {"force": args.force, "resume": args.resume}
@@ -317,7 +329,7 @@ def _run(args: argparse.Namespace) -> dict[str, Any] | None:
     table = read_table(args.file, hints, args.format)
     source = Path(os.path.abspath("stdin" if args.file == "-" else args.file))
     flags = "time by period date_format tags rating best_rating sentiment show".split()
-    flags += ["timezone", "skip_bad_dates"]
+    flags += ["timezone", "skip_bad_dates", "rating_scale"]
     asked = {name: getattr(args, name) for name in flags}
     title = "" if args.file == "-" else source.name
     output["request"] = Request(title, **asked, mask=not args.no_mask)

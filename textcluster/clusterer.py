@@ -33,7 +33,7 @@ from textcluster.core.validation import (
     check_sequence,
     index_hashes,
 )
-from .findings.compare import compare, counting, trends
+from .findings.compare import compare, counting, row_texts, trends
 from .findings.discover import discover
 from textcluster.findings.gather import (
     Findings,
@@ -390,12 +390,14 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         labels: ArrayLike | None = None,  # These three are as for `trends`
         themes: bool = False,
         tags: pd.DataFrame | None = None,
+        rating_scale: str | None = None,  # As for `sides`
     ) -> (
         pd.DataFrame
     ):  # `group`, `cluster`, `name`, `count`, `share`, `low`, `high`, `significant`...
         """Return each cluster's share of each group, or its `mean`, and what differs."""
         self._check_order(labels, by=by)
-        table = compare(counting(self._fitted, labels, tags, themes), by)
+        texts = row_texts(self._fitted) if labels is None else ()
+        table = compare(counting(self._fitted, labels, tags, themes), by, texts, rating_scale)
         return table.rename(columns={"cluster": "theme"}) if themes else table
 
     def tags(
@@ -415,13 +417,17 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         *,
         embeddings: ArrayLike | None = None,
         best_rating: str = "auto",  # Or "high" or "low": the good end of the scale
+        rating_scale: str
+        | None = None,  # Such as "1..5", or its words from worst to best: "Mal,Bien"
         sentiment: bool | str = False,  # In place of a rating: True, or a Hugging Face classifier
     ) -> pd.DataFrame:  # `cluster`, `name`, `side`, `count`, `share`, `keywords` and `examples`
         """Return the positive and the negative side of each cluster."""
         if rating is None and not sentiment:
             raise ValueError("Pass a rating for each row, or sentiment=True.")
         self._check_order(texts, rating=rating)
-        options = Options(rating=rating, best_rating=best_rating, sentiment=sentiment)
+        options = Options(
+            rating=rating, best_rating=best_rating, sentiment=sentiment, rating_scale=rating_scale
+        )
         return gather(self._with_texts(texts, embeddings), options, device=self._device).sides
 
     def discover(
@@ -576,8 +582,9 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         timezone: str | None = None,
         skip_bad_dates: bool = False,
         tags: bool = False,  # Whether to show every text's tags, and to count by them
-        rating: Iterable[object] | None = None,  # These three are as for `sides`
+        rating: Iterable[object] | None = None,  # These four are as for `sides`
         best_rating: str = "auto",
+        rating_scale: str | None = None,
         sentiment: bool | str = False,
         columns: Iterable[object] | None = None,  # A DataFrame of columns to show and to filter by
         mask: bool = True,  # Whether to hide e-mail addresses, phone numbers and long numbers
@@ -597,6 +604,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
             sentiment,
             timezone,
             skip_bad_dates,
+            rating_scale,
         )
         self._check_order(texts if new is None else new, columns=columns)
         findings = self._findings(texts, embeddings, new, options, need_texts=True)

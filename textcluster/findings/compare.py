@@ -5,23 +5,23 @@
 # %% ../../nbs/findings/416_compare.ipynb #e1c89c57
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
+from pandas.api.types import infer_dtype, is_bool_dtype, is_numeric_dtype
 
 from ..core.arrays import Indices
-from ..core.validation import check_sequence
+from ..core.validation import as_texts, check_sequence
 from .significance import mark_groups, mark_trends, mean_table
-from ..model.state import Fitted
+from ..model.state import Fitted, FittedWithTexts
 from ..steering.hierarchy import theme_table, themes_of
-from ..steering.trends import trend_table
+from ..steering.trends import find_ratings, read_numbers, trend_table
 
 # %% auto #0
-__all__ = ['BEFORE', 'NOW', 'Counting', 'counting', 'shares_by_group', 'compare', 'trends', 'change_since']
+__all__ = ['BEFORE', 'NOW', 'Counting', 'counting', 'shares_by_group', 'row_texts', 'compare', 'trends', 'change_since']
 
 # %% ../../nbs/findings/416_compare.ipynb #23f29a53
 class Counting(NamedTuple):
@@ -57,17 +57,37 @@ def shares_by_group(rows: Counting, by: Iterable[object]) -> pd.DataFrame:
     return mark_groups(trend_table(labels, names, by=by, non_answers=non_answers, tags=tags))
 
 
-def compare(rows: Counting, by: Iterable[object]) -> pd.DataFrame:
+def row_texts(fitted: Fitted) -> Iterator[str]:
+    """Yield the text of each row, or "" where the model does not hold it."""
+    if isinstance(fitted, FittedWithTexts):
+        yield from (fitted.training.texts[i] if i >= 0 else "" for i in fitted.training.rows)
+
+
+def compare(
+    rows: Counting,
+    by: Iterable[object],
+    texts: Iterable[str] = (),  # They help to tell a rating's codes from its steps
+    rating_scale: str | None = None,
+) -> pd.DataFrame:
     """Return shares by group or, for a column of numbers, each cluster's mean."""
     check_sequence(by)
     column = (
         by if isinstance(by, pd.Series) else pd.Series(by if hasattr(by, "dtype") else list(by))
     )
     column = column.infer_objects()
-    if is_numeric_dtype(column) and not is_bool_dtype(column):
-        numbers = column.to_numpy(float, na_value=np.nan)
-        return mean_table(rows.labels, rows.names, numbers, rows.non_answers, rows.tags)
-    return shares_by_group(rows, column)
+    has_numbers = is_numeric_dtype(column) or infer_dtype(column).startswith("mixed")
+    numbers = read_numbers(column) if has_numbers and not is_bool_dtype(column) else None
+    if numbers is None and rating_scale is None:
+        return shares_by_group(rows, column)
+    cells = as_texts(column)
+    named = None if rating_scale is None else cells
+    for ratings in find_ratings(
+        {str(column.name): cells}, named, texts, given=rating_scale
+    ).values():
+        if ratings.in_words:
+            return shares_by_group(rows, column)
+        numbers = ratings.values
+    return mean_table(rows.labels, rows.names, np.asarray(numbers), rows.non_answers, rows.tags)
 
 
 def trends(

@@ -5,7 +5,7 @@
 # %% ../../nbs/findings/420_gather.ipynb #e334df83
 from __future__ import annotations
 
-import re
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -13,30 +13,38 @@ from typing import NamedTuple
 import pandas as pd
 
 from ..core.arrays import Floats, Indices, evenly_spaced
-from ..core.validation import BLANK, as_texts
+from ..core.validation import as_texts
 from textcluster.findings.compare import (
     Counting,
     change_since,
-    compare,
     counting,
+    row_texts,
     shares_by_group,
     trends,
 )
 from .discover import Discovery, discover
 from .sides import SENTIMENT, Polarity, from_ratings, from_sentiment, side_table
+from .significance import mean_table
 from .tags import tag_texts
 from ..model.examples import best_examples
 from ..model.labelling import attach_texts, recounted, with_texts
 from ..model.state import Fitted, FittedWithTexts, without_texts
 from ..model.summary import with_examples, without_vetoed
 from ..steering.dates import read_dates
-from ..steering.trends import scale_values
+from textcluster.steering.trends import (
+    Ratings,
+    find_ratings,
+    period_names,
+    periods,
+    read_groups,
+    read_numbers,
+)
 from ..text.distinct import DistinctTexts
 from ..text.streaming import SAMPLE_SIZE, TextSource
 
 # %% auto #0
-__all__ = ['MAX_GROUPS', 'MAX_CROSSED', 'N_SUREST', 'Options', 'named_columns', 'as_numbers', 'Breakdown', 'Findings',
-           'all_in_memory', 'tag_rows', 'gather', 'on_new_texts', 'on_new_labels']
+__all__ = ['MAX_GROUPS', 'MAX_CROSSED', 'N_SUREST', 'Options', 'named_columns', 'Breakdown', 'Findings', 'all_in_memory',
+           'tag_rows', 'gather', 'on_new_texts', 'on_new_labels']
 
 # %% ../../nbs/findings/420_gather.ipynb #1f3955c7
 @dataclass(frozen=True)
@@ -53,31 +61,25 @@ class Options:
     sentiment: bool | str = False  # True for the default model
     timezone: str | None = None
     skip_bad_dates: bool = False
+    rating_scale: str | None = None  # Such as "1..5"
+
+
+def _by_name(given: Iterable[object] | None, default: str) -> dict[str, Iterable[object]]:
+    if given is None:
+        return {}
+    if isinstance(given, pd.DataFrame | Mapping):
+        return {str(name): column for name, column in given.items()}
+    name = getattr(given, "name", None)
+    return {default if name is None else str(name): given}
 
 
 def named_columns(given: Iterable[object] | None, default: str) -> dict[str, list[str]]:
     """Return one or more columns as text, by their names."""
-    if given is None:
-        return {}
-    if isinstance(given, pd.DataFrame | Mapping):
-        return {str(name): as_texts(column) for name, column in given.items()}
-    name = getattr(given, "name", None)
-    return {default if name is None else str(name): as_texts(given)}
-
-
-def as_numbers(cells: Sequence[str]) -> pd.Series | None:
-    """Return the numbers in a column, or None if it holds anything else."""
-    written = pd.Series(cells, dtype=object).str.strip()
-    filled = written[~written.str.fullmatch(BLANK, case=False).astype(bool)]
-    if filled.str.fullmatch(r"-?\d+(,(\d\d?|\d{4,}))?").all():  # A decimal comma, and no other
-        filled = filled.str.replace(",", ".")
-    numbers = pd.to_numeric(filled, errors="coerce")
-    return numbers.reindex(written.index) if len(filled) and numbers.notna().all() else None
+    return {name: as_texts(column) for name, column in _by_name(given, default).items()}
 
 # %% ../../nbs/findings/420_gather.ipynb #768107e2
 MAX_GROUPS = 60  # For numbers to be groups as well
 MAX_CROSSED = 12  # Groups, for a trend in each
-_RATING = re.compile(r"(?i)rating|stars?\b|satisfaction|\b(nps|csat)\b")
 
 
 class Breakdown(NamedTuple):
@@ -90,24 +92,33 @@ class Breakdown(NamedTuple):
 
 
 def _breakdowns(
-    rows: Counting, dates: pd.Series | None, columns: dict[str, list[str]], period: str
+    rows: Counting,
+    dates: pd.Series | None,
+    columns: dict[str, list[str]],
+    numbers: dict[str, pd.Series | None],
+    period: str,
 ) -> Iterator[tuple[str, str, pd.DataFrame]]:
-    numbers = {name: as_numbers(cells) for name, cells in columns.items()}
+    n_groups = {name: len(read_groups(cells).categories) for name, cells in columns.items()}
     if dates is not None:
+        names = period_names(periods(dates, period))
         overall = trends(rows, dates, period=period).assign(doubt="")
-        crossed = {}
+        tables = [("time", "", overall)]
         for name, cells in columns.items():
-            if numbers[name] is None and 1 < len(set(cells)) <= MAX_CROSSED:
+            if numbers[name] is None and 1 < n_groups[name] <= MAX_CROSSED:
                 within = trends(rows, dates, within=cells, period=period)
                 doubtful = overall["significant"] & (within["trend"] != overall["trend"])
                 overall.loc[doubtful & (overall["doubt"] == ""), "doubt"] = name
-                crossed[name] = trends(rows, dates, by=cells, period=period)
-        yield "time", "", overall
-        yield from (("crossed", name, table) for name, table in crossed.items())
+                tables.append(("crossed", name, trends(rows, dates, by=cells, period=period)))
+        for kind, name, table in tables:
+            yield kind, name, table.assign(period=table["time"].map(names))
     for name, cells in columns.items():
         if (values := numbers[name]) is not None:
-            yield "mean", name, compare(rows, values)
-        if values is None or len(set(cells)) <= MAX_GROUPS:
+            yield (
+                "mean",
+                name,
+                mean_table(rows.labels, rows.names, values, rows.non_answers, rows.tags),
+            )
+        if values is None or n_groups[name] <= MAX_GROUPS:
             yield "group", name, shares_by_group(rows, cells)
 
 
@@ -124,20 +135,21 @@ class Findings:
 
 
 def _polarity(
-    fitted: Fitted, options: Options, columns: dict[str, list[str]], device: str
+    fitted: Fitted, options: Options, ratings: dict[str, Ratings], device: str
 ) -> Polarity | None:
     if options.sentiment:
         name = SENTIMENT if options.sentiment is True else options.sentiment
         return from_sentiment(all_in_memory(fitted, "Sentiment"), name, device)
-    rating = options.rating
-    for name, cells in columns.items() if isinstance(fitted, FittedWithTexts) else []:
-        if rating is None and _RATING.search(name.replace("_", " ")):
-            rating = cells if len(set(scale_values(cells).values())) > 1 else None
-    if rating is None:
+    if not ratings or (options.rating is None and not isinstance(fitted, FittedWithTexts)):
         return None
-    cells = as_texts(rating)
-    column = next((name for name in columns if columns[name] == cells), "")
-    return from_ratings(with_texts(fitted), cells, options.best_rating)._replace(column=column)
+    column, first = next(iter(ratings.items()))
+    if len(first.cells) != len(fitted.labels):
+        raise ValueError(f"There are {len(fitted.labels):,} rows but {len(first.cells):,} ratings.")
+    try:
+        return from_ratings(first, column)
+    except ValueError as error:  # The column was given only to compare by, and that has been done
+        warnings.warn(f"Praise and complaint are not parted by {column}. {error}", stacklevel=2)
+        return None
 
 
 def all_in_memory(fitted: Fitted, purpose: str) -> FittedWithTexts:
@@ -164,6 +176,14 @@ def gather(
 ) -> Findings:
     """Return the findings about the rows of `fitted`."""
     columns = named_columns(options.by, "group")
+    ratings = find_ratings(
+        columns, options.rating, row_texts(fitted), options.best_rating, options.rating_scale
+    )
+    numbers = {
+        name: read_numbers(column if hasattr(column, "dtype") else columns[name])
+        for name, column in _by_name(options.by, "group").items()
+    }
+    numbers |= {name: own.values for name, own in ratings.items() if not own.in_words}
     dates = None
     if options.time is not None:
         how = options.date_format, options.timezone, options.skip_bad_dates
@@ -176,9 +196,9 @@ def gather(
         if before is not None:
             change = change_since(counting(before, themes=themes), rows)
             breakdowns.append(Breakdown("change", "", themes, change))
-        for kind, column, table in _breakdowns(rows, dates, columns, options.period):
+        for kind, column, table in _breakdowns(rows, dates, columns, numbers, options.period):
             breakdowns.append(Breakdown(kind, column, themes, table))
-    found = _polarity(fitted, options, columns, device)
+    found = _polarity(fitted, options, ratings, device)
     sides = None if found is None else side_table(with_texts(fitted), found.sides)
     discovery = None
     if before is not None and isinstance(fitted, FittedWithTexts):

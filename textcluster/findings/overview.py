@@ -19,11 +19,12 @@ from ..text.masking import masked
 from ..text.tokens import shorten
 
 # %% auto #0
-__all__ = ['N_QUOTATIONS', 'MAX_QUOTATION', 'MAX_COLUMNS', 'shown_part', 'is_higher', 'summary_table']
+__all__ = ['N_QUOTATIONS', 'MAX_QUOTATION', 'MAIN_SHARE', 'MAX_COLUMNS', 'shown_part', 'is_higher', 'summary_table']
 
 # %% ../../nbs/findings/421_overview.ipynb #b366b574
 N_QUOTATIONS = 3
 MAX_QUOTATION = 400  # Characters
+MAIN_SHARE = "share as main subject"
 MAX_COLUMNS = 60  # For one comparison: the latest periods, or the largest groups
 
 
@@ -52,7 +53,7 @@ def _in_words(own: pd.DataFrame) -> str:
     return "; ".join(f"{way} in {', '.join(names)}" for way, names in groups.items() if len(names))
 
 
-def _figures(breakdown: Breakdown, polarity: Polarity | None) -> pd.DataFrame:
+def _figures(breakdown: Breakdown, polarity: Polarity | None, tagged: bool) -> pd.DataFrame:
     """Return the columns that one table adds, indexed by cluster or theme."""
     kind, column, _, table = breakdown
     if kind == "time":
@@ -77,7 +78,8 @@ def _figures(breakdown: Breakdown, polarity: Polarity | None) -> pd.DataFrame:
     if kind == "change":
         then = table[table["group"] == BEFORE].set_index("cluster")
         verdict = np.select([~then["significant"], then["higher"]], ["", "shrank"], "grew")
-        return pd.DataFrame({f"share {BEFORE}": then["share"], "change": verdict})
+        head = f"{MAIN_SHARE if tagged else 'share'} {BEFORE}"
+        return pd.DataFrame({head: then["share"], "change": verdict})
     table = shown_part(table)
     small = np.where(table["too_small"], " (too few to say)", "")
     heads = f"share of {column}: " + table["group"] + small
@@ -108,11 +110,10 @@ def _level(findings: Findings, themes: bool, hide: Callable[[str], str]) -> pd.D
     n_answers = table["size"][~table["non_answer"]].sum()
     rows = _rows(table.set_index(level), n_answers, hide)
     if (tags := counting(fitted, tags=findings.tags, themes=themes).tags) is not None:
-        rows.insert(
-            3,
-            "mentions",
-            tags.groupby("cluster")["row"].nunique().reindex(rows.index, fill_value=0),
-        )
+        mentions = tags.groupby("cluster")["row"].nunique().reindex(rows.index, fill_value=0)
+        rows.insert(2, MAIN_SHARE, rows["share"])
+        rows.insert(3, "mentions", mentions)
+        rows["share"] = (mentions / max(n_answers, 1)).where(rows["share"].notna())
     if findings.sides is not None:
         sides = findings.sides.assign(theme=themes_of(fitted, findings.sides["cluster"]))
         for side, own in sides.groupby("side", sort=False):
@@ -122,7 +123,9 @@ def _level(findings: Findings, themes: bool, hide: Callable[[str], str]) -> pd.D
             rows[f"{side} quotation"] = _quotations(own["examples"], 0, hide)
     figures = [b for b in findings.breakdowns if b.themes == themes and b.kind != "crossed"]
     rows = (
-        pd.concat([rows, *(_figures(b, findings.polarity) for b in figures)], axis=1)
+        pd.concat(
+            [rows, *(_figures(b, findings.polarity, tags is not None) for b in figures)], axis=1
+        )
         .rename_axis(level)
         .reset_index()
     )

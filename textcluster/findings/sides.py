@@ -5,35 +5,27 @@
 # %% ../../nbs/findings/418_sides.ipynb #da6e2e64
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Indices, by_row, evenly_spaced
-from ..core.validation import as_texts
+from ..core.arrays import Indices, by_row
 from ..model.examples import best_examples
 from ..model.hub import from_hub
 from ..model.keywords import find_keywords, sample_texts
 from ..model.opinions import polarity
 from ..model.pretrained import no_progress_bars
 from ..model.state import FittedWithTexts
-from ..steering.trends import rating_scale
+from ..steering.trends import Ratings
 from ..text.distinct import fingerprint
 from ..text.masking import masked
 
 # %% auto #0
-__all__ = ['POSITIVE_FROM', 'NEGATIVE_TO', 'MIN_EVIDENCE', 'N_READ', 'SENTIMENT', 'MIN_CERTAINTY', 'SIDES', 'SIDE_BUDGET',
-           'AGREEMENT_BONUS', 'Polarity', 'from_ratings', 'from_sentiment', 'side_table']
+__all__ = ['SENTIMENT', 'MIN_CERTAINTY', 'SIDES', 'SIDE_BUDGET', 'AGREEMENT_BONUS', 'Polarity', 'from_ratings', 'from_sentiment',
+           'side_table']
 
-# %% ../../nbs/findings/418_sides.ipynb #32577557
-POSITIVE_FROM = 0.7
-NEGATIVE_TO = 0.4
-MIN_EVIDENCE = 3  # Standard errors of the correlation between rating and polarity
-N_READ = 5000  # Rows
-
-
+# %% ../../nbs/findings/418_sides.ipynb #97ecc33b
 class Polarity(NamedTuple):
     """A side for each row, and how it was found."""
 
@@ -44,39 +36,24 @@ class Polarity(NamedTuple):
     column: str = ""  # The rating's name, if it is also compared by
 
 
-def _low_is_best(fitted: FittedWithTexts, values: pd.Series) -> bool:
-    places = fitted.training.rows
-    rows = np.flatnonzero(values.notna() & (places >= 0))
-    rows = rows[evenly_spaced(len(rows), N_READ)]
-    tone = pd.Series([polarity(fitted.training.cleaned[i][:1000]) for i in places[rows]], rows)
-    if tone.nunique() < 2 or values[rows].nunique() < 2:
-        return False
-    return bool(tone.corr(values[rows], "spearman") * np.sqrt(len(rows)) < -MIN_EVIDENCE)
-
-
-def from_ratings(fitted: FittedWithTexts, rating: Iterable[object], best: str = "auto") -> Polarity:
-    """Return the side of each row by its rating. `best` is the good end: "high" or "low"."""
-    if best not in ("auto", "high", "low"):
-        raise ValueError(f"best_rating must be 'auto', 'high' or 'low', not {best!r}.")
-    cells = pd.Series(as_texts(rating), dtype=object).str.strip()
-    if len(cells) != len(fitted.labels):
-        raise ValueError(f"There are {len(fitted.labels):,} rows but {len(cells):,} ratings.")
-    scale = rating_scale(cells)
-    values = cells.map(scale).astype(float)
-    height = (values - values.min()) / (values.max() - values.min())
-    low_is_best = best == "low" or (best == "auto" and _low_is_best(fitted, values))
-    if low_is_best:
-        height = 1 - height
-    sides = np.select(
-        [height.round(6) >= POSITIVE_FROM, height.round(6) <= NEGATIVE_TO], [1, -1], 0
+def from_ratings(ratings: Ratings, column: str = "") -> Polarity:
+    """Return the side of each row by its rating."""
+    sides = ratings.sides()
+    said = []
+    for side, word in [(1, "good"), (-1, "bad")]:
+        steps = ratings.cells[ratings.values[sides == side].sort_values(kind="stable").index]
+        if len(steps):
+            ends = dict.fromkeys([steps.iloc[0], steps.iloc[-1]])
+            said.append(f"of {' to '.join(ends)} is {word}")
+    note = f"A rating {', and one '.join(said)}." if said else "No rating is good or bad."
+    left_out = ratings.cells[ratings.values.isna() & (ratings.cells != "")].value_counts()
+    if len(left_out):
+        note += (
+            f" Rows with no rating, such as {', '.join(left_out.index[:3])}: {left_out.sum():,}."
+        )
+    return Polarity(
+        sides.to_numpy(), note, ("rated good", "rated bad"), ratings.low_is_best, column
     )
-
-    def span(side: int) -> str:
-        steps = sorted(set(cells[sides == side]), key=scale.__getitem__)
-        return " to ".join(dict.fromkeys([steps[0], steps[-1]]))
-
-    note = f"A rating of {span(1)} is good, and one of {span(-1)} is bad."
-    return Polarity(sides, note, ("rated good", "rated bad"), low_is_best)
 
 # %% ../../nbs/findings/418_sides.ipynb #0884ca6e
 SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"

@@ -20,16 +20,26 @@ from pandas.api.types import is_datetime64_dtype
 from ..core.validation import BLANK, as_texts
 
 # %% auto #0
-__all__ = ['EXCEL_START', 'PLACEHOLDERS', 'STRAY_YEARS', 'is_day_first', 'check_date_format', 'strays', 'read_dates']
+__all__ = ['EXCEL_START', 'PLACEHOLDERS', 'STRAY_YEARS', 'is_day_first', 'bare_formats', 'check_date_format', 'strays',
+           'read_dates']
 
 # %% ../../nbs/steering/630_dates.ipynb #5f4c1dcf
 _ADVICE = "Give the format as date_format= or --date-format"
-_NUMERIC = r"^(?:[^\W\d]+,? )?(\d\d?) ?[-/.] ?(\d\d?) ?[-/.] ?(\d{4}|\d\d)(?!\d)"
+_TIME = r"\d+:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[-+]\d\d:?\d\d\b)?"
+_NUMERIC = r"(?<![\d/.-])(\d\d?)(?:\. | ?[-/.] ?| )(\d\d?)(?:\. | ?[-/.] ?| )(\d{4}|\d\d)(?!\d)"
+_YEAR_FIRST = r"(?<!\d)\d{4}(?:\. |[-/. ])(\d\d?)(?:\. |[-/. ])\d\d?(?!\d)"
+_MONTH_NAME = r"(?i)(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+
+
+def _day_part(cell: str) -> str:
+    """Return a cell without its time of day, or "" if the name of a month makes the order clear."""
+    return "" if re.search(_MONTH_NAME, cell) else re.sub(_TIME, ";", cell)
 
 
 def is_day_first(cells: pd.Series) -> bool:
     """Return whether dates like 03/04/2025 start with the day. Raise an error rather than guess."""
-    parts = cells.str.extract(_NUMERIC).dropna()
+    days = cells.map(_day_part).astype(object)
+    parts = days.str.replace(_YEAR_FIRST, "", regex=True).str.extract(_NUMERIC).dropna()
     first, second, year = (parts[column].astype(int) for column in range(3))
     by_day = cells[parts.index[(first > 12) & (second <= 12)]]
     by_month = cells[parts.index[(second > 12) & (first <= 12)]]
@@ -52,6 +62,56 @@ def is_day_first(cells: pd.Series) -> bool:
         )
     return len(by_day) > 0
 
+# %% ../../nbs/steering/630_dates.ipynb #3c0fbb7e
+_BARE = {
+    r"\d{4}": ["%Y"],
+    r"\d{4}\.\d\d?": ["%Y.%m"],
+    r"\d{6}": ["%Y%m", "%y%m%d", "%d%m%y", "%m%d%y"],
+    r"\d{8}": ["%Y%m%d", "%d%m%Y", "%m%d%Y"],
+    r"\d{12}": ["%Y%m%d%H%M"],
+    r"\d{14}": ["%Y%m%d%H%M%S"],
+}
+
+
+def _with_lost_zeros(cells: pd.Series) -> pd.Series:
+    for width in (6, 8):
+        if cells.str.fullmatch(rf"\d{{{width}}}").any():
+            cells = cells.str.replace(rf"^(\d{{{width - 1}}})$", r"0\1", regex=True)
+    if cells.str.fullmatch(r"\d{4}\.0\d").any() and not cells.str.fullmatch(r"\d{4}\.10").any():
+        cells = cells.str.replace(r"^(\d{4}\.1)$", r"\g<1>0", regex=True)
+    return cells
+
+
+def _best_format(cells: pd.Series, forms: list[str]) -> str | None:
+    readings = {}
+    for form in forms:
+        dates = pd.to_datetime(cells, format=form, errors="coerce")
+        earliest = 1900 if form == "%Y%m" else 1000  # Or 150304 would be in 1503
+        readings[form] = dates[dates.dt.year.between(earliest, 2099)]
+    best = max(forms, key=lambda form: len(readings[form]))
+    rivals = [form for form in forms if len(readings[form]) == len(readings[best])]
+    if best == "%Y.%m" and cells.str.len().min() == 6 and not cells.str.endswith(".10").any():
+        raise ValueError(
+            f"The dates are ambiguous: {min(cells, key=len)!r} may be a month, a quarter or a part "
+            f"of a year. {_ADVICE}, such as '%Y.%m'."
+        )
+    if best[:2] != "%Y" and not all(readings[form].equals(readings[best]) for form in rivals):
+        raise ValueError(
+            f"The dates are ambiguous: {cells.iloc[0]!r} may be written in several ways. "
+            f"{_ADVICE}: {' or '.join(map(repr, rivals))}."
+        )
+    return best if len(readings[best]) else None
+
+
+def bare_formats(cells: pd.Series) -> dict[str, str | None]:
+    """Return the format of each cell that is a bare number: one for all those of a length."""
+    formats: dict[str, str | None] = {}
+    for shape, forms in _BARE.items():
+        own = cells[cells.str.fullmatch(shape).astype(bool)]
+        if len(own):
+            formats |= dict.fromkeys(own, _best_format(own, forms))
+    return formats
+
 # %% ../../nbs/steering/630_dates.ipynb #37ad0034
 EXCEL_START = datetime(1899, 12, 30)
 _NO_YEAR = datetime(4, 1, 1)  # What dateutil fills the missing parts from
@@ -63,17 +123,31 @@ def _from_number(cell: str) -> datetime | None:
         return EXCEL_START + timedelta(seconds=round(float(cell) * 86_400))
     if digits in (10, 13):
         return datetime.fromtimestamp(float(cell) / (1000 if digits == 13 else 1), UTC)
-    form = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d", 14: "%Y%m%d%H%M%S"}.get(digits)
-    return datetime.strptime(cell, form) if form else None
+    return None
+
+
+def _month(cell: str, day_first: bool) -> int | None:
+    """Return the month of a date in numbers, by the order of its column."""
+    day = _day_part(cell)
+    if found := re.search(_YEAR_FIRST, day) or re.search(r"(?<!\d)\d{4}(\d\d)\d\d", day):
+        return int(found[1])
+    if found := re.search(_NUMERIC, day):
+        return int(found[2 if day_first else 1])
+    found = re.fullmatch(r"\d{4}[-/ ](\d\d?)", day) or re.fullmatch(r"(\d\d?)[-/ ]\d{4}", day)
+    return int(found[1]) if found else None
 
 
 def _guess(cell: str, day_first: bool) -> datetime | None:
-    if re.fullmatch(r"\d+|\d{5,}\.\d+", cell):
+    cell = re.sub(r"^(\d\d?)\.(\d{4})$", r"\1/\2", cell)
+    if re.fullmatch(r"\d+(\.\d+)?", cell):
         return _from_number(cell)
     cell = re.sub(r"\b(GMT|UTC)(?=[+-]\d)", "", cell)  # dateutil would turn the sign of GMT+1
-    day_first = day_first and re.match(_NUMERIC, cell) is not None
-    date = parser.parse(cell, default=_NO_YEAR, dayfirst=day_first, tzinfos=lambda _, shift: shift)
-    return None if date.year == _NO_YEAR.year else date
+    is_named = not _day_part(cell)
+    for swap in [False] if is_named else [day_first, not day_first]:
+        date = parser.parse(cell, default=_NO_YEAR, dayfirst=swap, tzinfos=lambda _, shift: shift)
+        if date.year != _NO_YEAR.year and (is_named or date.month == _month(cell, day_first)):
+            return date
+    return None
 
 
 def _read_cell(cell: str, form: str | None, day_first: bool, zone: tzinfo) -> datetime | None:
@@ -145,10 +219,11 @@ def _parse(filled: pd.Series, form: str | None, zone: tzinfo) -> pd.Series:
     # pandas is a hundred times as fast on the commonest form, which a workbook's dates have too
     is_day_before_month = form and form.startswith("%Y-%d")
     iso = _read_iso(filled.iloc[:0] if is_day_before_month else filled, zone)
-    rest = filled.drop(iso.index)
+    rest = _with_lost_zeros(filled.drop(iso.index))
     distinct = rest.drop_duplicates()
     day_first = not form and is_day_first(distinct)
-    found = {cell: _read_cell(cell, form, day_first, zone) for cell in distinct}
+    bare = {} if form else bare_formats(distinct)
+    found = {cell: _read_cell(cell, bare.get(cell, form), day_first, zone) for cell in distinct}
     others = pd.Series(np.array([found[cell] for cell in rest], "M8[us]"), rest.index)
     return pd.concat([iso, others]).sort_index()
 

@@ -5,23 +5,352 @@
 # %% ../../nbs/steering/414_trends.ipynb #d6a37220
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
+from ..core.arrays import evenly_spaced
 from ..core.validation import BLANK, as_texts
+from ..model.opinions import polarity
 from .dates import read_dates
 
 # %% auto #0
-__all__ = ['PERIODS', 'NO_GROUP', 'scale_values', 'rating_scale', 'read_groups', 'mentions', 'trend_table', 'answers_only']
+__all__ = ['NO_ANSWER', 'NO_GROUP', 'Scale', 'CODES', 'N_READ', 'MIN_EVIDENCE', 'MIN_TURN', 'MAX_CODES', 'POSITIVE_FROM',
+           'NEGATIVE_TO', 'PERIODS', 'group_key', 'read_numbers', 'word_value', 'scale_values', 'usual_scale',
+           'read_tones', 'Ratings', 'read_ratings', 'is_rating', 'find_ratings', 'periods', 'period_names',
+           'read_groups', 'mentions', 'trend_table', 'answers_only']
+
+# %% ../../nbs/steering/414_trends.ipynb #9204f659
+NO_ANSWER = re.compile(
+    rf"{BLANK}|\.|n\.a\.?|dk|unknown|missing|blank|refused|declined|skipped|unsure|unrated"
+    r"|(i )?(do not|don'?t) know.*|(i )?(can ?not|can'?t) (say|remember|tell)|does(n'?t| not) apply"
+    r"|not (applicable|sure|known|stated|answered|rated|given|asked)|did(n'?t| not) (answer|use)"
+    r"|no (answer|opinion|rating|response)|(i'd |i )?(prefer|rather) not (to )?(say|answer)"
+    r"|weiss nicht|keine angabe|(je )?ne sai[st] pas|no s[eé]|no sabe|non so|weet niet"
+)
+
+
+def group_key(cell: str) -> str:
+    """Return a cell without what only its typing decides: capitals, spaces and apostrophes."""
+    cell = unicodedata.normalize("NFC", cell).replace("\u2019", "'").replace("\u2212", "-")
+    return " ".join(cell.casefold().split())
+
+
+def _is_answer(key: str) -> bool:
+    """Return whether a cell says something. "9 - Don't know" and "N/A / Not sure" do not."""
+    words = re.sub(r"^-?\d+\W+(?=[^\W\d])", "", key).rstrip(".)")
+    return not all(NO_ANSWER.fullmatch(part) for part in words.split(" / "))
+
+
+def _with_decimal_mark(keys: pd.Series, mark: str) -> pd.Series:
+    """Return each cell's number if `mark` stands before the decimals, and otherwise NaN."""
+    between = "[, ']" if mark == "." else "[. ']"
+    form = rf"[-+]?(([1-9]\d\d?|[1-9])({between}\d\d\d)+|\d*)([{mark}]\d*)?(e[-+]?\d+)?|-?inf"
+    plain = keys.str.replace(between, "", regex=True).str.replace(",", ".")
+    return pd.to_numeric(plain.where(keys.str.fullmatch(form).astype(bool)), errors="coerce")
+
+
+def _numbers(keys: pd.Series) -> pd.Series | None:
+    point, comma = (_with_decimal_mark(keys, mark) for mark in ".,")
+    readings = [reading for reading in (point, comma) if reading.notna().all()]
+    if len(readings) < 2:
+        return readings[0] if readings else None
+    doubtful = keys[point != comma]
+    if len(doubtful) in (0, len(keys)):
+        return point
+    if doubtful.str.endswith("0").any():
+        return comma if "." in doubtful.iloc[0] else point
+    raise ValueError(
+        f"The numbers are ambiguous: {doubtful.iloc[0]!r} may have decimals or thousands. "
+        "Write thousands without a separator, or give the decimals a fourth digit."
+    )
+
+
+def read_numbers(column: Iterable[object]) -> pd.Series | None:
+    """Return each row's number, and NaN for no answer; or None if the column holds other things."""
+    if is_numeric_dtype(column) and not is_bool_dtype(column):
+        return pd.Series(pd.Series(column).to_numpy(float, na_value=np.nan))
+    cells = pd.Series(as_texts(column), dtype=object)
+    keys = pd.Series({cell: group_key(cell) for cell in cells.unique()}, dtype=object)
+    keys = keys[keys.map(_is_answer).astype(bool)]
+    numbers = _numbers(keys) if len(keys) else None
+    return None if numbers is None else cells.map(numbers).astype(float)
+
+# %% ../../nbs/steering/414_trends.ipynb #e1d8c506
+NO_GROUP = "(none)"
+_WORD_SCALE = (-0.5, 0.5)  # So that any word but the middle one has a side
+_WORDS = {
+    -3.5: "terrible|awful|horrible|never",
+    -2: "bad|poor|low|rarely|seldom|negative|detractor|difficult|hard|worse|below average|no"
+    "|disappointed|thumbs down",
+    0: "neutral|neither.*|undecided|mixed|passive|fair|average|ok|okay|medium|moderate|normal"
+    "|sometimes|maybe|(about )?the same|acceptable|adequate|satisfactory",
+    2: "good|satisfied|agree|likely|happy|pleased|helpful|useful|easy|clear|friendly|important"
+    "|confident|positive|promoter|high|often|better|above average|yes|thumbs up",
+    2.5: "usually|great",
+    3.5: "excellent|always|urgent",
+    4: "outstanding|exceptional|critical",
+}
+_STRENGTHS = {
+    -1.5: "not at all",
+    -1: "not",
+    -0.5: "not very|not so|not too",
+    0.4: "slightly|a little",
+    0.5: "somewhat|fairly|moderately|quite|rather|mostly|tend to",
+    1: "",
+    1.5: "very|strongly|highly|much",
+    1.7: "extremely|completely|totally",
+}
+_STEP = re.compile(f"(?:({'|'.join(_STRENGTHS.values())}) )?(un|dis)?({'|'.join(_WORDS.values())})")
+_LEADING = r"^[<>]? ?(-?\d+(?:[.,]\d+)*)(?![\d:]|[.,]\d|-\d\d-|/\d+/)"
+
+
+def word_value(key: str) -> float:
+    """Return the value of a step such as "very unsatisfied" or "2 - good", or NaN."""
+    found = _STEP.fullmatch(re.sub(r"^-?\d+\W+|[.!)]+$", "", key))
+    if not found:
+        return np.nan
+    adverb, negation, word = found.groups("")
+    strength = next(value for value, own in _STRENGTHS.items() if adverb in own.split("|"))
+    value = next(value for value, own in _WORDS.items() if re.fullmatch(own, word))
+    return strength * (-(value or 2) if negation or (strength < 0 and not value) else value)
+
+
+def _leading_numbers(keys: pd.Series) -> pd.Series:
+    leading = keys.str.extract(_LEADING)[0].dropna()
+    numbers = _numbers(leading) if len(leading) else None
+    return pd.Series(numbers, keys.index, float)
+
+
+def _answers(cells: Iterable[str]) -> pd.Series:
+    """Return the key of each distinct cell that says something, indexed by the cell."""
+    keys = {cell: group_key(cell) for cell in dict.fromkeys(cells)}
+    return pd.Series({cell: key for cell, key in keys.items() if _is_answer(key)}, dtype=object)
+
+
+def scale_values(groups: Iterable[str]) -> dict[str, float]:
+    """Return the value of each group, if most are steps of a scale such as "4" or "Agree"."""
+    keys = _answers(group for group in groups if group != NO_GROUP)
+    readings = [keys.map(word_value).dropna()]
+    with suppress(ValueError):
+        readings.insert(0, _leading_numbers(keys).dropna())
+    best = max(readings, key=len)
+    return dict(best) if len(best) >= 0.6 * len(keys) else {}
+
+# %% ../../nbs/steering/414_trends.ipynb #2f9bcfbf
+Scale = tuple[float, float]  # Its lowest step and its highest
+_USUAL: dict[Scale, float] = {  # And how high the ratings must reach
+    (0, 1): 1,
+    (1, 5): 4,
+    (0.5, 5): 4,
+    (1, 7): 7,
+    (0, 10): 9,
+    (0, 100): 70,
+}
+CODES = [-999, -99, -98, -9, -8, -7, -1, 77, 88, 96, 97, 98, 99, 888, 998, 999, 9999]
+
+
+def usual_scale(values: pd.Series) -> Scale | None:
+    """Return the usual scale that holds all these ratings, but for the usual codes."""
+    plain = values[~values.isin(CODES)]
+    top = plain.max()
+    if top in (1, 2, 3, 5) and -top in values.values and plain.min() >= -top:
+        return (-top, top)
+    for (low, high), reach in _USUAL.items():
+        inside = values[values.between(low, high)]
+        fits = plain.between(low, high).all() and inside.nunique() > 1
+        if fits and inside.max() >= reach and (high <= 10 or inside.median() > 10):
+            return (low, high)
+    return None
+
+# %% ../../nbs/steering/414_trends.ipynb #ce8882bc
+N_READ = 5000  # Rows whose tone is measured
+MIN_EVIDENCE = 3  # Standard errors of the correlation between rating and tone
+MIN_TURN = 2  # The same for a turn, which only makes us ask
+MAX_CODES = 3
+_ADVICE = "Give the scale as rating_scale= or --rating-scale"
+
+
+def read_tones(texts: Iterable[str], n_rows: int) -> pd.Series:
+    """Return the tone of some texts, indexed by their rows."""
+    wanted = set(evenly_spaced(n_rows, N_READ).tolist())
+    tones = {row: polarity(text[:1000]) for row, text in enumerate(texts) if text and row in wanted}
+    return pd.Series(tones, dtype=float)
+
+
+def _evidence(values: pd.Series, tones: pd.Series) -> float:
+    """Return by how many standard errors the tone rises with the values."""
+    values, tones = values.dropna().align(tones, join="inner")
+    if values.nunique() < 2 or tones.nunique() < 2:
+        return 0
+    return float(tones.corr(values, "spearman") * np.sqrt(len(values)))
+
+
+def _check_for_codes(values: pd.Series, scale: Scale | None, tones: pd.Series) -> None:
+    """Raise an error if some of these numbers could as well be codes beside a shorter scale."""
+    values = values[values.between(*scale) if scale else ~values.isin(CODES)].dropna()
+    if scale and {9, 10} <= set(values):
+        return
+    for low, high in sorted(_USUAL, key=lambda ends: -ends[1]):
+        inside = values[values.between(low, high)]
+        others = values.drop(inside.index)
+        is_other_reading = inside.nunique() > 2 and usual_scale(inside) == (low, high)
+        if not (is_other_reading and 0 < others.nunique() <= MAX_CODES):
+            continue
+        slope = _evidence(inside, tones)
+        beyond = _evidence((values[values >= inside.max()] > high).astype(int), tones)
+        turns_back = abs(slope) > MIN_TURN and np.sign(slope) * beyond < -MIN_TURN
+        if scale is None or others.min() > inside.max() + 1 or turns_back:
+            listed = " and ".join(f"{value:g}" for value in sorted(others.unique()))
+            raise ValueError(
+                f"The ratings are ambiguous: {listed} may be on the scale, or stand for no rating. "
+                f"{_ADVICE}: {low:g}..{high:g} leaves {listed} out, and "
+                f"{values.min():g}..{values.max():g} does not."
+            )
+
+
+def _scale_of(values: pd.Series, keys: pd.Series, tones: pd.Series) -> Scale | None:
+    stated = keys.str.extract(r"\d ?(?:/|out of|of) ?(\d+)")[0].dropna().astype(int).unique()
+    if len(stated) > 1:
+        raise ValueError(f"Some ratings are out of {stated[0]}, and some out of {stated[1]}.")
+    if len(stated):  # As in "4/5"
+        return (0 if stated[0] >= 10 or (values == 0).any() else 1, stated[0])
+    scale = usual_scale(values.dropna())
+    _check_for_codes(values, scale, tones)
+    return scale
+
+# %% ../../nbs/steering/414_trends.ipynb #c8ae5947
+POSITIVE_FROM = 0.7
+NEGATIVE_TO = 0.4
+_RATING = re.compile(
+    r"(?<![a-z])(?i:rating|stars?\b|satisfaction|nps\b|csat\b)|Rating|Stars?\b|Satisfaction"
+)
+
+
+class Ratings(NamedTuple):
+    """A column of ratings, read."""
+
+    cells: pd.Series
+    values: pd.Series  # NaN for a row with no rating
+    scale: Scale | None  # None if the numbers are on no scale that we know
+    low_is_best: bool
+    in_words: bool
+
+    def sides(self) -> pd.Series:
+        """Return 1 for each good rating, -1 for each bad one, and otherwise 0."""
+        if self.scale is None:
+            raise ValueError(
+                f"The ratings run from {self.values.min():g} to {self.values.max():g}, which does "
+                f"not tell where their scale ends. {_ADVICE}, such as 1..3 or 1..5."
+            )
+        low, high = self.scale
+        height = ((self.values - low) / (high - low)).clip(0, 1)
+        height = (1 - height if self.low_is_best else height).round(6)
+        return (height >= POSITIVE_FROM).astype(int) - (height <= NEGATIVE_TO)
+
+
+def _on_given_scale(keys: pd.Series, given: str) -> tuple[pd.Series, Scale, bool]:
+    ends = re.fullmatch(r"(-?\d+(?:\.\d+)?) ?(?:\.\.|-|to) ?(-?\d+(?:\.\d+)?)", given.strip())
+    words = [group_key(word) for word in given.split(",")]
+    if ends and float(ends[1]) < float(ends[2]):
+        return _leading_numbers(keys), (float(ends[1]), float(ends[2])), False
+    if len(words) < 2 or not all(words):
+        raise ValueError(
+            f"Cannot read the scale {given!r}. Give its lowest number and its highest, like 1..5, "
+            "or its words from worst to best, like 'Mal,Regular,Bien'."
+        )
+    places = np.arange(len(words)) - (len(words) - 1) / 2
+    return keys.map(dict(zip(words, places, strict=True))).astype(float), _WORD_SCALE, True
+
+
+def read_ratings(
+    column: Iterable[object],
+    tones: pd.Series | None = None,  # From `read_tones`
+    best: str = "auto",  # The good end: "high" or "low"
+    given: str | None = None,  # The scale: "1..5", or its words from worst to best
+) -> Ratings:
+    """Return the ratings in a column, without its codes. Raise an error rather than guess."""
+    if best not in ("auto", "high", "low"):
+        raise ValueError(f"best_rating must be 'auto', 'high' or 'low', not {best!r}.")
+    if not isinstance(given, str | None):
+        raise TypeError(f"rating_scale must be a string, such as '1..5', not {given!r}.")
+    tones = pd.Series(dtype=float) if tones is None else tones
+    cells = pd.Series(as_texts(column), dtype=object).str.strip()
+    keys = _answers(cells)
+    scale: Scale | None
+    if given is not None:
+        steps, scale, in_words = _on_given_scale(keys, given)
+    else:
+        words = keys.map(word_value).astype(float)
+        numbers = _leading_numbers(keys)
+        in_words = words.count() >= numbers.count()
+        steps = words if in_words else numbers
+        if steps.isna().any():
+            unknown = ", ".join(repr(cell[:40]) for cell in steps.index[steps.isna()][:3])
+            raise ValueError(
+                f"Cannot read {unknown} as a rating. {_ADVICE}, such as 1..5, or its words from "
+                "worst to best, such as 'Mal,Regular,Bien'. What is not on it is then left out."
+            )
+        scale = _WORD_SCALE if in_words else _scale_of(cells.map(steps).astype(float), keys, tones)
+    values = cells.map(steps).astype(float)
+    if scale and not in_words:
+        values = values.where(values.between(*scale))
+    elif not in_words and values[~values.isin(CODES)].between(0, 10).all():
+        values = values.mask(values.isin(CODES))
+    if values.isna().all():
+        raise ValueError("There is no rating in the column, or none on the scale that was given.")
+    low_is_best = best == "low" or (best == "auto" and _evidence(values, tones) < -MIN_EVIDENCE)
+    return Ratings(cells, values, scale, low_is_best, in_words)
+
+
+def is_rating(name: str, cells: Iterable[str]) -> bool:
+    """Return whether a column is called a rating, and holds the steps of a scale."""
+    return bool(_RATING.search(name.replace("_", " ")) and scale_values(cells))
+
+
+def find_ratings(
+    columns: Mapping[str, Sequence[str]],  # Those to compare by
+    rating: Iterable[object] | None,
+    texts: Iterable[str],
+    best: str = "auto",
+    given: str | None = None,
+) -> dict[str, Ratings]:
+    """Return the ratings by name. The first is `rating`, or else the first column called one."""
+    found = {name: cells for name, cells in columns.items() if is_rating(name, cells)}
+    if rating is not None:
+        cells = as_texts(rating)
+        found = {next((name for name in columns if columns[name] == cells), ""): cells} | found
+    if not found:
+        if given is not None:
+            raise ValueError("A scale needs a column of ratings. Name it with rating= or --rating.")
+        return {}
+    first = next(iter(found))
+    tones = read_tones(texts, len(found[first]))
+    ratings = {}
+    for name, own in found.items():
+        try:
+            ratings[name] = read_ratings(own, tones, *([best, given] if name == first else []))
+        except ValueError as error:
+            advice = "" if name == first else " That is for one column: in others, blank the codes."
+            raise ValueError(f"{name}: {error}{advice}".removeprefix(": ")) from None
+    if rating is not None:
+        ratings[first].sides()  # They were asked for, so an unknown scale is an error
+    return ratings
 
 # %% ../../nbs/steering/414_trends.ipynb #d4b366f2
 PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 
 
-def _periods(dates: pd.Series, period: str) -> pd.Categorical:
+def periods(dates: pd.Series, period: str) -> pd.PeriodIndex:
+    """Return every period from the first date to the last."""
     if period not in ("auto", *PERIODS):
         raise ValueError(f"period must be one of auto, {', '.join(PERIODS)}, not {period!r}.")
     names = list(PERIODS)
@@ -34,51 +363,22 @@ def _periods(dates: pd.Series, period: str) -> pd.Categorical:
         steps = pd.period_range(dates.min(), dates.max(), freq=PERIODS[name])
         if len(steps) <= 40:
             break
-    return pd.Categorical(dates.dt.to_period(PERIODS[name]).dt.start_time, steps.start_time)
+    return steps
 
 
-_SCALES = [  # The usual answers of surveys, from low to high
-    "strongly disagree|disagree|somewhat disagree|neither agree nor disagree|neutral"
-    "|somewhat agree|agree|strongly agree",
-    "very poor|very bad|poor|bad|neither good nor poor|fair|average|neutral|good|very good"
-    "|excellent",
-    "very dissatisfied|dissatisfied|somewhat dissatisfied|neither satisfied nor dissatisfied"
-    "|neutral|somewhat satisfied|satisfied|very satisfied",
-    "extremely unlikely|very unlikely|unlikely|neither likely nor unlikely|neutral|likely"
-    "|very likely|extremely likely",
-    "never|rarely|sometimes|often|usually|always",
-    "very low|low|medium|normal|high|very high|urgent|critical",
-    "detractor|passive|promoter",
-    "negative|neutral|positive",
-]
-NO_GROUP = "(none)"
+def period_names(steps: pd.PeriodIndex) -> pd.Series:
+    """Return a name for all that each period covers, indexed by its start."""
+    names = steps.astype(str).str.replace("/", " to ").str.replace("Q", " Q")
+    return pd.Series(names, steps.start_time)
 
 
-def scale_values(groups: Iterable[str]) -> dict[str, float]:
-    """Return the value of each group, if most are steps of a scale such as "4" or "Agree"."""
-    names = pd.Series(sorted(set(groups) - {"", NO_GROUP}), dtype=object)
-    names = names[~names.str.fullmatch(BLANK, case=False).astype(bool)]
-    leading = names.str.extract(r"^[<>]? ?(-?\d+(?:[.,]\d+)?)(?![\d/:]|-\d\d-)")[0]
-    readings = [pd.to_numeric(leading.str.replace(",", "."), errors="coerce")]
-    for scale in _SCALES:
-        places = names.str.casefold().map({step: i for i, step in enumerate(scale.split("|"))})
-        readings.append(places.rank(method="dense"))
-    best = max(readings, key=lambda values: values.count())
-    is_scale = best.count() >= max(2, 0.6 * len(names))
-    return dict(zip(names[best.notna()], best.dropna(), strict=True)) if is_scale else {}
-
-
-def rating_scale(cells: Iterable[str]) -> dict[str, float]:
-    """Return the value of each rating, or say that these are none."""
-    scale = scale_values(cell.strip() for cell in cells)
-    if len(set(scale.values())) < 2:
-        raise ValueError("A rating needs two or more steps, as numbers or as words like 'Good'.")
-    return scale
-
-
-def read_groups(by: Iterable[object]) -> pd.Categorical:
+def read_groups(by: Iterable[object], as_written: bool = False) -> pd.Categorical:
     """Return the group of each row. A scale is in order of value, and other groups of size."""
     groups = [group.strip() or NO_GROUP for group in as_texts(by)]
+    if not as_written:
+        keys = {group: group_key(group) for group, _ in Counter(groups).most_common()}
+        commonest = {key: group for group, key in reversed(keys.items())}
+        groups = [commonest[keys[group]] for group in groups]
     order = pd.Series(groups).value_counts().index.tolist()
     values = scale_values(order)
     dtype = getattr(by, "dtype", None)
@@ -116,7 +416,11 @@ def trend_table(
     pairs = mentions(labels, names, tags)
     keys = {}
     if time is not None:
-        keys["time"] = _periods(read_dates(time, date_format), period)
+        dates = read_dates(time, date_format)
+        steps = periods(dates, period)
+        keys["time"] = pd.Categorical(
+            dates.dt.to_period(steps.freq).dt.start_time, steps.start_time
+        )
     if by is not None:
         keys["group"] = read_groups(by)
     if not keys:

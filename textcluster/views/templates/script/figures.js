@@ -7,10 +7,11 @@ import { data, store } from "#store";
 const FIRST_ROWS = 10;
 const MENTIONS =
   "A text counts for every cluster that it mentions, so these counts are above those in the list of themes. ";
+const MAIN_ONLY = "Here a text counts only for its main cluster, as in the list of themes. ";
 const isRating = (figure) => figure.column !== "" && figure.column === data.sides?.column;
 export const noteOn = (figure) => [
   isRating(figure) && h("b", {}, data.sides.note, " "),
-  data.tags && figure.kind !== "change" && MENTIONS,
+  data.tags && (figure.kind === "change" ? MAIN_ONLY : MENTIONS),
 ];
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 const isTrend = (figure) => ["time", "crossed"].includes(figure.kind);
@@ -50,6 +51,12 @@ function halves(figure, series) {
     const [n, total] = [series.count, figure.totals].map((values) => sum(values.slice(...range)));
     return { n, share: total ? n / total : 0, heads: figure.heads.slice(...range) };
   });
+}
+
+// All that some periods cover. A week is named by its first day and its last.
+function span(heads) {
+  const ends = heads.flatMap((each) => each.split(" to "));
+  return [...new Set([ends[0], ends.at(-1)])].join(" to ");
 }
 
 function difference(figure, series) {
@@ -137,11 +144,7 @@ function columnsOf(figure, rows, groups) {
     return [["Average", "Texts", `Against ${number(figure.overall)} overall`], cells];
   }
   if (isTrend(figure)) {
-    const spans = rows.length
-      ? halves(figure, rows[0]).map(({ heads }) =>
-          [...new Set([heads[0], heads.at(-1)])].join(" to "),
-        )
-      : ["", ""];
+    const spans = rows.length ? halves(figure, rows[0]).map(({ heads }) => span(heads)) : ["", ""];
     const cells = (series) => {
       const [early, late] = halves(figure, series);
       const shares = [early, late].map(({ n, share }) =>
@@ -167,11 +170,23 @@ function columnsOf(figure, rows, groups) {
     ];
   }
   const changed = figure.kind === "change";
+  // Shares of mentions cannot be held against the list of themes, so they get their own total.
+  const withTotal = Boolean(data.tags) && !changed;
+  const totalCell = ({ count: counts }) =>
+    h(
+      "td",
+      {},
+      percent(sum(counts) / (sum(figure.totals) || 1)),
+      h("small", {}, counted(sum(counts), "text")),
+    );
   const cells = (series) => [
+    withTotal && totalCell(series),
     groups.map((i) => shareCell(series, i, !changed)),
     changed && verdictCell(series),
   ];
-  return [[...groups.map((i) => head(figure, i)), ...(changed ? ["Change"] : [])], cells];
+  const everyone = figure.hidden ? "All that are shown" : "All answers";
+  const heads = [withTotal && everyone, ...groups.map((i) => head(figure, i))];
+  return [[...heads, changed && "Change"].filter(Boolean), cells];
 }
 
 export function table(figure, rows, { groups = [...(figure.heads ?? []).keys()], onChart } = {}) {
