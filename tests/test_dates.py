@@ -29,12 +29,40 @@ from textcluster.text.samples import make_texts
         (["04/03/2025", "25/03/2025 10:05"], "2025-03-04"),
         (["2025/03/04", "25/03/2025"], "2025-03-04"),
         (["20250304"], "2025-03-04"),
+        (["10:30 03/04/2025", "10:30 25/04/2025"], "2025-04-03 10:30"),
+        (["9:30 PM, 03.04.2025", "9:30 PM, 25.04.2025"], "2025-04-03 21:30"),
+        (["03 04 2025", "25 04 2025"], "2025-04-03"),
+        (["2025.03", "2025.10"], "2025-03-01"),
+        ([2025.10, 2025.03], "2025-10-01"),
+        (["03.2025", "10.2025"], "2025-03-01"),
+        (["202503", "202504"], "2025-03-01"),
+        (["990304", "991225"], "1999-03-04"),
+        ([4032025, 25032025], "2025-03-04"),
     ],
 )
 def test_forms_in_either_order(cells, expected):
     dates = read_dates(cells)
     assert dates[0] == pd.Timestamp(expected)
     assert read_dates(cells[::-1]).tolist() == dates.tolist()[::-1]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["250304", "250305"],
+        ["10:30 03/04/2025", "10:30 05/04/2025"],
+        ["2025.1", "2025.2"],
+        ["2025/03/04", "2025/25/04"],
+    ],
+)
+def test_dates_with_two_readings_are_refused(cells):
+    with pytest.raises(ValueError, match=r"ambiguous|Cannot read"):
+        read_dates(cells)
+
+
+def test_a_format_settles_bare_numbers():
+    assert read_dates([250304], "%y%m%d").tolist() == [datetime(2025, 3, 4)]
+    assert read_dates([10325, 250325], "%d%m%y").dt.day.tolist() == [1, 25]
 
 
 @settings(max_examples=40, derandomize=True, deadline=None, database=None)
@@ -46,6 +74,7 @@ def test_forms_in_either_order(cells, expected):
             "%m/%d/%Y %I:%M %p",
             "%m/%d/%y %H:%M",
             "%d.%m.%Y, %H:%M",
+            "%H:%M %d/%m/%Y",
             "%d/%b/%y %I:%M %p",
             "%a, %d %B %Y %H:%M +0000",
         ]

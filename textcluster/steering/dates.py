@@ -144,7 +144,9 @@ def _guess(cell: str, day_first: bool) -> datetime | None:
     cell = re.sub(r"\b(GMT|UTC)(?=[+-]\d)", "", cell)  # dateutil would turn the sign of GMT+1
     is_named = not _day_part(cell)
     for swap in [False] if is_named else [day_first, not day_first]:
-        date = parser.parse(cell, default=_NO_YEAR, dayfirst=swap, tzinfos=lambda _, shift: shift)
+        date: datetime = parser.parse(
+            cell, default=_NO_YEAR, dayfirst=swap, tzinfos=lambda _, shift: shift
+        )
         if date.year != _NO_YEAR.year and (is_named or date.month == _month(cell, day_first)):
             return date
     return None

@@ -23,7 +23,7 @@ from ..model.opinions import polarity
 from .dates import read_dates
 
 # %% auto #0
-__all__ = ['NO_ANSWER', 'NO_GROUP', 'Scale', 'CODES', 'N_READ', 'MIN_EVIDENCE', 'MIN_TURN', 'MAX_CODES', 'POSITIVE_FROM',
+__all__ = ['NO_ANSWER', 'NO_GROUP', 'Scale', 'CODES', 'N_READ', 'MIN_EVIDENCE', 'MIN_TURN', 'DIP', 'MAX_CODES', 'POSITIVE_FROM',
            'NEGATIVE_TO', 'PERIODS', 'group_key', 'read_numbers', 'word_value', 'scale_values', 'usual_scale',
            'read_tones', 'Ratings', 'read_ratings', 'is_rating', 'find_ratings', 'periods', 'period_names',
            'read_groups', 'mentions', 'trend_table', 'answers_only']
@@ -53,7 +53,7 @@ def _is_answer(key: str) -> bool:
 def _with_decimal_mark(keys: pd.Series, mark: str) -> pd.Series:
     """Return each cell's number if `mark` stands before the decimals, and otherwise NaN."""
     between = "[, ']" if mark == "." else "[. ']"
-    form = rf"[-+]?(([1-9]\d\d?|[1-9])({between}\d\d\d)+|\d*)([{mark}]\d*)?(e[-+]?\d+)?|-?inf"
+    form = rf"[-+]?([1-9]\d?\d?({between}\d\d\d)+|\d*)([{mark}]\d*)?(e[-+]?\d+)?|-?inf"
     plain = keys.str.replace(between, "", regex=True).str.replace(",", ".")
     return pd.to_numeric(plain.where(keys.str.fullmatch(form).astype(bool)), errors="coerce")
 
@@ -92,7 +92,7 @@ _WORDS = {
     -2: "bad|poor|low|rarely|seldom|negative|detractor|difficult|hard|worse|below average|no"
     "|disappointed|thumbs down",
     0: "neutral|neither.*|undecided|mixed|passive|fair|average|ok|okay|medium|moderate|normal"
-    "|sometimes|maybe|(about )?the same|acceptable|adequate|satisfactory",
+    "|sometimes|maybe|about the same|the same|acceptable|adequate|satisfactory",
     2: "good|satisfied|agree|likely|happy|pleased|helpful|useful|easy|clear|friendly|important"
     "|confident|positive|promoter|high|often|better|above average|yes|thumbs up",
     2.5: "usually|great",
@@ -175,6 +175,7 @@ def usual_scale(values: pd.Series) -> Scale | None:
 N_READ = 5000  # Rows whose tone is measured
 MIN_EVIDENCE = 3  # Standard errors of the correlation between rating and tone
 MIN_TURN = 2  # The same for a turn, which only makes us ask
+DIP = 5  # A step that is this many times as rare as both its neighbours is a gap
 MAX_CODES = 3
 _ADVICE = "Give the scale as rating_scale= or --rating-scale"
 
@@ -208,7 +209,11 @@ def _check_for_codes(values: pd.Series, scale: Scale | None, tones: pd.Series) -
         slope = _evidence(inside, tones)
         beyond = _evidence((values[values >= inside.max()] > high).astype(int), tones)
         turns_back = abs(slope) > MIN_TURN and np.sign(slope) * beyond < -MIN_TURN
-        if scale is None or others.min() > inside.max() + 1 or turns_back:
+        last, next_one, later = (
+            values.between(inside.max() + start, inside.max() + end, "right").sum()
+            for start, end in [(-1, 0), (0, 1), (1, np.inf)]
+        )
+        if scale is None or turns_back or DIP * next_one < min(last, later):
             listed = " and ".join(f"{value:g}" for value in sorted(others.unique()))
             raise ValueError(
                 f"The ratings are ambiguous: {listed} may be on the scale, or stand for no rating. "
@@ -293,6 +298,8 @@ def read_ratings(
         numbers = _leading_numbers(keys)
         in_words = words.count() >= numbers.count()
         steps = words if in_words else numbers
+        if in_words and words[numbers.dropna().sort_values().index].diff().sum() < 0:
+            best = {"high": "low", "low": "high"}.get(best, best)  # "1 - Good" is the low end
         if steps.isna().any():
             unknown = ", ".join(repr(cell[:40]) for cell in steps.index[steps.isna()][:3])
             raise ValueError(
@@ -337,7 +344,8 @@ def find_ratings(
     ratings = {}
     for name, own in found.items():
         try:
-            ratings[name] = read_ratings(own, tones, *([best, given] if name == first else []))
+            asked = (best, given) if name == first else ("auto", None)
+            ratings[name] = read_ratings(own, tones, *asked)
         except ValueError as error:
             advice = "" if name == first else " That is for one column: in others, blank the codes."
             raise ValueError(f"{name}: {error}{advice}".removeprefix(": ")) from None
