@@ -5,6 +5,7 @@
 # %% ../../nbs/core/617_devices.ipynb #fafee97b
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 import torch
 
 # %% auto #0
-__all__ = ['count_gpus', 'choose_device', 'is_gpu', 'mixed_precision', 'repeatable', 'full_precision']
+__all__ = ['count_gpus', 'has_kernels', 'choose_device', 'is_gpu', 'mixed_precision', 'repeatable', 'full_precision']
 
 # %% ../../nbs/core/617_devices.ipynb #465e67b5
 def count_gpus() -> int:
@@ -20,8 +21,22 @@ def count_gpus() -> int:
     return torch.cuda.device_count() if torch.cuda.is_available() else 0
 
 
+def has_kernels(number: int) -> bool:
+    """Return whether the installed PyTorch holds code that this GPU can run."""
+    builds = re.findall(r"(sm|compute)_(\d+)(\d)([af]?)", " ".join(torch.cuda.get_arch_list()))
+    if not builds:  # As for AMD's GPUs, which are named otherwise
+        return True
+    gpu = torch.cuda.get_device_capability(number)
+    for kind, major, minor, mark in builds:
+        built = int(major), int(minor)
+        is_portable = kind == "compute" and not mark
+        if gpu == built or (gpu > built and mark != "a" and (is_portable or gpu[0] == built[0])):
+            return True
+    return False
+
+
 def choose_device(name: str = "auto") -> torch.device:
-    """Return the device of this name; "auto" is a CUDA GPU if there is one, or else the CPU."""
+    """Return the device of this name; "auto" is a CUDA GPU if one can be used, or else the CPU."""
     n_gpus = count_gpus()
     choices = ["auto", "cpu"]
     if n_gpus:
@@ -29,8 +44,16 @@ def choose_device(name: str = "auto") -> torch.device:
     if str(name) not in choices:
         raise ValueError(f"There is no device {name!r} here. Choose from: {', '.join(choices)}.")
     if name == "auto":
-        return torch.device("cuda" if n_gpus else "cpu")
-    return torch.device(name)
+        for number in filter(has_kernels, range(n_gpus)):
+            return torch.device(f"cuda:{number}" if number else "cuda")
+        return torch.device("cpu")
+    device = torch.device(name)
+    if is_gpu(device) and not has_kernels(device.index or 0):
+        raise ValueError(
+            f"The installed PyTorch has no kernels for the GPU {name!r}. Install a build that "
+            "has, or use the device 'cpu'."
+        )
+    return device
 
 
 def is_gpu(device: torch.device | str) -> bool:

@@ -5,25 +5,38 @@
 # %% ../../nbs/model/625_hub.ipynb #6e2ffd01
 from __future__ import annotations
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import (
+    constants,
+    hf_hub_download,
+    model_info,
+    snapshot_download,
+    try_to_load_from_cache,
+)
 
 # %% auto #0
-__all__ = ['cached_revision', 'cache_first', 'fetch', 'from_hub', 'relocated']
+__all__ = ['TOKENIZER_FILES', 'MIN_VOCABULARY', 'encoder_cache', 'cached_revision', 'cache_first', 'fetch', 'fetch_settings',
+           'check_vocabulary', 'from_hub', 'relocated']
 
 # %% ../../nbs/model/625_hub.ipynb #c01ccc49
 _Loaded = TypeVar("_Loaded")
 
 
-def cached_revision(name: str, file: str, revision: str | None = None) -> str | None:
-    """Return the revision under which the cache holds this file of a model, if it does."""
+def encoder_cache() -> str:
+    """Return the folder that encoders are downloaded to."""
+    return os.environ.get("SENTENCE_TRANSFORMERS_HOME") or constants.HF_HUB_CACHE
+
+
+def cached_revision(name: str, file: str) -> str | None:
+    """Return the revision under which the cache holds this file of an encoder, if it does."""
     with suppress(ValueError):  # A path is no name of a model
-        path = try_to_load_from_cache(name, file, revision=revision)
+        path = try_to_load_from_cache(name, file, encoder_cache())
         if isinstance(path, str):
             return Path(path).parent.name
     return None
@@ -31,19 +44,79 @@ def cached_revision(name: str, file: str, revision: str | None = None) -> str | 
 
 def cache_first(load: Callable[..., _Loaded]) -> _Loaded:
     """Call a loader of the Hugging Face libraries, and let it use the network only if it must."""
-    with suppress(OSError, ValueError):
+    with suppress(Exception):
         return load(local_files_only=True)
-    return load(local_files_only=False)
+    try:
+        return load(local_files_only=False)
+    except Exception as error:
+        raise OSError(str(error) or type(error).__name__) from error
 
 
 def fetch(name: str, file: str, revision: str | None = None) -> Path:
-    """Return where one file of a model lies."""
-    return Path(cache_first(partial(hf_hub_download, name, file, revision=revision)))
+    """Return where one file of an encoder lies."""
+    download = partial(hf_hub_download, name, file, revision=revision, cache_dir=encoder_cache())
+    return Path(cache_first(download))
+
+# %% ../../nbs/model/625_hub.ipynb #33960498
+TOKENIZER_FILES = [
+    "tokenizer_config.json",
+    "tokenizer.json",
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "merges.txt",
+    "chat_template.jinja",
+    "config.json",
+]
+MIN_VOCABULARY = 10  # Tokens besides the markers. A tokenizer without its files has one at most
+
+
+def fetch_settings(
+    name: str, files: Sequence[str], revision: str | None = None, cache: str | None = None
+) -> str | None:
+    """Download those of the files that a model has, and return its revision. A folder has none."""
+    if Path(name).is_dir():
+        return None
+
+    def download(local_files_only: bool) -> str:
+        if not local_files_only:  # With no answer, the next call would settle for the disk
+            model_info(name, revision=revision, timeout=constants.HF_HUB_ETAG_TIMEOUT)
+        snapshot = snapshot_download(
+            name,
+            revision=revision,
+            cache_dir=cache,
+            allow_patterns=list(files),
+            local_files_only=local_files_only,
+        )
+        folder = Path(snapshot)
+        is_listed = (folder.parents[1] / "trees" / f"{folder.name}.json").exists()
+        was_asked = try_to_load_from_cache(name, files[0], cache, folder.name) is not None
+        if local_files_only and not (is_listed or was_asked):
+            raise FileNotFoundError(files[0])
+        return folder.name
+
+    return cache_first(download)
+
+
+def check_vocabulary(loaded: Any) -> None:
+    """Raise an error if this is a tokenizer of the transformers library that knows no words."""
+    from transformers import PreTrainedTokenizerBase
+
+    if isinstance(loaded, PreTrainedTokenizerBase):
+        markers = {*loaded.all_special_tokens, *map(str, loaded.added_tokens_decoder.values())}
+        if len(loaded) - len(markers) < MIN_VOCABULARY:
+            raise OSError("The file with its tokenizer's vocabulary is missing.")
 
 
 def from_hub(kind: Any, name: str) -> Any:
     """Return a model or a tokenizer of the transformers library. No code of its own is run."""
-    return cache_first(partial(kind.from_pretrained, name, trust_remote_code=False))
+    revision = fetch_settings(name, [*TOKENIZER_FILES, "generation_config.json"]) or "main"
+
+    def load(**options: bool) -> Any:
+        loaded = kind.from_pretrained(name, revision=revision, trust_remote_code=False, **options)
+        check_vocabulary(loaded)
+        return loaded
+
+    return cache_first(load)
 
 # %% ../../nbs/model/625_hub.ipynb #2005679c
 def relocated(path: str, near: Path) -> str:

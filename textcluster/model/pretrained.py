@@ -19,7 +19,14 @@ import torch
 from tqdm.auto import tqdm
 
 from ..core.arrays import Indices, Vectors, one_hot, unit
-from .hub import cache_first, cached_revision
+from textcluster.model.hub import (
+    TOKENIZER_FILES,
+    cache_first,
+    cached_revision,
+    check_vocabulary,
+    encoder_cache,
+    fetch_settings,
+)
 from .quantised import QuantisedEncoder, read_quantised
 
 # %% auto #0
@@ -31,6 +38,13 @@ ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LARGE_ENGLISH = "sentence-transformers/all-mpnet-base-v2"
 LARGE_MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
+_SETTINGS = [
+    "modules.json",
+    "sentence_bert_config.json",
+    "config_sentence_transformers.json",
+    "?_*/config.json",  # Such as the pooling's
+    *TOKENIZER_FILES,
+]
 
 
 @contextmanager
@@ -50,17 +64,29 @@ def no_progress_bars() -> Iterator[None]:
 def _load_floats(name: str, device: str, revision: str | None) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    load = partial(SentenceTransformer, name, device=device, revision=revision)
-    # Without this file the library would guess the pooling, so the disk alone will not do
-    is_cached = cached_revision(full_name(name), "modules.json", revision)
+    cache = encoder_cache()
+    try:
+        revision = fetch_settings(full_name(name), _SETTINGS, revision, cache)
+    except OSError:
+        if full_name(name) == name:
+            raise
+        revision = fetch_settings(name, _SETTINGS, revision, cache)  # Such as bert-base-uncased
+
+    def load(**options: Any) -> Any:
+        model = SentenceTransformer(
+            name, device=device, revision=revision, cache_folder=cache, **options
+        )
+        check_vocabulary(getattr(model, "tokenizer", None))
+        return model
+
     with no_progress_bars(), torch.random.fork_rng(devices=[]):
-        model = cache_first(load) if is_cached else load()
-    return model.float().eval()  # A CPU is many times slower in half precision
+        return cache_first(load).float().eval()  # A CPU is many times slower in half precision
 
 
 def full_name(name: str) -> str:
     """Return a model's name with its owner, which sentence-transformers lets one leave out."""
-    return name if "/" in name or Path(name).exists() else f"sentence-transformers/{name}"
+    is_full = "/" in name or Path(name).exists() or cached_revision(name, "config.json")
+    return name if is_full else f"sentence-transformers/{name}"
 
 
 @lru_cache(maxsize=3)

@@ -11,7 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
-import onnxruntime
 import safetensors.numpy
 import torch
 from fastcore.basics import chunked
@@ -131,6 +130,8 @@ class QuantisedEncoder:
     """A sentence-transformers model of the Hub, of BERT's or MPNet's form, with mean pooling."""
 
     def __init__(self, name: str, revision: str | None = None) -> None:
+        import onnxruntime
+
         file = fetch(name, "config.json", revision)
         self.revision = file.parent.name
         config = json.loads(file.read_bytes())
@@ -148,7 +149,7 @@ class QuantisedEncoder:
             self.places = self.places + weights["embeddings.token_type_embeddings.weight"][0]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # Windows's own tracing ignores the variable
         self.session = onnxruntime.InferenceSession(
             transformer(weights, config),
             options,

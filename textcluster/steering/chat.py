@@ -5,103 +5,135 @@
 # %% ../../nbs/steering/412_chat.ipynb #42c2d3c5
 from __future__ import annotations
 
-import json
 import os
 import re
-import time
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl
 
-import urllib3
-from urllib3.exceptions import HTTPError, InvalidHeader
-from urllib3.util import Retry
+import httpx2
 
 from ..model.hub import from_hub
 from ..model.pretrained import no_progress_bars
 
 # %% auto #0
-__all__ = ['Chat', 'RETRIES', 'TIMEOUT', 'MAX_WAIT', 'MAX_REPLY_BYTES', 'MAX_NEW_TOKENS', 'read_server', 'server_chat',
-           'local_chat', 'open_chat']
+__all__ = ['Chat', 'RETRIES', 'TIMEOUT', 'MAX_NEW_TOKENS', 'Server', 'read_server', 'server_chat', 'local_chat', 'open_chat']
 
-# %% ../../nbs/steering/412_chat.ipynb #651b8160
+# %% ../../nbs/steering/412_chat.ipynb #2e4adf0b
 Chat = Callable[[str, str], str]  # From instructions and data to the reply
 
-RETRIES = 4
-TIMEOUT = urllib3.Timeout(connect=10, read=180)  # Seconds. A model on a laptop can be slow
-MAX_WAIT = 60  # Seconds. If the server asks for longer, we give up
-MAX_REPLY_BYTES = 1_000_000
-_PASSING = {408, 409, 429, *range(500, 600)}
-_BAD_REQUESTS = {400, 413, 422}
+
+class Server(NamedTuple):
+    """A model on a server."""
+
+    model: str
+    address: str  # Without "/chat/completions"
+    query: dict[str, str]  # Such as Azure's api-version
 
 
-def read_server(namer: str) -> tuple[str, str] | None:
-    """Return the model and the address to post to, or None if `namer` names no server."""
+def read_server(namer: str) -> Server | None:
+    """Return the server that `namer` names, if it names one."""
     if "://" not in namer:
         return None
-    found = re.fullmatch(r"(.+?)@(https?://[^/\s@]+)(/\S*)?", namer.strip())
+    found = re.fullmatch(r"(.+?)@(https?://[^/?\s@]+)(/[^?\s]*)?(?:\?(\S*))?", namer.strip())
     if not found:
         raise ValueError(
             "Name a server as MODEL@ADDRESS, such as llama3.2@http://localhost:11434/v1. "
             "A key goes in the environment variable TEXTCLUSTER_API_KEY."
         )
-    path = (found[3] or "").rstrip("/").removesuffix("/chat/completions") or "/v1"
-    return found[1], f"{found[2]}{path}/chat/completions"
+    path = ((found[3] or "").rstrip("/") or "/v1").removesuffix("/chat/completions")
+    return Server(found[1], found[2] + path, dict(parse_qsl(found[4] or "")))
+
+# %% ../../nbs/steering/412_chat.ipynb #ffdf82b8
+RETRIES = 4
+TIMEOUT = httpx2.Timeout(180, connect=10)  # Seconds. A model on a laptop can be slow
+_THIS_COMPUTER = ["localhost", "127.0.0.1", "0.0.0.0", "[::1]"]
 
 
-def _post(url: str, body: dict[str, object]) -> tuple[int, bytes]:
-    """Return the status and the content of the server's last answer."""
+class _Connection(httpx2.Client):
+    """What OpenAI's client sends its requests through."""
+
+    def __init__(self, key: str) -> None:
+        direct = {f"all://{host}": None for host in _THIS_COMPUTER}
+        super().__init__(follow_redirects=False, mounts=direct)
+        self.key = key
+
+    def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        from openai import OpenAIError
+
+        headers = {"Content-Type": "application/json", "User-Agent": "textcluster"}
+        if self.key:
+            headers["Authorization"] = f"Bearer {self.key}"
+            if "api-version" in request.url.params:  # Azure has a header of its own
+                headers["api-key"] = self.key
+        plain = httpx2.Request(
+            "POST",
+            request.url,
+            headers=headers,
+            content=request.read(),
+            extensions=request.extensions,
+        )
+        try:
+            reply = super().send(plain)
+        except httpx2.ReadTimeout as error:  # The client tries again after any error but its own
+            raise OpenAIError("it took too long") from error
+        if b"insufficient_quota" in reply.content:
+            reply.headers["x-should-retry"] = "false"
+        return reply
+
+
+def _read_reply(reply: httpx2.Response) -> str:
+    try:
+        choice = reply.json()["choices"][0]
+        content = choice["message"]["content"]
+        if isinstance(content, list):  # Its other parts hold the model's reasoning
+            content = "".join(part["text"] for part in content if part["type"] == "text")
+    except (ValueError, LookupError, TypeError) as error:
+        raise ValueError("the server's answer was not a chat completion") from error
+    if choice.get("finish_reason") in ("length", "model_length", "content_filter"):
+        raise ValueError("its reply was cut short")
+    if not isinstance(content, str):  # As when the model refuses
+        raise ValueError("the server's answer held no text")
+    return content
+
+
+def server_chat(server: Server) -> Chat:
+    """Return a chat that raises `ConnectionError` when it is no use to ask again."""
+    import openai  # Slow to import
+
     key = os.environ.get("TEXTCLUSTER_API_KEY", "").strip()
     if not (key.isascii() and key.isprintable()):
         raise ConnectionError("TEXTCLUSTER_API_KEY holds a character that no key has")
-    headers = {"Authorization": f"Bearer {key}"} if key else {}
-    retry = Retry(RETRIES, allowed_methods=None, backoff_factor=0.5, backoff_jitter=0.3)
-    with urllib3.PoolManager(retries=False, timeout=TIMEOUT, headers=headers) as pool:
-        while True:
-            try:
-                reply = pool.request("POST", url, json=body, redirect=False, preload_content=False)
-                content = reply.read(MAX_REPLY_BYTES)
-            except HTTPError as error:
-                if not retry.total:
-                    raise ConnectionError(
-                        f"no answer from {url} ({type(error).__name__})"
-                    ) from error
-                wait = None
-            else:
-                if reply.status not in _PASSING or b"insufficient_quota" in content:
-                    return reply.status, content
-                wait = None
-                with suppress(InvalidHeader):
-                    wait = retry.get_retry_after(reply)
-                if not retry.total or (wait or 0) > MAX_WAIT:
-                    return reply.status, content
-            retry = retry.increment("POST", url)
-            time.sleep(wait or retry.get_backoff_time() or retry.backoff_factor)
 
-
-def server_chat(model: str, url: str) -> Chat:
-    """Return a chat that raises `ConnectionError` when it is no use to ask again."""
+    def quoted(cause: object) -> str:
+        text = str(cause).replace(key, "[key]") if key else str(cause)
+        return " ".join(text.split())[:200]
 
     def chat(instructions: str, data: str) -> str:
-        messages = [{"role": "system", "content": instructions}, {"role": "user", "content": data}]
-        status, content = _post(url, {"model": model, "messages": messages, "temperature": 0})
-        if status != 200:
-            cause = " ".join(content.decode(errors="replace").split())[:200]
-            cause = cause.replace(os.environ.get("TEXTCLUSTER_API_KEY") or "\0", "[key]")
-            kind = ValueError if status in _BAD_REQUESTS else ConnectionError
-            raise kind(f"the server answered {status}: {cause}")
+        message = {"role": "user", "content": f"{data}\n\n{instructions}"}
         try:
-            reply = json.loads(content)["choices"][0]["message"]["content"]
-        except (ValueError, LookupError, TypeError) as error:
-            raise ValueError("the server's answer was not a chat completion") from error
-        if not isinstance(reply, str):  # As when the model refuses
-            raise ValueError("the server's answer held no text")
-        return reply
+            with openai.OpenAI(
+                api_key="unused",
+                base_url=server.address,
+                default_query=server.query,
+                timeout=TIMEOUT,
+                max_retries=RETRIES,
+                http_client=_Connection(key),
+            ) as client:
+                body = {"model": server.model, "messages": [message]}
+                reply = client.post("/chat/completions", body=body, cast_to=httpx2.Response)
+        except openai.APIStatusError as error:
+            kind = ValueError if error.status_code in (400, 413, 422) else ConnectionError
+            raise kind(f"the server answered {error.status_code}: {quoted(error.body)}") from None
+        except (openai.OpenAIError, httpx2.InvalidURL, ImportError, OSError) as error:
+            cause = quoted(error.__cause__ or error)
+            raise ConnectionError(f"no answer from {server.address} ({cause})") from None
+        return _read_reply(reply)
 
     return chat
 
 # %% ../../nbs/steering/412_chat.ipynb #eacc85d9
-MAX_NEW_TOKENS = 60  # A sentence
+MAX_NEW_TOKENS = 120  # A sentence, in any language
 
 
 def local_chat(name: str, device: str = "cpu") -> Chat:
@@ -126,7 +158,9 @@ def local_chat(name: str, device: str = "cpu") -> Chat:
         prompt = f"{data}\n\n{instructions}"
         if tokenizer.chat_template:
             turn = [{"role": "user", "content": prompt}]
-            prompt = tokenizer.apply_chat_template(turn, tokenize=False, add_generation_prompt=True)
+            prompt = tokenizer.apply_chat_template(
+                turn, tokenize=False, add_generation_prompt=True, enable_thinking=False
+            )
         marked = not tokenizer.chat_template
         given = tokenizer(prompt, return_tensors="pt", add_special_tokens=marked).to(device)
         try:
@@ -134,6 +168,8 @@ def local_chat(name: str, device: str = "cpu") -> Chat:
         except (RuntimeError, IndexError) as error:  # Such as a prompt that is too long
             raise ValueError(f"the model failed: {error}") from error
         reply = tokens if two_part else tokens[given["input_ids"].shape[1] :]
+        if len(reply) >= MAX_NEW_TOKENS:
+            raise ValueError("its reply was cut short")
         return str(tokenizer.decode(reply, skip_special_tokens=True))
 
     return chat
@@ -142,4 +178,4 @@ def local_chat(name: str, device: str = "cpu") -> Chat:
 def open_chat(namer: str, device: str = "cpu") -> Chat:
     """Return the chat that the user has named."""
     server = read_server(namer)
-    return server_chat(*server) if server else local_chat(namer, device)
+    return server_chat(server) if server else local_chat(namer, device)

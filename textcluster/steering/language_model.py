@@ -39,7 +39,8 @@ MAX_SUMMARY = (60, 400)
 
 def first_line(reply: str, limits: tuple[int, int]) -> str:
     """Return the line that was asked for, without its wrapping. Raise an error if it is none."""
-    answer = reply.rpartition("</think>")[2].strip()  # Some models think aloud first
+    # Some models think aloud first. A thought that never ends holds no answer.
+    answer = reply.rpartition("</think>")[2].partition("<think>")[0]
     lines = [line for line in answer.splitlines() if line.strip() and line.strip()[-1] != ":"]
     line = regex.sub(r"[\p{Cc}\p{Cs}\p{Bidi_Control}]", " ", lines[0] if lines else "")
     line = regex.sub(r"(?i)^[#*\s]*((heading|name|title|summary)\**:\**)?", "", line)

@@ -11,6 +11,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from http.client import HTTPException
 from itertools import pairwise
 from pathlib import Path
 
@@ -127,7 +128,7 @@ def _fetch(name: str) -> Path:
 def _obtain(name: str, read: Callable[[], pd.DataFrame]) -> pd.DataFrame:
     try:
         return read()
-    except (OSError, ValueError) as error:  # A wrong checksum is a ValueError
+    except (OSError, HTTPException, ValueError) as error:  # A wrong checksum is a ValueError
         raise DataUnavailableError(
             f"Could not get {name!r}. Connect to the internet, or set TEXTCLUSTER_DATA to a "
             f"folder that holds a copy. The cause: {error}"
