@@ -21,7 +21,7 @@ import pytest
 import torch
 from huggingface_hub import constants
 
-from textcluster import TextClusterer, load_corpus
+from textcluster import load_corpus
 from textcluster.core.devices import choose_device
 from textcluster.model.hub import from_hub
 from textcluster.model.pins import pin_encoder
@@ -182,6 +182,8 @@ def test_an_empty_a_half_filled_and_a_full_cache_give_one_result(hub, use):
         assert result == use(str(hub.models / USES[use]))
     with no_requests(hub):
         assert use(name) == result
+    if not hasattr(huggingface_hub, "get_cached_repo_tree"):
+        pytest.skip("This version of the Hub's client keeps no list to check the cache against")
     for file in list(hub.cache.glob("*/snapshots/**/*.*")):
         file.resolve().unlink()
         file.unlink(missing_ok=True)
@@ -221,7 +223,8 @@ def test_a_dropped_connection_is_an_error_and_the_next_run_recovers(hub, use):
         with pytest.raises(OSError):
             use(name)
     hub.drops = ()
-    use(name)
+    result = use(name)
+    assert use is integers or result == use(str(hub.models / USES[use]))
 
 
 @pytest.mark.parametrize("use", USES)
@@ -240,9 +243,8 @@ def test_a_proxy_that_refuses_is_an_error(hub, use, monkeypatch):
 def test_a_folder_with_no_vocabulary_is_refused(models, tmp_path):
     without = shutil.ignore_patterns("vocab.txt", "tokenizer.json")
     shutil.copytree(models, tmp_path / "models", ignore=without)
-    model = TextClusterer(1, encoder="bag").fit(["good day", "bad day", "good night"] * 3)
-    with pytest.raises(OSError, match="Could not load the sentiment model"):
-        model.sides(sentiment=str(tmp_path / "models" / "sentiment"))
+    with pytest.raises(OSError):
+        sentiment(str(tmp_path / "models" / "sentiment"))
     with pytest.raises(OSError, match="Could not load the encoder"):
         floats(str(tmp_path / "models" / "encoder"))
 

@@ -78,16 +78,12 @@ def fetch_settings(
         return None
 
     def download(local_files_only: bool) -> str:
-        if not local_files_only:  # With no answer, the next call would settle for the disk
+        get = partial(snapshot_download, name, revision=revision, cache_dir=cache)
+        if not local_files_only:
+            # This raises an error if the Hub is out of reach, where `get` would settle for the disk
             model_info(name, revision=revision, timeout=constants.HF_HUB_ETAG_TIMEOUT)
-        snapshot = snapshot_download(
-            name,
-            revision=revision,
-            cache_dir=cache,
-            allow_patterns=list(files),
-            local_files_only=local_files_only,
-        )
-        folder = Path(snapshot)
+            get(allow_patterns=list(files[1:]))
+        folder = Path(get(allow_patterns=list(files), local_files_only=local_files_only))
         is_listed = (folder.parents[1] / "trees" / f"{folder.name}.json").exists()
         was_asked = try_to_load_from_cache(name, files[0], cache, folder.name) is not None
         if local_files_only and not (is_listed or was_asked):

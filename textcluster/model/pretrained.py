@@ -65,12 +65,6 @@ def _load_floats(name: str, device: str, revision: str | None) -> Any:
     from sentence_transformers import SentenceTransformer
 
     cache = encoder_cache()
-    try:
-        revision = fetch_settings(full_name(name), _SETTINGS, revision, cache)
-    except OSError:
-        if full_name(name) == name:
-            raise
-        revision = fetch_settings(name, _SETTINGS, revision, cache)  # Such as bert-base-uncased
 
     def load(**options: Any) -> Any:
         model = SentenceTransformer(
@@ -80,6 +74,12 @@ def _load_floats(name: str, device: str, revision: str | None) -> Any:
         return model
 
     with no_progress_bars(), torch.random.fork_rng(devices=[]):
+        try:
+            revision = fetch_settings(full_name(name), _SETTINGS, revision, cache)
+        except OSError:
+            if full_name(name) == name:
+                raise
+            revision = fetch_settings(name, _SETTINGS, revision, cache)  # Such as bert-base-uncased
         return cache_first(load).float().eval()  # A CPU is many times slower in half precision
 
 

@@ -143,12 +143,11 @@ def local_chat(name: str, device: str = "cpu") -> Chat:
     library: Any = transformers
 
     try:
-        config = from_hub(library.AutoConfig, name)
-        two_part = config.is_encoder_decoder
-        kind = library.AutoModelForSeq2SeqLM if two_part else library.AutoModelForCausalLM
         with no_progress_bars():
+            two_part = from_hub(library.AutoConfig, name).is_encoder_decoder
+            kind = library.AutoModelForSeq2SeqLM if two_part else library.AutoModelForCausalLM
             model = from_hub(kind, name).float().to(device).eval()
-        tokenizer = from_hub(library.AutoTokenizer, name)
+            tokenizer = from_hub(library.AutoTokenizer, name)
     except (OSError, ValueError, RuntimeError, ImportError) as error:
         raise ConnectionError(f"could not load {name!r}: {str(error)[:200]}") from error
 
