@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -105,6 +106,23 @@ class Page:
         self.click(selector, words)
         self.wait(lambda: file.exists() and file.stat().st_size)
         return file
+
+    def save(self):
+        """Save the corrections, and return the file that the dialog names."""
+        self.click("#save")
+        file = self.downloads / self.text("dialog code").split()[-1]
+        self.wait(lambda: file.exists() and file.stat().st_size)
+        self.click("dialog button", "Close")
+        second = int(time.time())
+        self.wait(lambda: int(time.time()) > second)  # No reader saves twice in one second
+        return file
+
+    def clusters(self):
+        """Return the name and the size of each cluster, as the page lists them."""
+        if not self.all("#open-all")[0].is_selected():
+            self.click("#open-all")
+        sizes = [int(text.split()[0]) for text in self.texts("#themes .cluster .size")]
+        return dict(zip(self.texts("#themes .cluster bdi"), sizes, strict=True))
 
     def barriers(self):
         """Return what axe-core finds wrong with the page's accessibility."""

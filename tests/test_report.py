@@ -69,20 +69,12 @@ def result(tickets, tmp_path, monkeypatch):
     return tmp_path / "result"
 
 
-def tree(page):
-    """Return the name and the size of each cluster, as the page lists them."""
-    if not page.all("#open-all")[0].is_selected():
-        page.click("#open-all")
-    sizes = [int(text.split()[0]) for text in page.texts("#themes .cluster .size")]
-    return dict(zip(page.texts("#themes .cluster bdi"), sizes, strict=True))
-
-
 @pytest.mark.parametrize("device", ["desktop", "phone", "gecko"])
 def test_from_a_workbook_through_corrections_to_predict(device, request, result, tickets):
     page = request.getfixturevalue(device)
     page.open(result / "report.html")
     before = pd.read_excel(result / "clustered.xlsx")
-    assert tree(page) == before["cluster_name"].value_counts().to_dict()
+    assert page.clusters() == before["cluster_name"].value_counts().to_dict()
 
     page.pick("cluster-0")
     assert page.run(
@@ -102,11 +94,11 @@ def test_from_a_workbook_through_corrections_to_predict(device, request, result,
     page.answer("new", "Leisure")
     page.click("#actions button", "Mark as non-answers")
     page.click("#undo")
-    shown = tree(page)
+    shown = page.clusters()
 
     page.open(result / "report.html", keep_corrections=True)
-    assert tree(page) == shown and page.text("#tally").startswith("4 corrections")
-    edits = page.download("edits.json", "#save")
+    assert page.clusters() == shown and page.text("#tally").startswith("4 corrections")
+    edits = page.save()
     assert page.run(
         "return [errors, window.ran, document.documentElement.scrollWidth <= innerWidth]"
     ) == [[], None, True]
@@ -115,7 +107,7 @@ def test_from_a_workbook_through_corrections_to_predict(device, request, result,
     assert after["cluster_name"].value_counts().to_dict() == shown
     assert set(after["theme_name"][after["cluster_name"] == "Other"]) == {"Leisure"}
     page.open(result / "report.html", keep_corrections=True)
-    assert tree(page) == shown and not page.all("#corrections")[0].is_displayed()
+    assert page.clusters() == shown and not page.all("#corrections")[0].is_displayed()
 
     tickets.iloc[[row]].to_csv("next.csv", index=False)
     assert main("predict result next.csv --quiet".split()) == 0
@@ -145,7 +137,7 @@ def test_reading_searching_and_taking_away(desktop, result, tickets):
     Select(page.all("#filters select")[1]).select_by_visible_text("web")
     rows = pd.read_csv(page.download("texts.csv", "#download-texts"), keep_default_na=False)
     assert set(rows["id"]) == set(tickets.dropna().query("channel == 'web'")["id"])
-    assert sum(tree(page).values()) == len(rows)  # The list of themes follows the filter
+    assert sum(page.clusters().values()) == len(rows)  # The list of themes follows the filter
     page.click("#clear")
     rows = pd.read_csv(page.download("texts.csv", "#download-texts"))
     assert "'=1+1 oven flour" in set(rows["text"])
@@ -173,7 +165,7 @@ def test_accessibility(device, request, result):
     page.browser.switch_to.active_element.send_keys("\n")
     assert page.browser.switch_to.active_element.get_attribute("id") == "picked"
     assert page.barriers() == []
-    assert main(["edit", "result", str(page.download("edits.json", "#save")), "--quiet"]) == 0
+    assert main(["edit", "result", str(page.save()), "--quiet"]) == 0
     assert TextClusterer.load("result/model").n_clusters_ == 6
 
 
@@ -220,7 +212,7 @@ def test_a_sample_is_called_one(desktop, model, tmp_path, monkeypatch):
     monkeypatch.setattr(report_data, "MAX_PAGE_ROWS", 200)
     repeated = TextClusterer(3, encoder="bag").fit(TEXTS * 10)
     desktop.open(repeated.report(tmp_path / "report.html"))
-    assert sum(tree(desktop).values()) == 900
+    assert sum(desktop.clusters().values()) == 900
     assert "in the sample" in desktop.text("#status") and "even sample" in desktop.text("header")
 
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { toCsv } from "#csv";
-import { afterSteps, editsFile, themesOf } from "#model";
+import { afterSteps, carriedOver, countedTheme, subjectOf, themesOf } from "#model";
 import { fold, matches, parse, spans } from "#search";
 
 const finds = (query, text) => matches(fold(text), parse(query));
@@ -46,9 +46,10 @@ const data = {
     [0, "C0"],
     [1, "C1"],
   ],
-  namedThemes: [],
+  givenThemes: [],
   vetoed: [],
   nextId: 2,
+  texts: ["a", "b", "c"],
   labels: [0, 0, 1],
   copies: [2, 1, 1],
   rowTexts: [0, 0, 1, 2],
@@ -56,7 +57,7 @@ const data = {
 };
 
 test("a text moves with its copies", () => {
-  const state = afterSteps(data, [{ action: "move", rows: [2], cluster: "New" }]);
+  const state = afterSteps(data, [{ action: "move", rows: [2], cluster: "New", new: true }]);
   assert.deepEqual(
     themesOf(state).map(({ name, size }) => [name, size]),
     [
@@ -71,10 +72,30 @@ test("a name cannot be taken twice", () => {
   assert.throws(() => afterSteps(data, [{ action: "rename", cluster: 0, name: "c1" }]), /is taken/);
 });
 
-test("splits are saved last", () => {
-  const { edits } = JSON.parse(editsFile(data, [{ action: "split" }, { action: "move" }]));
+test("a split keeps ids for its parts", () => {
+  const state = afterSteps(data, [
+    { action: "split", cluster: 0, parts: 3 },
+    { action: "move", rows: [5], cluster: "New", new: true },
+  ]);
+  assert.equal(state.clusters.get(4).name, "New");
+});
+
+test("a theme's figures never go by the name of other clusters", () => {
+  const state = afterSteps(data, [
+    { action: "merge", clusters: [0, 1], name: "Both", theme_of: 0 },
+    { action: "move", rows: [5], cluster: "New", new: true },
+  ]);
   assert.deepEqual(
-    edits.map(({ action }) => action),
-    ["move", "split"],
+    [0, 1].map((id) => countedTheme(state, id).name),
+    ["C0 (as it was)", "C1 (as it was)"],
   );
+});
+
+test("a correction is not carried over to rows that hold other texts", () => {
+  const step = { action: "veto", rows: [4], key: "k" };
+  const correction = { step, subject: subjectOf(data, afterSteps(data, []), step) };
+  const later = { ...data, model: "later", applied: {} };
+  assert.deepEqual(carriedOver(later, [correction]).kept, [correction]);
+  const sorted = { ...later, rowTexts: [2, 1, 0, 0] };
+  assert.deepEqual(carriedOver(sorted, [correction]).lost, [correction]);
 });

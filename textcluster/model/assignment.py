@@ -23,15 +23,16 @@ from ..text.streaming import TextSource
 from ..text.tokens import split_paragraphs, split_sentences
 
 # %% auto #0
-__all__ = ['FLATTEN', 'CERTAIN', 'FOLLOW', 'FOLLOW_SLOPE', 'MAX_BATCH_ROWS', 'MAX_BATCH_SCORES', 'scores', 'Assigned', 'assign',
-           'in_batches', 'probabilities_by_part']
+__all__ = ['FLATTEN', 'CERTAIN', 'ALIKE', 'NEAR_COPY', 'FOLLOW_SLOPE', 'MAX_BATCH_ROWS', 'MAX_BATCH_SCORES', 'scores', 'Assigned',
+           'assign', 'in_batches', 'probabilities_by_part']
 
 # %% ../../nbs/model/319_assignment.ipynb #a13923f8
 FLATTEN = 0.03  # Scales the scores of a text that says nothing, to leave them nearly equal
 CERTAIN = 10_000  # A lead that leaves no doubt, even when flattened
 
 
-FOLLOW = 0.7  # The cosine with a moved text above which another says the same
+ALIKE = 0.5  # The least cosine with the centre of some moved texts at which another follows
+NEAR_COPY = 0.7  # The cosine with a moved text above which another says the same
 FOLLOW_SLOPE = 20  # From cosines to scores, about as steep as a head
 
 
@@ -45,8 +46,13 @@ def _apply_move(
     best = np.max(list(columns.values()), axis=0)
     own = columns.get(move.cluster, np.min(list(columns.values()), axis=0) - CERTAIN)
     if move.leaders is not None:
-        at_source = np.column_stack([columns[source] for source in move.sources])
-        pull = (at_source + FOLLOW_SLOPE * (vectors @ move.leaders.T - FOLLOW)).max(axis=1)
+        cosines = vectors @ move.leaders.T
+        if move.rivals is not None:
+            to_beat = (vectors @ move.rivals.T).max(axis=1, initial=ALIKE)
+            pull = best + FOLLOW_SLOPE * (cosines.max(axis=1) - to_beat)
+        else:
+            at_source = np.column_stack([columns[source] for source in move.sources])
+            pull = (at_source + FOLLOW_SLOPE * (cosines - NEAR_COPY)).max(axis=1)
         own = np.where(settled, own, np.maximum(own, pull))
     columns[move.cluster] = np.where(listed, best + CERTAIN, own)
 

@@ -35,8 +35,9 @@ class Move(NamedTuple):
 
     texts: frozenset[str]  # Their fingerprints
     cluster: int
-    leaders: Vectors | None = None  # If like texts are to follow: the vectors of the moved ones
-    sources: tuple[int, ...] = ()  # The clusters that they may follow from
+    leaders: Vectors | None = None  # If other texts are to follow: what they must be near
+    sources: tuple[int, ...] = ()  # If only near copies follow: the cluster that each leader left
+    rivals: Vectors | None = None  # If all like texts follow: the centres of the other clusters
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,9 @@ class Fitted:
     theme_names: dict[int, str] = field(default_factory=dict)  # A theme of one cluster needs none
     vetoed: frozenset[str] = frozenset()  # The fingerprints of texts that must not be quoted
     index_hashes: tuple[str, ...] = ()  # Of the texts' index, if they were a pandas column
+    given_theme_names: frozenset[str] = frozenset()  # Those that the user chose, which edits keep
+    # For the key of each step from a file of edits: the model's id before it and after it
+    applied: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     @property
     def non_answers(self) -> list[int]:

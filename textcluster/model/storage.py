@@ -33,7 +33,7 @@ from ..text.non_answers import NonAnswers
 __all__ = ['FORMAT', 'save_model', 'load_model']
 
 # %% ../../nbs/model/610_storage.ipynb #d3d46ee2
-FORMAT = 4
+FORMAT = 5
 _CONTENT_WORDS = "telling"  # The name of that array in every format
 _BAG_ARRAYS = ("words", "centre", "other_centre", "axes")
 
@@ -94,14 +94,17 @@ def _pack_edit(edit: Edit | Move) -> tuple[dict[str, Any], Arrays]:
     if isinstance(edit, Edit):
         return {"old": edit.old, "new": edit.new}, edit.head._asdict()
     facts = {"texts": sorted(edit.texts), "cluster": edit.cluster, "sources": edit.sources}
-    return facts, {} if edit.leaders is None else {"leaders": edit.leaders}
+    arrays = {"leaders": edit.leaders, "rivals": edit.rivals}
+    return facts, {name: array for name, array in arrays.items() if array is not None}
 
 
 def _unpack_edit(facts: dict[str, Any], arrays: Arrays, name: str) -> Edit | Move:
     if "texts" not in facts:
         return Edit(facts["old"], facts["new"], _unpack_head(arrays, name))
     leaders = arrays.get(f"{name}.leaders")
-    return Move(frozenset(facts["texts"]), facts["cluster"], leaders, tuple(facts["sources"]))
+    rivals = arrays.get(f"{name}.rivals")
+    texts = frozenset(facts["texts"])
+    return Move(texts, facts["cluster"], leaders, tuple(facts["sources"]), rivals)
 
 
 def _unpack_head(arrays: Arrays, name: str) -> Head:
@@ -126,6 +129,8 @@ def _pack(fitted: Fitted) -> tuple[dict[str, Any], Arrays]:
         "clusters": fitted.clusters.to_dict("list"),
         "edits": edits,
         "theme_names": [[theme, name] for theme, name in fitted.theme_names.items()],
+        "given_theme_names": sorted(fitted.given_theme_names),
+        "applied": [[key, *ids] for key, ids in fitted.applied.items()],
         "vetoed": sorted(fitted.vetoed),
         "index_hashes": fitted.index_hashes,
         "non_answers": rule.non_answers,
@@ -153,13 +158,22 @@ def _unpack(facts: dict[str, Any], arrays: Arrays) -> Fitted:
         dict(facts["theme_names"]),
         frozenset(facts["vetoed"]),
         tuple(facts["index_hashes"]),
+        frozenset(facts["given_theme_names"]),
+        {key: (before, after) for key, before, after in facts["applied"]},
     )
+
+
+def _from_format_4(facts: dict[str, Any], arrays: Arrays) -> Fitted:
+    """Return a model in which any theme's name may be the user's, if the model was ever edited."""
+    edited = any(words in facts["k_reason"] for words in ("then edited", "earlier model"))
+    given = [name for _, name in facts["theme_names"]] if edited else []
+    return _unpack(facts | {"given_theme_names": given, "applied": []}, arrays)
 
 
 def _from_format_3(facts: dict[str, Any], arrays: Arrays) -> Fitted:
     """Return a model whose encoder has no pin: it runs in floats, unchecked, with no prompt."""
     encoding = facts["encoding"] | {"pin": asdict(Pin())}
-    return _unpack(facts | {"encoding": encoding, "index_hashes": []}, arrays)
+    return _from_format_4(facts | {"encoding": encoding, "index_hashes": []}, arrays)
 
 
 def _from_format_2(facts: dict[str, Any], arrays: Arrays) -> Fitted:
@@ -230,5 +244,6 @@ def load_model(folder: str | Path) -> tuple[Fitted, dict[str, Any]]:
         )
     if name := facts["encoding"].get("pretrained"):
         facts["encoding"]["pretrained"] = relocated(name, Path(folder))
-    unpack = {1: _from_format_1, 2: _from_format_2, 3: _from_format_3}.get(facts["format"], _unpack)
+    older = {1: _from_format_1, 2: _from_format_2, 3: _from_format_3, 4: _from_format_4}
+    unpack = older.get(facts["format"], _unpack)
     return unpack(facts, safetensors.numpy.load(weights)), facts["settings"]

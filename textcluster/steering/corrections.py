@@ -5,26 +5,28 @@
 # %% ../../nbs/steering/404_corrections.ipynb #77587031
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from numbers import Integral
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from ..core.arrays import Indices
+from ..core.arrays import Indices, Vectors, one_hot, unit
+from ..model.encoding import reads_any_text
 from ..model.keywords import find_keywords
 from ..model.labelling import recounted, relabel
 from ..model.state import AnyFitted, Edit, Fitted, FittedWithTexts, Move, Sample
 from ..model.summary import NON_ANSWERS, take_sample, with_examples, without_vetoed
 from ..partition.head import Head
-from .edits import check_ids, next_id, tidy_name, with_table
+from .edits import after_leaving, check_ids, next_id, tidy_name, with_table
 from .hierarchy import theme_table
 from ..text.distinct import distinct_texts, fingerprint
 
 # %% auto #0
-__all__ = ['chosen_texts', 'with_steps', 'move', 'followers', 'dissolve', 'check_theme', 'rename_theme', 'set_theme',
-           'mark_non_answers', 'veto']
+__all__ = ['chosen_texts', 'with_steps', 'move', 'move_as_shown', 'move_with_near_copies', 'followers', 'dissolve', 'check_theme',
+           'rename_theme', 'set_theme', 'mark_non_answers', 'veto']
 
 # %% ../../nbs/steering/404_corrections.ipynb #cef43fc9
 def chosen_texts(fitted: Fitted, rows: Iterable[object]) -> list[str]:
@@ -82,31 +84,104 @@ def _with_cluster(fitted: FittedWithTexts, name: str, texts: list[str]) -> Fitte
     return with_table(fitted, pd.concat([fitted.clusters, pd.DataFrame([row])]))
 
 
-def move(
-    fitted: FittedWithTexts,
-    rows: Iterable[object],  # Positions, or the texts themselves
-    cluster: int | str,  # An id, or a name
-    follow: bool = False,
-    device: str = "cpu",
-) -> FittedWithTexts:
-    """Return the model with some texts in `cluster` for good."""
-    texts = chosen_texts(fitted, rows)
+def _target(
+    fitted: FittedWithTexts, cluster: int | str, texts: list[str]
+) -> tuple[FittedWithTexts, int]:
+    """Return the model with the cluster of this id or name in it, and the id."""
     if isinstance(cluster, str):
         name = tidy_name(cluster, "the cluster")
         if not (fitted.clusters["name"].str.casefold() == name.casefold()).any():
             fitted = _with_cluster(fitted, name, texts)
         names = fitted.clusters["name"].str.casefold()
         cluster = fitted.clusters["cluster"][names == name.casefold()].iloc[0]
-    [cluster] = check_ids(fitted, [cluster])
-    step = Move(frozenset(map(fingerprint, texts)), cluster)
+    return with_table(fitted, fitted.clusters), check_ids(fitted, [cluster])[0]
+
+
+def _among(fitted: FittedWithTexts, texts: list[str]) -> NDArray[np.bool_]:
+    return np.asarray(pd.Index(fitted.training.distinct.plain).isin(texts))
+
+
+def _vectors_of(fitted: FittedWithTexts, texts: list[str], device: str) -> Vectors:
+    """Return the texts' vectors. If only the user can embed, those of the fit alone have one."""
+    vectors = fitted.training.vectors[_among(fitted, texts)]
+    unseen = sorted(set(texts).difference(fitted.training.distinct.plain))
+    if unseen and reads_any_text(fitted.rule.encoding):
+        return np.vstack([vectors, fitted.rule.encoding.encode(unseen, None, device).vectors])
+    return vectors
+
+
+def _followed(fitted: FittedWithTexts, texts: list[str], cluster: int, device: str) -> Move:
+    """Return the step that moves some texts, and all that are like them."""
+    training = fitted.training
+    vectors = _vectors_of(fitted, texts, device)
+    if not len(vectors):
+        raise ValueError("Other texts can follow only a text of the fit.")
+    rest = ~_among(fitted, texts) & (training.labels != cluster)
+    sums = one_hot(training.labels).T @ (training.vectors * rest[:, None])
+    centre = unit(vectors.sum(axis=0, keepdims=True))
+    return Move(frozenset(map(fingerprint, texts)), cluster, centre, rivals=unit(sums))
+
+
+def move(
+    fitted: FittedWithTexts,
+    rows: Iterable[object],  # Positions, or the texts themselves
+    cluster: int | str,  # An id, or a name
+    follow: bool | None = None,  # By default, like texts follow into a new cluster only
+    device: str = "cpu",
+) -> FittedWithTexts:
+    """Return the model with some texts in `cluster` for good."""
+    texts = chosen_texts(fitted, rows)
+    fitted, cluster = _target(fitted, cluster, texts)
+    if follow is None:
+        has_vectors = reads_any_text(fitted.rule.encoding) or _among(fitted, texts).any()
+        follow = bool(has_vectors) and cluster == next_id(fitted.rule)
     if follow:
-        training = fitted.training
-        leaders = np.flatnonzero(pd.Index(training.distinct.plain).isin(texts))
-        if not len(leaders):
-            raise ValueError("Other texts can follow only a text of the fit.")
-        sources = tuple(training.labels[leaders].tolist())
-        step = step._replace(leaders=training.vectors[leaders], sources=sources)
-    return with_steps(with_table(fitted, fitted.clusters), [step], device)
+        return with_steps(fitted, [_followed(fitted, texts, cluster, device)], device)
+    return with_steps(fitted, [Move(frozenset(map(fingerprint, texts)), cluster)], device)
+
+
+def move_as_shown(
+    fitted: FittedWithTexts,
+    rows: Iterable[object],
+    cluster: int | str,
+    going: Sequence[object],  # The rows that were shown as following
+    staying: Sequence[object] | None = None,  # None for all the others
+    device: str = "cpu",
+) -> FittedWithTexts:
+    """Return the model after a move that like texts follow, and among its own just those shown."""
+    texts = chosen_texts(fitted, rows)
+    fitted, cluster = _target(fitted, cluster, texts)
+    step = _followed(fitted, texts, cluster, device)
+    trial = replace(fitted.rule, edits=(*fitted.rule.edits, step))
+    by_rule = relabel(fitted, trial, device).training.labels
+
+    goes = _among(fitted, chosen_texts(fitted, going) if going else [])
+    stays = _among(fitted, chosen_texts(fitted, staying) if staying else [])
+    if staying is None:
+        stays = ~_among(fitted, texts)
+    wanted = np.select([goes, stays], [cluster, fitted.training.labels], by_rule)
+    plain = np.array(fitted.training.distinct.plain, object)
+    differs = wanted != by_rule
+    exceptions = [
+        Move(frozenset(map(fingerprint, plain[differs & (wanted == label)])), int(label))
+        for label in np.unique(wanted[differs])
+    ]
+    return with_steps(fitted, [*exceptions, step], device)
+
+
+def move_with_near_copies(
+    fitted: FittedWithTexts, rows: Iterable[object], cluster: int | str, device: str = "cpu"
+) -> FittedWithTexts:
+    """Return the model after a move that only texts which say nearly the same follow."""
+    texts = chosen_texts(fitted, rows)
+    fitted, cluster = _target(fitted, cluster, texts)
+    leaders = _among(fitted, texts)
+    if not leaders.any():
+        raise ValueError("Other texts can follow only a text of the fit.")
+    sources = tuple(fitted.training.labels[leaders].tolist())
+    prints = frozenset(map(fingerprint, texts))
+    step = Move(prints, cluster, fitted.training.vectors[leaders], sources)
+    return with_steps(fitted, [step], device)
 
 
 def followers(before: FittedWithTexts, after: FittedWithTexts) -> Indices:
@@ -126,7 +201,8 @@ def dissolve(fitted: FittedWithTexts, cluster: int, device: str = "cpu") -> Fitt
     if rest["non_answer"].all():
         raise ValueError(f"Cannot dissolve cluster {cluster}: its texts would have nowhere to go.")
     step = Edit([cluster], [], Head.single(fitted.sample.vectors.shape[1]))
-    return with_steps(with_table(fitted, rest), [step], device)
+    gone = fitted.clusters.drop(rest.index)
+    return with_steps(after_leaving(with_table(fitted, rest), gone), [step], device)
 
 # %% ../../nbs/steering/404_corrections.ipynb #bca6b7af
 def check_theme(fitted: Fitted, theme: object) -> int:
@@ -141,14 +217,18 @@ def _theme_ids(fitted: Fitted) -> dict[str, int]:
     return {row.name.casefold(): row.theme for row in theme_table(fitted).itertuples()}
 
 
+def _with_given_name(fitted: AnyFitted, theme: int, name: str) -> AnyFitted:
+    names = fitted.theme_names | {theme: name}
+    return replace(fitted, theme_names=names, given_theme_names=fitted.given_theme_names | {name})
+
+
 def rename_theme(fitted: AnyFitted, theme: int, name: str) -> AnyFitted:
     """Return the model with a new name for a theme."""
     theme = check_theme(fitted, theme)
     name = tidy_name(name, f"theme {theme}")
     if _theme_ids(fitted).get(name.casefold(), theme) != theme:
         raise ValueError(f"Another theme is already called {name!r}.")
-    fitted = replace(fitted, theme_names=fitted.theme_names | {theme: name})
-    return with_table(fitted, fitted.clusters)
+    return with_table(_with_given_name(fitted, theme, name), fitted.clusters)
 
 
 def set_theme(fitted: AnyFitted, cluster: int, theme: int | str) -> AnyFitted:
@@ -159,16 +239,18 @@ def set_theme(fitted: AnyFitted, cluster: int, theme: int | str) -> AnyFitted:
     if isinstance(theme, str):
         name = tidy_name(theme, "the theme")
         theme = _theme_ids(fitted).get(name.casefold(), max(names) + 1)
-        names.setdefault(theme, name)
+        if theme not in names:
+            fitted = _with_given_name(fitted, theme, name)
+            names[theme] = name
     else:
         theme = check_theme(fitted, theme)
     others = table["non_answer"][table["theme"] == theme]
     own = table["cluster"] == cluster
+    left = table[own & (table["theme"] != theme)]
     table.loc[own, "theme"] = theme
     table.loc[own, "non_answer"] = bool(others.any())  # A theme is of one kind
-    return with_table(
-        replace(fitted, theme_names=fitted.theme_names | {theme: names[theme]}), table
-    )
+    fitted = replace(fitted, theme_names=fitted.theme_names | {theme: names[theme]})
+    return after_leaving(with_table(fitted, table), left)
 
 
 def mark_non_answers(fitted: AnyFitted, cluster: int) -> AnyFitted:

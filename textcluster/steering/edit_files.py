@@ -6,7 +6,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 from functools import partial
 from hashlib import sha256
 from typing import Any
@@ -19,11 +20,13 @@ from textcluster.steering.corrections import (
     followers,
     mark_non_answers,
     move,
+    move_as_shown,
+    move_with_near_copies,
     rename_theme,
     set_theme,
     veto,
 )
-from .edits import merge, rename, split
+from .edits import check_ids, merge, next_id, rename, split
 from .hierarchy import with_n_clusters
 
 # %% auto #0
@@ -36,7 +39,7 @@ Step = dict[str, Any]
 def model_id(fitted: Fitted) -> str:
     """Return a short code that any edit changes."""
     table = fitted.clusters[["cluster", "name", "theme", "non_answer"]].to_dict("list")
-    facts = [table, sorted(fitted.theme_names.items()), len(fitted.rule.edits)]
+    facts = [table, sorted(fitted.theme_names.items()), len(fitted.rule.edits), *fitted.applied]
     return sha256(json.dumps(facts).encode() + fitted.labels.tobytes()).hexdigest()[:12]
 
 
@@ -51,13 +54,23 @@ def read_edits(text: str, file: str, fitted: Fitted, title: str) -> list[Step]:
     steps = facts.get("edits") if isinstance(facts, dict) else None
     if not (isinstance(steps, list) and all(isinstance(step, dict) for step in steps)):
         raise ValueError(f"{file} is not a file of edits: it needs a list of objects, 'edits'.")
-    if facts.get("model") != model_id(fitted):
+    reached = facts.get("model")
+    n_done = 0
+    for step in steps:
+        ids = fitted.applied.get(str(step.get("key")))
+        if ids is None or ids[0] != reached:
+            break
+        reached = ids[1]
+        n_done += 1
+    if steps and n_done == len(steps):
+        raise ValueError(f"All the corrections in {file} have been applied already.")
+    if reached != model_id(fitted):
         raise ValueError(
             f"{file} was made for model {facts.get('model')} of {facts.get('title')!r}, and this "
-            f"is model {model_id(fitted)} of {title!r}. If you have applied edits since, open "
-            "the report again and make the corrections there."
+            f"is model {model_id(fitted)} of {title!r}. If that model has had edits that the file "
+            "lacks, reload its report, which keeps the corrections that still fit, and save again."
         )
-    return steps
+    return steps[n_done:]
 
 # %% ../../nbs/steering/405_edit_files.ipynb #4402b475
 FIELDS = {  # What each action needs; `rows` may be given as `texts`
@@ -65,7 +78,7 @@ FIELDS = {  # What each action needs; `rows` may be given as `texts`
     "merge": {"clusters"},  # And perhaps a `name`
     "split": {"cluster"},  # And perhaps a number of `parts`
     "dissolve": {"cluster"},
-    "move": {"rows", "cluster"},  # And perhaps `follow`
+    "move": {"rows", "cluster"},  # And perhaps the fields above
     "veto": {"rows"},
     "set_theme": {"cluster", "theme"},
     "rename_theme": {"theme", "name"},
@@ -75,16 +88,43 @@ FIELDS = {  # What each action needs; `rows` may be given as `texts`
 }
 
 
-def _rows(step: Step) -> list[object]:
-    if "texts" in step:
-        return list(step["texts"])
-    if not all(type(row) is int for row in step["rows"]):
+def _positions(rows: list[object]) -> list[object]:
+    numbers = [row for row in rows if type(row) is int]
+    if len(numbers) < len(rows):
         raise ValueError("Rows are whole numbers, from 1.")
-    return [row - 1 for row in step["rows"]]
+    return [number - 1 for number in numbers]
 
 
-def apply_step(fitted: FittedWithTexts, step: Step, seed: int, device: str) -> FittedWithTexts:
+def _rows(step: Step) -> list[object]:
+    return list(step["texts"]) if "texts" in step else _positions(step["rows"])
+
+
+def _move(fitted: FittedWithTexts, step: Step, device: str) -> FittedWithTexts:
+    rows = _rows(step)
+    cluster = step["cluster"]
+    if "followers" in step:
+        staying = _positions(step["staying"]) if "staying" in step else None
+        moved = move_as_shown(fitted, rows, cluster, _positions(step["followers"]), staying, device)
+    elif step.get("follow") is True:
+        moved = move_with_near_copies(fitted, rows, cluster, device)
+    else:
+        moved = move(fitted, rows, cluster, False, device)
+    if step.get("new") and next_id(moved.rule) == next_id(fitted.rule):
+        raise ValueError(f"Another cluster is already called {cluster!r}.")
+    return moved
+
+
+def apply_step(
+    fitted: FittedWithTexts,
+    step: Step,
+    seed: int,
+    device: str,
+    taken: Collection[str] = (),  # Names that the parts of a split must leave to later steps
+) -> FittedWithTexts:
     """Return the model after one edit."""
+    if "theme_of" in step:
+        [member] = check_ids(fitted, [step["theme_of"]])
+        step = step | {"theme": fitted.clusters.set_index("cluster")["theme"][member]}
     action = step.get("action")
     if action not in FIELDS:
         raise ValueError(f"The actions are {', '.join(FIELDS)}.")
@@ -96,16 +136,16 @@ def apply_step(fitted: FittedWithTexts, step: Step, seed: int, device: str) -> F
         case "rename_all":
             return rename(fitted, dict(step["names"]))
         case "merge":
-            fitted = merge(fitted, [step["clusters"]], device)
+            fitted = merge(fitted, [step["clusters"]], device, step.get("theme_of"))
             return (
                 rename(fitted, {min(step["clusters"]): step["name"]}) if "name" in step else fitted
             )
         case "split":
-            return split(fitted, step["cluster"], step.get("parts", 2), seed, device)
+            return split(fitted, step["cluster"], step.get("parts", 2), seed, device, taken)
         case "dissolve":
             return dissolve(fitted, step["cluster"], device)
         case "move":
-            return move(fitted, _rows(step), step["cluster"], step.get("follow") is True, device)
+            return _move(fitted, step, device)
         case "veto":
             return veto(fitted, _rows(step))
         case "set_theme":
@@ -119,22 +159,32 @@ def apply_step(fitted: FittedWithTexts, step: Step, seed: int, device: str) -> F
             return with_n_clusters(fitted, step["n_clusters"], seed, device)
 
 
+def _remembered(before: Fitted, after: FittedWithTexts, step: Step) -> FittedWithTexts:
+    """Return the model with a record of the step, so that its id can never be an earlier one."""
+    was = model_id(before)
+    key = str(step.get("key", was))
+    now = model_id(replace(after, applied=before.applied | {key: (was, "")}))
+    return replace(after, applied=before.applied | {key: (was, now)})
+
+
 def apply_steps(
     fitted: FittedWithTexts, steps: Iterable[Step], seed: int = 0, device: str = "cpu"
 ) -> tuple[FittedWithTexts, list[int]]:
     """Return the model after all the edits, and the positions of the rows that followed a move."""
     followed: list[int] = []
+    steps = list(steps)
     for number, step in enumerate(steps, 1):
         before = fitted
+        later = [each.get(field) for each in steps[number:] for field in ("name", "cluster")]
+        taken = [name for name in later if isinstance(name, str)]
+        edit = partial(apply_step, step=step, seed=seed, device=device, taken=taken)
         try:
-            fitted = edited(
-                before, partial(apply_step, step=step, seed=seed, device=device), device
-            )
+            fitted = _remembered(before, edited(before, edit, device), step)
         except (ValueError, TypeError) as error:
             cause = (
                 f"Edit {number}, {step.get('action')!r}, failed, and nothing was changed. {error}"
             )
             raise ValueError(cause) from error
-        if step["action"] == "move" and step.get("follow") is True:
+        if step["action"] == "move" and (step.get("follow") is True or "followers" in step):
             followed += followers(before, fitted).tolist()
     return fitted, sorted(set(followed))

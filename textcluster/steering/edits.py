@@ -25,14 +25,14 @@ from ..model.labelling import number_by_size, relabel
 from ..model.names import free_name
 from ..model.state import AnyFitted, Edit, Fitted, FittedWithTexts, Move, Rule, Sample
 from ..model.summary import describe_members, phrase_encoder, take_sample, without_vetoed
-from ..model.theme_names import MAX_NAME_WORDS
+from ..model.theme_names import MAX_NAME_WORDS, N_TERMS, covering_name
 from ..partition.consensus import stability
 from ..partition.grouping import Grouping, find_groups
 from ..partition.head import Head
 
 # %% auto #0
-__all__ = ['EDITED', 'Namer', 'check_ids', 'next_id', 'joint_name', 'with_table', 'merge', 'keep_theme_names', 'split',
-           'tidy_name', 'rename']
+__all__ = ['EDITED', 'Namer', 'check_ids', 'next_id', 'joint_name', 'with_table', 'after_leaving', 'merge', 'keep_theme_names',
+           'split', 'tidy_name', 'rename']
 
 # %% ../../nbs/steering/401_edits.ipynb #ebd44a71
 def check_ids(fitted: Fitted, clusters: Iterable[object]) -> list[int]:
@@ -79,16 +79,46 @@ EDITED = " The clusters were then edited."
 def with_table(fitted: AnyFitted, table: pd.DataFrame) -> AnyFitted:
     """Return the model with an edited table of clusters, and a note that says so."""
     table = table.sort_values("cluster", ignore_index=True)[fitted.clusters.columns]
-    themes = set(table["theme"])
+    n_members = table["theme"].value_counts()
+    names = {
+        theme: name
+        for theme, name in fitted.theme_names.items()
+        if n_members.get(theme, 0) >= (1 if name in fitted.given_theme_names else 2)
+    }
     return replace(
         fitted,
         clusters=table.fillna({"summary": ""}),
-        theme_names={theme: name for theme, name in fitted.theme_names.items() if theme in themes},
+        theme_names=names,
+        given_theme_names=fitted.given_theme_names.intersection(names.values()),
         k_reason=fitted.k_reason.removesuffix(EDITED) + EDITED,
     )
 
 
-def merge(fitted: AnyFitted, groups: Iterable[Iterable[object]], device: str = "cpu") -> AnyFitted:
+def _words(phrases: Iterable[str]) -> set[str]:
+    return set(regex.findall(r"[\p{L}\p{N}]+", " ".join(phrases).lower()))
+
+
+def after_leaving(fitted: AnyFitted, left: pd.DataFrame) -> AnyFitted:
+    """Return the model with no theme named after the clusters that `left` it (their old rows)."""
+    table = fitted.clusters
+    names = dict(fitted.theme_names)
+    for theme, gone in left.groupby("theme"):
+        if theme not in names or names[theme] in fitted.given_theme_names:
+            continue
+        members = table[table["theme"] == theme]
+        theirs = _words(chain(gone["name"], *gone["keywords"]))
+        remaining = _words(chain(members["name"], *members["keywords"].str[:N_TERMS]))
+        if _words([names[theme]]) & (theirs - remaining):
+            names[theme] = covering_name(members, [*table["name"], *names.values()])
+    return replace(fitted, theme_names=names)
+
+
+def merge(
+    fitted: AnyFitted,
+    groups: Iterable[Iterable[object]],
+    device: str = "cpu",
+    theme_of: int | None = None,  # The member whose theme to take, in place of the largest's
+) -> AnyFitted:
     """Return the model with each of the groups of clusters made into one."""
     rule = fitted.rule
     becomes = np.arange(next_id(rule))
@@ -99,20 +129,19 @@ def merge(fitted: AnyFitted, groups: Iterable[Iterable[object]], device: str = "
         chosen = fitted.clusters["cluster"].isin(ids)
         rest = fitted.clusters[~chosen]
         members = fitted.clusters[chosen].sort_values("size", ascending=False, kind="stable")
-        largest = members.iloc[0]
+        host = members.set_index("cluster").loc[theme_of] if theme_of in ids else members.iloc[0]
         row = {
             "cluster": ids[0],
             "size": members["size"].sum(),
-            "name": joint_name(
-                members[:1] if largest["non_answer"] else members, set(rest["name"])
-            ),
+            "name": joint_name(members[:1] if host["non_answer"] else members, set(rest["name"])),
             "keywords": _in_turn(members["keywords"], N_KEYWORDS),
             "examples": _in_turn(members["examples"], N_EXAMPLES),
             "stability": np.average(members["stability"], weights=np.fmax(members["size"], 1e-9)),
-            "theme": largest["theme"],
-            "non_answer": largest["non_answer"],
+            "theme": host["theme"],
+            "non_answer": host["non_answer"],
         }
         fitted = with_table(fitted, pd.concat([rest, pd.DataFrame([row])]))
+        fitted = after_leaving(fitted, members[members["theme"] != host["theme"]])
         edit = Edit(ids, ids[:1], Head.single(fitted.sample.vectors.shape[1]))
         rule = replace(rule, edits=(*rule.edits, edit))
         becomes[np.isin(becomes, ids)] = ids[0]
@@ -136,6 +165,7 @@ def _describe_parts(
     cluster: int,
     members: Indices,  # The positions of the texts that it had
     grouping: Grouping,  # Of those
+    taken: Collection[str],
     device: str,
 ) -> pd.DataFrame:
     """Return the table of clusters, with a row for each part in place of that of `cluster`."""
@@ -143,7 +173,7 @@ def _describe_parts(
     labels = training.labels[members]
     rest = fitted.clusters[fitted.clusters["cluster"] != cluster]
     encode = phrase_encoder(fitted.rule.encoding, device)
-    parts = describe_members(training, members, list(rest["name"]), encode)
+    parts = describe_members(training, members, [*rest["name"], *taken], encode)
     whole = fitted.clusters.set_index("cluster").loc[cluster]
     parts = parts.assign(theme=whole["theme"], non_answer=whole["non_answer"])
     parts["size"] = np.bincount(fitted.labels[fitted.labels >= 0])[parts["cluster"]]
@@ -159,6 +189,7 @@ def split(
     n_clusters: int | str = 2,
     seed: int = 0,
     device: str = "cpu",
+    taken: Collection[str] = (),  # Names that no part may get
 ) -> FittedWithTexts:
     """Return the model with one cluster cut into `n_clusters`."""
     [cluster] = check_ids(fitted, [cluster])
@@ -191,7 +222,7 @@ def split(
         np.concatenate([old.vectors[keep], new.vectors[add]]),
         np.concatenate([old.labels[keep], new.labels[add]]),
     )
-    table = _describe_parts(fitted, cluster, members, grouping, device)
+    table = _describe_parts(fitted, cluster, members, grouping, taken, device)
     fitted = with_table(replace(keep_theme_names(fitted), sample=sample), table)
     return without_vetoed(fitted)
 

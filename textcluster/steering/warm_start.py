@@ -87,7 +87,11 @@ def _with_corrections(
     named = old.theme_names.keys() | set(table["theme"][table["theme"].duplicated()])
     theme_names = {theme: name for theme, name in names.items() if theme in named}
     fitted = replace(
-        fitted, clusters=table.reset_index(), theme_names=theme_names, vetoed=old.vetoed
+        fitted,
+        clusters=table.reset_index(),
+        theme_names=theme_names,
+        given_theme_names=old.given_theme_names,
+        vetoed=old.vetoed,
     )
     if moved := moved_texts(old.rule):
         prints = map(fingerprint, fitted.training.distinct.plain)

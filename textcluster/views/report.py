@@ -12,17 +12,15 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.colors import to_hex
 from plotly.offline import get_plotlyjs
 
 from .. import __version__
 from ..core.style import cluster_colours
-from ..findings.gather import Breakdown, Findings
-from ..findings.significance import mark_groups, mark_trends
+from ..findings.gather import Findings
 from ..io.staging import staged
-from ..model.state import Fitted, FittedWithTexts
+from ..model.state import Fitted
 from ..steering.hierarchy import theme_table
 from ..text.boilerplate import longest_passages
 from ..text.masking import masked
@@ -30,7 +28,7 @@ from ..text.tokens import shorten
 from .report_data import page_data
 
 # %% auto #0
-__all__ = ['clusters_html', 'findings_html', 'write_page', 'report_html', 'write_report']
+__all__ = ['clusters_html', 'findings_html', 'write_page']
 
 # %% ../../nbs/views/425_report.ipynb #ff5e2b21
 _PAGES = Environment(
@@ -106,29 +104,3 @@ def write_page(html: str, path: str | Path) -> Path:
     with staged(path.parent, [path.name], force=True) as stage:
         (stage / path.name).write_text(html, "utf-8", "replace")
     return path
-
-# %% ../../nbs/views/425_report.ipynb #e8ec6b84
-def _breakdown(table: pd.DataFrame) -> Breakdown:
-    if "total" not in table:
-        keys = [key for key in ("time", "group") if key in table]
-        counted = table["count"].where(table["share"].notna(), 0)
-        table = table.assign(total=counted.groupby([table[key] for key in keys]).transform("sum"))
-    if "time" in table:
-        return Breakdown(
-            "crossed" if "group" in table else "time", "group", False, mark_trends(table)
-        )
-    return Breakdown("group", "group", False, mark_groups(table))
-
-
-def report_html(
-    fitted: FittedWithTexts, title: str = "", trends: Sequence[pd.DataFrame] = ()
-) -> str:
-    """Return the report of a model, with some tables of trends."""
-    return findings_html(Findings(fitted, list(map(_breakdown, trends))), title)
-
-
-def write_report(
-    fitted: FittedWithTexts, path: str | Path, title: str = "", trends: Sequence[pd.DataFrame] = ()
-) -> Path:
-    """Write that report, and return its path."""
-    return write_page(report_html(fitted, title, trends), path)

@@ -5,8 +5,10 @@
 # %% ../../nbs/views/424_report_data.ipynb #b6ca940b
 from __future__ import annotations
 
+from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from hashlib import sha256
 from math import isnan
 from typing import Any
 
@@ -15,16 +17,18 @@ import pandas as pd
 from matplotlib.colors import to_hex
 from numpy.typing import ArrayLike
 
-from ..core.arrays import Indices, evenly_spaced
+from ..core.arrays import Indices, Vectors, evenly_spaced
 from ..core.style import cluster_colours
 from ..findings.gather import Breakdown, Findings
 from ..findings.overview import is_higher, shown_part
+from ..model.assignment import ALIKE
 from ..model.labelling import with_texts
-from ..model.state import TrainingTexts
+from ..model.state import FittedWithTexts, TrainingTexts
 from ..steering.edit_files import model_id
 from ..steering.edits import next_id
 from ..steering.hierarchy import theme_table
 from ..steering.trends import read_groups
+from ..steering.warm_start import moved_texts
 from ..text.distinct import fingerprint
 from ..text.masking import masked
 from .plots import map_points
@@ -106,6 +110,26 @@ def _figures(breakdown: Breakdown) -> Iterator[dict[str, object]]:
             about["hidden"] = table[key].nunique() - len(heads)
         yield about | {"series": [_series(int(i), own) for i, own in part.groupby("cluster")]}
 
+# %% ../../nbs/views/424_report_data.ipynb #22dfcf6f
+def _as_bytes(vectors: Vectors) -> str:
+    """Return the directions of some vectors as signed bytes, in base 64."""
+    largest = np.abs(vectors).max(axis=1, keepdims=True).clip(1e-9)
+    return b64encode((127 * vectors / largest).round().astype(np.int8).tobytes()).decode()
+
+
+def _for_corrections(fitted: FittedWithTexts, texts: Indices) -> dict[str, object]:
+    rule = fitted.rule
+    moved = moved_texts(rule)
+    plain = [fitted.training.distinct.plain[text] for text in texts]
+    unchanging = rule.head.weights if rule.head else fitted.history.to_numpy(float)
+    return {
+        "fit": sha256(unchanging.tobytes()).hexdigest()[:12],
+        "applied": {key: after for key, (_, after) in fitted.applied.items()},
+        "settled": [i for i, text in enumerate(plain) if moved and fingerprint(text) in moved],
+        "vectors": _as_bytes(fitted.training.vectors[texts]),
+        "alike": ALIKE,
+    }
+
 # %% ../../nbs/views/424_report_data.ipynb #d3ea3a5e
 def _quoted(findings: Findings) -> list[str]:
     tables = [findings.fitted.clusters, findings.sides]
@@ -176,7 +200,9 @@ def page_data(
         "colours": list(map(to_hex, cluster_colours(np.arange(next_id(fitted.rule) + 20)))),
         "clusters": _clusters(findings, place, hide),
         "themes": [[row.theme, hide(row.name)] for row in theme_table(fitted).itertuples()],
-        "namedThemes": list(fitted.theme_names),
+        "givenThemes": [
+            theme for theme, name in fitted.theme_names.items() if name in fitted.given_theme_names
+        ],
         "texts": [hide(training.texts[text]) for text in texts],
         "labels": training.labels[texts].tolist(),
         "copies": training.copies[texts].tolist(),
@@ -195,6 +221,8 @@ def page_data(
         },
         "figures": [part for breakdown in findings.breakdowns for part in _figures(breakdown)],
     }
+    if findings.discovery is None:
+        data |= _for_corrections(fitted, texts)
     if findings.tags is not None:
         data["tags"] = _tags(findings.tags, pd.Series(text_of_row, rows), hide)
     if findings.polarity is not None:

@@ -1,6 +1,7 @@
 // The dialogs that make corrections, and the bar that saves them.
-import { ask, button, byId, counted, download, fill, h, select, shorten } from "#dom";
-import { editsFile, themesOf, tidy } from "#model";
+import { ask, bdi, button, byId, counted, download, fill, h, select, shorten } from "#dom";
+import { followersOf } from "#follow";
+import { isDissolved, memberOf, themesOf, tidy } from "#model";
 import { correct, data, remember, steps, store, undo } from "#store";
 
 const NEW = "new";
@@ -43,13 +44,16 @@ function correction({ make, after = backToHeading, ...dialog }) {
 
 function rename(kind, item) {
   const field = nameField(item.name);
-  const action = kind === "theme" ? "rename_theme" : "rename";
+  const step =
+    kind === "theme"
+      ? { action: "rename_theme", theme_of: memberOf(item) }
+      : { action: "rename", cluster: item.id };
   correction({
     title: `Rename ${quoted(item.name)}`,
     fields: [["New name", field]],
     verb: "Rename",
     make: () => [
-      { action, [kind]: item.id, name: tidy(field.value) },
+      { ...step, name: tidy(field.value) },
       `Renamed ${quoted(item.name)} to ${quoted(field.value)}`,
     ],
   });
@@ -67,14 +71,22 @@ function merge(cluster) {
     verb: "Merge",
     make() {
       const other = store.state.clusters.get(Number(menu.value));
-      const step = { action: "merge", clusters: [cluster.id, other.id], name: tidy(field.value) };
+      const [larger] = [cluster, other].sort((a, b) => b.size - a.size || a.id - b.id);
+      const step = {
+        action: "merge",
+        clusters: [cluster.id, other.id],
+        name: tidy(field.value),
+        theme_of: larger.id,
+      };
       return [step, `Merged ${quoted(cluster.name)} and ${quoted(other.name)}`];
     },
   });
 }
 
 function changeTheme(cluster) {
-  const others = themesOf(store.state).filter((theme) => theme.id !== cluster.theme);
+  const others = themesOf(store.state).filter(
+    (theme) => theme.id !== cluster.theme && memberOf(theme) !== undefined,
+  );
   const options = [
     ["", "Choose…"],
     ...others.map((theme) => [theme.id, theme.name]),
@@ -86,10 +98,11 @@ function changeTheme(cluster) {
     fields,
     verb: "Move",
     make() {
-      const name = others.find((theme) => theme.id === value())?.name ?? value();
+      const theme = others.find((each) => each.id === value());
+      const where = theme ? { theme_of: memberOf(theme) } : { theme: value() };
       return [
-        { action: "set_theme", cluster: cluster.id, theme: value() },
-        `Put ${quoted(cluster.name)} under ${quoted(name)}`,
+        { action: "set_theme", cluster: cluster.id, ...where },
+        `Put ${quoted(cluster.name)} under ${quoted(theme?.name ?? value())}`,
       ];
     },
   });
@@ -125,8 +138,7 @@ function dissolve(cluster) {
     verb: "Ask to dissolve it",
     note: "When the saved corrections are applied, this cluster goes, and each of its texts joins the cluster that suits it next best.",
     make() {
-      const staying = (other) =>
-        other.id !== cluster.id && !other.nonAnswer && other.pending !== "To be dissolved";
+      const staying = (other) => other.id !== cluster.id && !other.nonAnswer && !isDissolved(other);
       if (![...store.state.clusters.values()].some(staying))
         throw new Error("Its texts would have nowhere to go.");
       return [
@@ -147,7 +159,8 @@ function markNonAnswers(cluster) {
 
 export function actionsFor({ kind, item }) {
   if (!data.editable || item.pending) return [];
-  if (kind === "theme") return [button("Rename", () => rename(kind, item))];
+  if (kind === "theme")
+    return [memberOf(item) !== undefined && button("Rename", () => rename(kind, item))];
   if (kind !== "cluster") return [];
   return [
     button("Rename", () => rename(kind, item)),
@@ -159,14 +172,54 @@ export function actionsFor({ kind, item }) {
   ];
 }
 
+const countRows = (texts) => texts.reduce((sum, text) => sum + data.copies[text], 0);
+
+// The choice whether like texts follow into the cluster of `menu`, and a list of those that would.
+function followerList(menu, moved) {
+  const follow = h("input", { type: "checkbox", id: "follow" });
+  const tally = h("p", { role: "status" });
+  const list = h("ul", { id: "followers", "aria-label": "The texts that would follow" });
+  let boxes = new Map();
+  const ticked = (wanted) => [...boxes.keys()].filter((text) => boxes.get(text).checked === wanted);
+  const item = ([text, box]) => {
+    const { name } = store.state.clusters.get(store.state.labels[text]);
+    const words = [bdi(shorten(data.texts[text], 200)), " ", h("small", {}, "from ", bdi(name))];
+    return h("li", {}, h("label", { class: "check" }, box, h("span", {}, words)));
+  };
+  function drawTally() {
+    const sample = data.sampled ? " in the sample" : "";
+    tally.hidden = !follow.checked || !menu.value;
+    tally.textContent = boxes.size
+      ? `${counted(countRows(ticked(true)), "other text")}${sample} will follow. Untick any that should stay.`
+      : `No other text${sample} is enough like this to follow now.`;
+  }
+  function draw() {
+    const target = menu.value === NEW ? null : Number(menu.value);
+    const texts = follow.checked && menu.value ? followersOf(data, store.state, moved, target) : [];
+    boxes = new Map(texts.map((text) => [text, h("input", { type: "checkbox", checked: true })]));
+    fill(list);
+    for (const entry of boxes) list.append(item(entry));
+    list.hidden = !texts.length;
+    drawTally();
+  }
+  menu.addEventListener("change", () => {
+    follow.checked = menu.value === NEW;
+    draw();
+  });
+  follow.addEventListener("change", draw);
+  list.addEventListener("change", drawTally);
+  draw();
+  return { follow, nodes: [tally, list], ticked };
+}
+
 // `rows` are positions among the page's rows.
 export function moveRows(rows, after) {
   const texts = new Map(rows.map((row) => [data.rowTexts[row], data.rowNumbers[row]]));
   const sources = new Set([...texts.keys()].map((text) => store.state.labels[text]));
-  const total = [...texts.keys()].reduce((sum, text) => sum + data.copies[text], 0);
+  const total = countRows([...texts.keys()]);
   const menu = clusterMenu(sources.size === 1 ? [...sources][0] : null, [[NEW, "A new cluster…"]]);
   const { fields, value } = orNewName(menu, "To the cluster");
-  const follow = h("input", { type: "checkbox" });
+  const { follow, nodes, ticked } = followerList(menu, new Set(texts.keys()));
   correction({
     title: `Move ${counted(total, "text")}`,
     verb: "Move",
@@ -175,22 +228,19 @@ export function moveRows(rows, after) {
       total > rows.length
         ? "Rows with the very same text move together."
         : rows.length === 1 && shorten(data.texts[data.rowTexts[rows[0]]], 200),
-    fields: [
-      ...fields,
-      [
-        "When the corrections are applied, move texts that say nearly the same too, now and in future",
-        follow,
-      ],
-    ],
+    fields: [...fields, ["Take like texts too, now and in future", follow]],
+    extra: nodes,
     make() {
       const name = store.state.clusters.get(value())?.name ?? value();
-      const step = {
-        action: "move",
-        rows: [...texts.values()],
-        cluster: value(),
-        follow: follow.checked,
-      };
-      return [step, `Moved ${counted(total, "text")} to ${quoted(name)}`];
+      const step = { action: "move", rows: [...texts.values()], cluster: value() };
+      const numbers = new Map(data.rowTexts.map((text, row) => [text, data.rowNumbers[row]]));
+      if (menu.value === NEW) step.new = true;
+      if (follow.checked) step.followers = ticked(true).map((text) => numbers.get(text));
+      if (follow.checked && data.sampled)
+        step.staying = ticked(false).map((text) => numbers.get(text));
+      const along = countRows(ticked(true));
+      const others = along ? `, and ${counted(along, "like text")},` : "";
+      return [step, `Moved ${counted(total, "text")}${others} to ${quoted(name)}`];
     },
   });
 }
@@ -201,16 +251,24 @@ export function veto(text) {
   backToHeading();
 }
 
+// A browser renames a download whose name is taken, and does not tell the page. So none is.
+function fileName() {
+  const local = new Date(Date.now() - 60_000 * new Date().getTimezoneOffset());
+  return `edits-${local.toISOString().slice(0, 19).replace("T", "-").replaceAll(":", "")}.json`;
+}
+
 function save() {
-  download("edits.json", editsFile(data, steps()), "application/json");
+  const name = fileName();
+  const file = { model: data.model, title: data.title, edits: steps() };
+  download(name, JSON.stringify(file, null, 1), "application/json");
   store.saved = true;
   remember();
   drawBar();
   ask({
-    title: "Saved as edits.json",
+    title: `Saved as ${name}`,
     note: [
       "To make these corrections part of the table, this report and next month’s sorting, run this, or send the file to whoever made the report:",
-      h("code", {}, "textcluster edit result edits.json"),
+      h("code", {}, `textcluster edit result ${name}`),
       "Put the folder that holds this report in place of “result”, and give the path of the saved file. In Python, use model.apply_edits.",
     ],
   });

@@ -71,7 +71,7 @@ export async function copy(text, what) {
 }
 
 // A dialog. It stays open, with the message, if `submit` throws an error.
-export function ask({ title, note, fields = [], verb, submit, after }) {
+export function ask({ title, note, fields = [], extra, verb, submit, after }) {
   const dialog = byId("dialog");
   const error = h("p", { role: "alert", class: "error" });
   const onsubmit = (event) => {
@@ -100,6 +100,7 @@ export function ask({ title, note, fields = [], verb, submit, after }) {
       h("h2", { id: "dialog-title" }, title),
       note && h("p", {}, note),
       fields.map(labelled),
+      extra,
       error,
       h("p", { class: "buttons" }, buttons),
     ),

@@ -23,7 +23,7 @@ function themeRows(theme) {
       {},
       quoted(cluster, 1).map((text) => h("q", { dir: "auto" }, shorten(text, 130))),
     );
-  const alone = theme.clusters.length === 1;
+  const alone = theme.clusters.length === 1 && theme.clusters[0].name === theme.name;
   return h(
     "tbody",
     {},

@@ -1,12 +1,14 @@
 // The data, the reader's corrections, and what is picked. The views listen for changes.
-import { byId, say } from "#dom";
-import { afterSteps, themesOf } from "#model";
+import { ask, byId, counted, h, say } from "#dom";
+import { afterSteps, carriedOver, subjectOf, themesOf } from "#model";
 
 export const data = JSON.parse(byId("data").textContent);
-const KEY = `textcluster-${data.model}`;
+const PREFIX = "textcluster-corrections-";
+const KEY = PREFIX + data.model;
+const PLACE = `${data.fit} ${location.pathname}`; // The same after `edit` has rewritten this file
 const listeners = [];
 
-// Each correction is a step for the file of edits, and the words that describe it.
+// Each correction is a step for the file of edits, the words that describe it, and its subject.
 export const store = { corrections: [], saved: true, state: afterSteps(data, []) };
 export const steps = () => store.corrections.map(({ step }) => step);
 export const onChange = (listener) => listeners.push(listener);
@@ -32,12 +34,44 @@ export function remember() {
   try {
     localStorage.setItem(
       KEY,
-      JSON.stringify({ corrections: store.corrections, saved: store.saved }),
+      JSON.stringify({ corrections: store.corrections, saved: store.saved, place: PLACE }),
     );
     store.stored = true;
   } catch {
     store.stored = false;
   }
+}
+
+// Take over what was left in this report before its model was edited.
+function adopt() {
+  let earlier;
+  try {
+    earlier = Object.entries(localStorage)
+      .filter(([key]) => key.startsWith(PREFIX) && key !== KEY)
+      .map(([key, value]) => ({ key, ...JSON.parse(value) }))
+      .filter(({ place }) => place === PLACE);
+  } catch {
+    return; // This browser stores nothing
+  }
+  if (!earlier.length) return;
+  const all = [...earlier, store].flatMap(({ corrections }) => corrections);
+  const { kept, lost } = carriedOver(data, [
+    ...new Map(all.map((each) => [each.step.key, each])).values(),
+  ]);
+  Object.assign(store, { corrections: kept, saved: !kept.length });
+  store.state = afterSteps(data, steps());
+  remember();
+  if (store.stored) for (const { key } of earlier) localStorage.removeItem(key);
+  if (!lost.length) return;
+  ask({
+    title: `${counted(lost.length, "correction")} could not be kept`,
+    note: "The clusters or rows concerned have changed. Make these again if you still want them:",
+    extra: h(
+      "ul",
+      {},
+      lost.map(({ words }) => h("li", {}, words)),
+    ),
+  });
 }
 
 function change(corrections, message) {
@@ -51,8 +85,13 @@ function change(corrections, message) {
   say(message);
 }
 
-export const correct = (step, words) =>
-  change([...store.corrections, { step, words }], `${words}.`);
+// By its key, the model will know a step that it has taken already.
+export function correct(step, words) {
+  const key = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+  const subject = subjectOf(data, store.state, step);
+  change([...store.corrections, { step: { ...step, key }, words, subject }], `${words}.`);
+}
+
 export const undo = () =>
   change(store.corrections.slice(0, -1), `Undone: ${store.corrections.at(-1).words}.`);
 
@@ -81,6 +120,7 @@ export function picked() {
 
 if (data.editable) {
   restore();
+  adopt();
   addEventListener("storage", ({ key }) => {
     // The same report, in another tab
     if (key !== KEY) return;
