@@ -13,6 +13,8 @@ from selenium.webdriver.support.select import Select
 from tests.browsers import Page, chromium
 from textcluster import TextClusterer, load_corpus
 from textcluster.cli import main
+from textcluster.model.assignment import scores
+from textcluster.text.distinct import distinct_texts
 from textcluster.text.samples import make_texts
 from textcluster.views import report_data
 
@@ -43,7 +45,7 @@ def bank(months):
 def first_result(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fit")
     POSTS.to_csv(folder / "posts.csv", index=False)
-    flags = "--column text --encoder bag --clusters 5 --by shop --quiet".split()
+    flags = "--column text --encoder bag --clusters 5 --quiet".split()
     assert main(["fit", str(folder / "posts.csv"), "--out", str(folder / "result"), *flags]) == 0
     return folder / "result"
 
@@ -73,10 +75,13 @@ def act(page, cluster, button, *answer):
 
 def test_a_new_cluster_gets_next_months_texts(bank, months):
     first, second = months
+    later = distinct_texts(second["text"])
+    encoded = bank.state_.rule.encoding.encode(later.plain)
     counts = np.zeros(3)
     for subject, own in first.groupby("label"):
-        model = copy(bank).move(own.index[:5], "Mine")
-        arrived = (model.assign(second["text"].tolist())["cluster_name"] == "Mine").to_numpy()
+        rule = copy(bank).move(own.index[:5], "Mine").state_.rule
+        ids, table = scores(rule, encoded, later.plain)
+        arrived = ids[table.argmax(axis=1)][later.rows] == 6
         like = (second["label"] == subject).to_numpy()
         counts += [(arrived & like).sum(), like.sum(), arrived.sum()]
     assert counts[0] / counts[1] > 0.4 and counts[0] / counts[2] > 0.85
@@ -109,7 +114,7 @@ def test_the_followers_shown_are_those_that_move(
     monkeypatch.setattr(report_data, "MAX_PAGE_ROWS", page_rows)
     texts = months[0]["text"]
     page.open(bank.report(tmp_path / "report.html"))
-    page.type("#search", "PIN")
+    page.type("#search", "expire*")
     found = page.texts("#rows .text")
     page.click("#move-shown")
     Select(page.all("dialog select")[0]).select_by_value("new")
@@ -224,12 +229,12 @@ def test_the_page_names_themes_truly_and_prints_every_cluster(page, themed, tmp_
     assert printed == ["Both", "Goal; Loan", "Goal", "Loan", "Leisure", "Guitar"]
 
 
-def test_a_themes_counts_stay_under_its_own_name(page, report):
-    names = table().groupby("cluster")["cluster_name"].first()
+def test_a_themes_counts_stay_under_its_own_name(page, themed, tmp_path):
+    page.open(themed.report(tmp_path / "report.html", by=POSTS["shop"]))
+    page.clusters()
     act(page, 0, "Merge", 4, "Both")
     page.click("#rows button", "Move")
     page.answer("new", "Made")
-    level = Select(page.all("#figures select")[0])
-    level.select_by_value("themes")
-    heads = page.texts("#figures tbody th")
-    assert not {"Both", "Made"} & set(heads) and f"{names[4]} (as it was)" in heads
+    Select(page.all("#figures select")[0]).select_by_value("themes")
+    heads = set(page.texts("#figures tbody th"))
+    assert heads == {"Oven (as it was)", "Guitar (as it was)", "Rocket, goal & loan"}
