@@ -89,7 +89,7 @@ def test_a_move_in_a_source_larger_than_its_sample():
     texts = make_texts((200, 150), n_sentences=2)["text"].tolist()
     model = TextClusterer(2, encoder="bag").fit(open_texts(lambda: texts, sample_size=100))
     before = model.labels_.copy()
-    assert (model.move(texts[:20], "Checked").labels_ != before).sum() == 20
+    assert (model.move(texts[:20], "Checked", follow=False).labels_ != before).sum() == 20
     assert model.describe()["size"].tolist() == np.bincount(model.labels_).tolist()
 
 

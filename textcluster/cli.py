@@ -333,6 +333,7 @@ def _run(args: argparse.Namespace) -> dict[str, Any] | None:
     asked = {name: getattr(args, name) for name in flags}
     title = "" if args.file == "-" else source.name
     output["request"] = Request(title, **asked, mask=not args.no_mask)
+    output["source"] = Path("/dev/stdin") if args.file == "-" else source
     if args.command == "predict":
         stem = source.stem.replace(".", "_") if table.parts else source.stem
         out = args.out or Path(f"{stem}_clustered{table.suffix}")

@@ -497,7 +497,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         texts: Texts | None = None,  # Those of the fit, which a loaded model no longer has
         *,
         embeddings: ArrayLike | None = None,
-        follow: bool = False,  # Whether texts that say nearly the same go too: see `followed_`
+        follow: bool | None = None,  # Whether like texts go too; by default, to a new cluster
     ) -> Self:
         """Put some texts, with all their copies, in a cluster for good."""
         before = self._with_texts(texts, embeddings)

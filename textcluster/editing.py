@@ -50,7 +50,8 @@ __all__ = ['edit_result']
 
 # %% ../nbs/430_editing.ipynb #a439ff2b
 def _read(path: Path, record: Record) -> Table:
-    return read_table(path, replace(record.hints, sheet=our_sheet(path, record)))
+    hints = replace(record.hints, labels=next(iter(record.added), None))
+    return read_table(path, replace(hints, sheet=our_sheet(path, record)))
 
 
 @contextmanager
@@ -218,10 +219,13 @@ def edit_result(
     file: Path | None = None,  # Edits from the report, or the clustered table with corrections
     steps: Sequence[Step] = (),  # To apply after those
     device: str = "auto",
+    rating_scale: str | None = None,  # In place of the one that the fit was given
 ) -> Summary:
     """Correct the model of a result, and write its table, summary and report again."""
     recover(result)
     record = load_record(result / "model")
+    if rating_scale is not None:
+        record = record._replace(request=replace(record.request, rating_scale=rating_scale))
     path = _clustered_table(result, record)
     if not (file or steps):
         raise ValueError("Name a file of edits, or a change such as --rename 0=Refunds.")

@@ -22,7 +22,7 @@ from .io.sheets import is_workbook, read_beside, write_beside
 from .io.tables import Hints, Table, column_name, listing, plain, read_column
 from .io.workbooks import is_our_sheet
 from .steering.dates import read_dates
-from .steering.trends import rating_scale
+from .steering.trends import find_ratings, read_numbers
 from .text.streaming import SAMPLE_SIZE, TextSource
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ class Request:
     mask: bool = True
     timezone: str | None = None
     skip_bad_dates: bool = False
+    rating_scale: str | None = None
 
     @property
     def kinds(self) -> list[str]:
@@ -82,7 +83,8 @@ def read_request(table: Table, request: Request, texts: TextSource) -> Cells:
             "--tags and --sentiment need texts that fit in memory. Raise --sample-size."
         )
     options = {
-        name: getattr(request, name) for name in ("period", "tags", "best_rating", "sentiment")
+        name: getattr(request, name)
+        for name in ("period", "tags", "best_rating", "rating_scale", "sentiment")
     }
     options["by"] = columns(request.by)
     if request.time is not None:
@@ -95,7 +97,10 @@ def read_request(table: Table, request: Request, texts: TextSource) -> Cells:
         )
     if request.rating is not None:
         options["rating"] = read_column(table, request.rating)
-        rating_scale(options["rating"])
+    # A column that has two readings is refused here, before the clustering
+    find_ratings(options["by"], options.get("rating"), texts, given=request.rating_scale)
+    for cells in options["by"].values():
+        read_numbers(cells)
     return Cells(options, columns(request.show))
 
 # %% ../nbs/428_results.ipynb #fb6311f0

@@ -17,7 +17,7 @@ import pandas as pd
 import safetensors.numpy
 import torch
 
-from ..core.checkpoints import Arrays, draft_folder
+from ..core.checkpoints import Arrays, copy_access, draft_folder
 from .aspects import Aspects
 from .encoding import BagEncoding, Encoding, NetworkEncoding
 from .hub import relocated
@@ -214,6 +214,10 @@ def save_model(fitted: Fitted, settings: dict[str, Any], folder: str | Path) -> 
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
+        earlier = {name: old[0], "model.json": folder / "model.json"} if old else {}
+        for each, path in earlier.items():
+            if path.exists():
+                copy_access(path, Path(aside, each))
         for each in files:
             os.replace(Path(aside, each), folder / each)
     for path in set(old) - {folder / name}:

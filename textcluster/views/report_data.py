@@ -34,7 +34,7 @@ from ..text.masking import masked
 from .plots import map_points
 
 # %% auto #0
-__all__ = ['MAX_PAGE_ROWS', 'Hide', 'page_rows', 'period_names', 'page_data']
+__all__ = ['MAX_PAGE_ROWS', 'Hide', 'page_rows', 'page_data']
 
 # %% ../../nbs/views/424_report_data.ipynb #95c9557d
 MAX_PAGE_ROWS = 50_000
@@ -54,7 +54,8 @@ def page_rows(training: TrainingTexts, needed: Indices) -> Indices:
 def _column(name: str, cells: Sequence[str], rows: Indices, n_rows: int) -> dict[str, object]:
     if len(cells) != n_rows:
         raise ValueError(f"There are {n_rows:,} rows, but the column {name!r} has {len(cells):,}.")
-    groups = read_groups([cells[row] for row in rows])
+    are_ids = len(set(cells)) > len(cells) / 2  # Then capitals may tell two apart
+    groups = read_groups([cells[row] for row in rows], as_written=are_ids)
     return {"name": name, "values": groups.categories.tolist(), "codes": groups.codes.tolist()}
 
 
@@ -62,14 +63,6 @@ def _rounded(values: ArrayLike, digits: int = 4) -> list[Any]:
     return [None if isnan(v) else v for v in np.asarray(values, float).round(digits).tolist()]
 
 # %% ../../nbs/views/424_report_data.ipynb #84df6df4
-def period_names(starts: pd.DatetimeIndex) -> list[str]:
-    """Return each period's first day, or just its month or year if that says as much."""
-    if (starts.day != 1).any():
-        return list(starts.strftime("%Y-%m-%d"))
-    by_month = (starts.month != 1).any() or len(starts) == 1
-    return list(starts.strftime("%Y-%m" if by_month else "%Y"))
-
-
 def _series(cluster: int, own: pd.DataFrame) -> dict[str, object]:
     first = own.iloc[0]
     return {
@@ -102,9 +95,7 @@ def _figures(breakdown: Breakdown) -> Iterator[dict[str, object]]:
         else:
             key = "time" if "time" in part else "group"
             heads = part.drop_duplicates(key)
-            about["heads"] = (
-                period_names(pd.Index(heads[key])) if key == "time" else heads[key].tolist()
-            )
+            about["heads"] = heads["period" if key == "time" else key].tolist()
             about["totals"] = heads["total"].tolist()
             about["tooSmall"] = heads["too_small"].tolist()
             about["hidden"] = table[key].nunique() - len(heads)

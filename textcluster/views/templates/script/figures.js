@@ -1,7 +1,7 @@
 // Trends and comparisons. The figures were worked out beforehand; the page sorts and words them.
 import { saveButton, sparkline, trendChart } from "#charts";
 import { bdi, button, byId, count, counted, fill, h, percent, select, shorten } from "#dom";
-import { currentId, themesOf } from "#model";
+import { countedTheme, currentId } from "#model";
 import { data, store } from "#store";
 
 const FIRST_ROWS = 10;
@@ -28,13 +28,7 @@ export const titleOf = ({ kind, column }) =>
 
 function subject(figure, { id }) {
   const { state } = store;
-  if (figure.themes)
-    return (
-      themesOf(state).find((theme) => theme.id === id) ?? {
-        id,
-        name: state.firstThemeNames.get(id),
-      }
-    );
+  if (figure.themes) return countedTheme(state, id);
   const now = state.clusters.get(currentId(state, id));
   const wasMerged = state.mergedInto.has(id) || [...state.mergedInto.values()].includes(id);
   return wasMerged
