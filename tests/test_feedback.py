@@ -16,6 +16,7 @@ from textcluster.core.evaluation import coding_f1
 from textcluster.model import train_encoder
 from textcluster.model.languages import LABSE
 from textcluster.model.pretrained import ENGLISH, MULTILINGUAL
+from textcluster.text.masking import masked
 from textcluster.text.samples import make_texts
 from textcluster.text.streaming import TextSource
 
@@ -123,7 +124,7 @@ def test_a_nuisance_does_not_move_the_clusters(name, tmp_path):
     assert set(" ".join(model.describe()["name"]).replace("&", "").lower().split()) <= set(
         " ".join(ANSWERS).lower().replace(".", "").split()
     )
-    assert set(model.describe()["examples"].sum()) <= set(spoilt)
+    assert set(model.describe()["examples"].sum()) <= set(map(masked, spoilt))
     model.save(tmp_path)
     loaded = TextClusterer.load(tmp_path)
     assert [loaded.predict([text])[0] for text in spoilt] == model.labels_.tolist()

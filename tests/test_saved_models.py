@@ -81,3 +81,9 @@ def test_a_strangers_file_is_kept(folder, tmp_path):
     with pytest.raises(FileExistsError, match="not ours"):
         TextClusterer.load(folder).save(tmp_path)
     assert (tmp_path / "model.json").read_text() == "{}"
+
+
+def test_an_older_model_keeps_its_rule_for_non_answers():
+    rule = TextClusterer.load(RELEASED / "format2" / "cleaned").state_.rule.encoding.cleaner
+    texts = ["Nothing really", "I cannot add a user", "n/a", "-", "really", "no clue", "no parking"]
+    assert rule.clean(texts).non_answer.tolist() == [True] * 4 + [False] * 3

@@ -299,6 +299,7 @@ def predict_table(
     texts, columns = _texts_of(table, wanted or _remembered(folder, table))
     cells = read_request(table, request, texts)
     whole = bool(report or request.tags or request.rating or request.sentiment)
+    whole |= not request.mask and texts.excess <= 1  # Only texts in memory can be quoted unmasked
     if whole and texts.excess > 1:
         raise ValueError(
             f"--report and --rating take up to {SAMPLE_SIZE:,} texts. Divide the file."

@@ -37,7 +37,6 @@ from textcluster.results import (
     write_results,
 )
 from .text.distinct import distinct_texts
-from .text.masking import masked
 from .text.streaming import TextSource
 
 if TYPE_CHECKING:
@@ -152,9 +151,9 @@ def _without_lost_examples(fitted: FittedWithTexts) -> FittedWithTexts:
     from textcluster.model.summary import with_examples
 
     table = fitted.clusters
-    lost = {text for own in table["examples"] for text in own} - set(fitted.training.texts)
-    if lost:
-        lost -= set(map(masked, fitted.training.texts))
+    written = fitted.training.as_written([text for own in table["examples"] for text in own])
+    present = set(fitted.training.texts)
+    lost = {example for example, text in written.items() if text not in present}
     return with_examples(fitted, list(table["cluster"][~table["examples"].map(lost.isdisjoint)]))
 
 # %% ../nbs/430_editing.ipynb #51e6c4fa

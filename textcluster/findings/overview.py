@@ -13,13 +13,13 @@ import pandas as pd
 from .compare import BEFORE, counting
 from .gather import Breakdown, Findings
 from .sides import Polarity
+from ..model.state import FittedWithTexts
 from ..steering.hierarchy import theme_table, themes_of
 from ..steering.trends import answers_only
-from ..text.masking import masked
 from ..text.tokens import shorten
 
 # %% auto #0
-__all__ = ['N_QUOTATIONS', 'MAX_QUOTATION', 'MAIN_SHARE', 'MAX_COLUMNS', 'shown_part', 'is_higher', 'summary_table']
+__all__ = ['N_QUOTATIONS', 'MAX_QUOTATION', 'MAIN_SHARE', 'MAX_COLUMNS', 'Show', 'shown_part', 'is_higher', 'summary_table']
 
 # %% ../../nbs/findings/421_overview.ipynb #b366b574
 N_QUOTATIONS = 3
@@ -88,27 +88,35 @@ def _figures(breakdown: Breakdown, polarity: Polarity | None, tagged: bool) -> p
     return wide[heads.unique()].assign(**{f"{column}: differs": pd.Series(verdicts)})
 
 # %% ../../nbs/findings/421_overview.ipynb #c4aaacbf
-def _rows(table: pd.DataFrame, n_answers: int, hide: Callable[[str], str]) -> pd.DataFrame:
-    rows = pd.DataFrame({"name": table["name"].map(hide), "count": table["size"]})
+Show = Callable[[list[str]], dict[str, str]]  # Gives the form in which to quote each example
+
+
+def _as_they_are(examples: list[str]) -> dict[str, str]:
+    return {example: example for example in examples}
+
+
+def _rows(table: pd.DataFrame, n_answers: int, show: Show) -> pd.DataFrame:
+    rows = pd.DataFrame({"name": table["name"], "count": table["size"]})
     rows["share"] = (table["size"] / max(n_answers, 1)).mask(table["non_answer"])
-    rows["keywords"] = table["keywords"].map(", ".join).map(hide)
+    rows["keywords"] = table["keywords"].map(", ".join)
     if "summary" in table:
-        rows["summary"] = table["summary"].map(hide)
+        rows["summary"] = table["summary"]
     for place in range(N_QUOTATIONS):
-        rows[f"quotation_{place + 1}"] = _quotations(table["examples"], place, hide)
+        rows[f"quotation_{place + 1}"] = _quotations(table["examples"], place, show)
     return rows
 
 
-def _quotations(examples: pd.Series, place: int, hide: Callable[[str], str]) -> pd.Series:
-    return examples.map(lambda own: shorten(hide("".join(own[place : place + 1])), MAX_QUOTATION))
+def _quotations(examples: pd.Series, place: int, show: Show) -> pd.Series:
+    chosen = examples.map(lambda own: "".join(own[place : place + 1]))
+    return chosen.map(show(list(chosen))).map(lambda text: shorten(text, MAX_QUOTATION))
 
 
-def _level(findings: Findings, themes: bool, hide: Callable[[str], str]) -> pd.DataFrame:
+def _level(findings: Findings, themes: bool, show: Show) -> pd.DataFrame:
     fitted = findings.fitted
     level = "theme" if themes else "cluster"
     table = theme_table(fitted) if themes else fitted.clusters
     n_answers = table["size"][~table["non_answer"]].sum()
-    rows = _rows(table.set_index(level), n_answers, hide)
+    rows = _rows(table.set_index(level), n_answers, show)
     if (tags := counting(fitted, tags=findings.tags, themes=themes).tags) is not None:
         mentions = tags.groupby("cluster")["row"].nunique().reindex(rows.index, fill_value=0)
         rows.insert(2, MAIN_SHARE, rows["share"])
@@ -120,7 +128,7 @@ def _level(findings: Findings, themes: bool, hide: Callable[[str], str]) -> pd.D
             rows[side] = own.groupby(level)["count"].sum().astype("Int64")
             own = own.sort_values("count", ascending=False).drop_duplicates(level).set_index(level)
             rows[f"{side} keywords"] = own["keywords"].str[:5].map(", ".join)
-            rows[f"{side} quotation"] = _quotations(own["examples"], 0, hide)
+            rows[f"{side} quotation"] = _quotations(own["examples"], 0, show)
     figures = [b for b in findings.breakdowns if b.themes == themes and b.kind != "crossed"]
     rows = (
         pd.concat(
@@ -134,19 +142,21 @@ def _level(findings: Findings, themes: bool, hide: Callable[[str], str]) -> pd.D
 
 def summary_table(findings: Findings, mask: bool = True) -> pd.DataFrame:
     """Return a row for each theme, followed by its clusters, and then any proposed new ones."""
-    hide = masked if mask else str
     fitted = findings.fitted
+    show: Show = _as_they_are
+    if not mask and isinstance(fitted, FittedWithTexts):
+        show = fitted.training.as_written
     themes = theme_table(fitted).sort_values(["non_answer", "size"], ascending=[True, False])
-    parts = [_level(findings, False, hide)]
+    parts = [_level(findings, False, show)]
     if len(themes) < len(fitted.clusters):
-        parts.append(_level(findings, True, hide))
+        parts.append(_level(findings, True, show))
     table = pd.concat(parts, ignore_index=True)
-    table["theme_name"] = table["theme"].map(themes.set_index("theme")["name"].map(hide))
+    table["theme_name"] = table["theme"].map(themes.set_index("theme")["name"])
     place = pd.Index(themes["theme"]).get_indexer(table["theme"])
     table = table.iloc[np.lexsort((-table["count"], table["level"] != "theme", place))]
     if findings.discovery and len(new := findings.discovery.clusters):
         n_answers = themes["size"][~themes["non_answer"]].sum()
-        proposals = _rows(new.assign(non_answer=False), n_answers, hide).assign(level="proposal")
+        proposals = _rows(new.assign(non_answer=False), n_answers, show).assign(level="proposal")
         table = pd.concat([table, proposals])
     first = ["level", "theme", "theme_name", "cluster"]
     table = table[first + [name for name in table if name not in first]].reset_index(drop=True)

@@ -18,8 +18,6 @@ from ..model.opinions import polarity
 from ..model.pretrained import no_progress_bars
 from ..model.state import FittedWithTexts
 from ..steering.trends import Ratings
-from ..text.distinct import fingerprint
-from ..text.masking import masked
 
 # %% auto #0
 __all__ = ['SENTIMENT', 'MIN_CERTAINTY', 'SIDES', 'SIDE_BUDGET', 'AGREEMENT_BONUS', 'Polarity', 'from_ratings', 'from_sentiment',
@@ -98,7 +96,7 @@ def _describe_side(
     training = fitted.training
     own, copies = np.unique(places[places >= 0], return_counts=True)
     agrees = np.sign([sign * polarity(training.cleaned[i][:500]) for i in own])
-    vetoed = np.array([fingerprint(training.texts[i]) in fitted.vetoed for i in own], bool)
+    vetoed = np.array([fitted.is_vetoed(training.texts[i]) for i in own], bool)
     kept = (agrees >= 0) & ~vetoed
     if not kept.any():
         return [], [""]
@@ -106,7 +104,7 @@ def _describe_side(
     cleaned = [training.cleaned[i] for i in own[kept]]
     merit = training.typicality[own[kept]] + AGREEMENT_BONUS * agrees[kept]
     sample = sample_texts(cleaned, np.argsort(-merit, kind="stable"), SIDE_BUDGET)
-    return best_examples(texts, cleaned, merit, copies[kept]), list(map(masked, sample))
+    return best_examples(texts, cleaned, merit, copies[kept]), sample
 
 
 def side_table(fitted: FittedWithTexts, sides: Indices) -> pd.DataFrame:

@@ -5,6 +5,7 @@
 # %% ../../nbs/model/318_state.ipynb #e0b7c87f
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,7 +15,8 @@ import pandas as pd
 from ..core.arrays import Floats, Indices, Vectors, by_row
 from .encoding import Encoded, Encoding
 from ..partition.head import Head
-from ..text.distinct import DistinctTexts
+from ..text.distinct import DistinctTexts, fingerprint
+from ..text.masking import PLACEHOLDER, masked
 from ..text.streaming import LargeSource
 
 # %% auto #0
@@ -83,6 +85,11 @@ class Fitted:
         """The ids of the clusters of non-answers: one or none, unless it was split."""
         return list(self.clusters["cluster"][self.clusters["non_answer"]])
 
+    def is_vetoed(self, text: str) -> bool:
+        """Return whether a text, as written or masked, must not be quoted."""
+        forms = (text, masked(text)) if self.vetoed else ()
+        return any(fingerprint(form) in self.vetoed for form in forms)
+
 # %% ../../nbs/model/318_state.ipynb #b8a09965
 class TrainingTexts(NamedTuple):
     """The distinct texts of the fit, and what the model makes of each."""
@@ -127,6 +134,13 @@ class TrainingTexts(NamedTuple):
     def row_confidence(self) -> Floats:
         """The confidence of each row, or 0."""
         return by_row(self.confidence, self.rows, 0)
+
+    def as_written(self, examples: Sequence[str]) -> dict[str, str]:
+        """Return the text that each example stands for. An example is masked."""
+        hidden = set(filter(PLACEHOLDER.search, examples))
+        texts = self.texts if hidden else []
+        found = {mask: text for text in reversed(texts) if (mask := masked(text)) in hidden}
+        return {example: found.get(example, example) for example in examples}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -27,6 +27,7 @@ from .summary import with_themes
 from ..neural.end_to_end import Recipe, build_network
 from ..partition.head import Head
 from ..text.cleaning import Cleaner
+from ..text.masking import masked
 from ..text.non_answers import NonAnswers
 
 # %% auto #0
@@ -59,8 +60,10 @@ def _pack_encoding(encoding: Encoding) -> tuple[dict[str, Any], Arrays]:
 
 def _unpack_cleaner(facts: dict[str, Any]) -> Cleaner:
     if rule := facts["non_answers"]:
-        rule = NonAnswers(tuple(map(tuple, rule["lexicon"])), tuple(rule["fillers"]))
-    return Cleaner(facts["markup"], tuple(facts["passages"]), tuple(facts["stop_words"]), rule)
+        rule = NonAnswers(tuple(rule["patterns"]), tuple(rule["fillers"]))
+    return Cleaner(
+        facts["markup"], tuple(facts["passages"]), tuple(facts["stop_words"]), rule, facts["masks"]
+    )
 
 
 def _unpack_encoding(facts: dict[str, Any], arrays: Arrays) -> Encoding:
@@ -163,8 +166,27 @@ def _unpack(facts: dict[str, Any], arrays: Arrays) -> Fitted:
     )
 
 
+def _as_pattern(negations: str, padding: str) -> str:
+    """Return the pattern of one language's non-answers: a negation, and else only padding."""
+    negation, word = ("|".join(each.split()) for each in (negations, f"{negations} {padding}"))
+    return rf"(?=(?:\S+ )*(?:{negation}) )(?:(?:{word}) )+"
+
+
 def _from_format_4(facts: dict[str, Any], arrays: Arrays) -> Fitted:
-    """Return a model in which any theme's name may be the user's, if the model was ever edited."""
+    """Return a model that reads texts unmasked, as it always did, and shows them masked."""
+    cleaner = facts["encoding"]["cleaner"] | {"masks": False}
+    if rule := cleaner["non_answers"]:
+        cleaner["non_answers"] = rule | {"patterns": [_as_pattern(*own) for own in rule["lexicon"]]}
+    shown = {
+        column: [list(map(masked, own)) for own in facts["clusters"][column]]
+        for column in ("keywords", "examples")
+    }
+    facts = facts | {
+        "encoding": facts["encoding"] | {"cleaner": cleaner},
+        "clusters": facts["clusters"] | shown,
+        "reason": masked(facts["reason"]),
+    }
+    # If the model was ever edited, any theme's name may be the user's
     edited = any(words in facts["k_reason"] for words in ("then edited", "earlier model"))
     given = [name for _, name in facts["theme_names"]] if edited else []
     return _unpack(facts | {"given_theme_names": given, "applied": []}, arrays)

@@ -23,6 +23,7 @@ from ..partition.head import Head
 from .edits import after_leaving, check_ids, next_id, tidy_name, with_table
 from .hierarchy import theme_table
 from ..text.distinct import distinct_texts, fingerprint
+from ..text.masking import elided, masked
 
 # %% auto #0
 __all__ = ['chosen_texts', 'with_steps', 'move', 'move_as_shown', 'move_with_near_copies', 'followers', 'dissolve', 'check_theme',
@@ -44,6 +45,8 @@ def chosen_texts(fitted: Fitted, rows: Iterable[object]) -> list[str]:
         if not 0 <= int(row) < len(places) or places[int(row)] < 0:
             raise ValueError(f"The model holds no text for row {int(row) + 1:,} (position {row}).")
         texts.append(fitted.training.texts[places[int(row)]])
+    if isinstance(fitted, FittedWithTexts):
+        texts = list(fitted.training.as_written(texts).values())
     texts = distinct_texts(texts).plain
     if not texts:
         raise ValueError("Give at least one row that has a text.")
@@ -71,11 +74,12 @@ def with_steps(
 
 def _with_cluster(fitted: FittedWithTexts, name: str, texts: list[str]) -> FittedWithTexts:
     """Return the model with a row for a new cluster, which is a theme by itself."""
+    cleaned = fitted.rule.encoding.cleaner.clean(texts).texts
     row = {
         "cluster": next_id(fitted.rule),
         "size": 0,
         "name": name,
-        "keywords": find_keywords([fitted.rule.encoding.cleaner.clean(texts).texts])[0],
+        "keywords": find_keywords([[elided(masked(text)) for text in cleaned]])[0],
         "examples": [],
         "stability": 1.0,
         "theme": fitted.clusters["theme"].max() + 1,
@@ -266,5 +270,5 @@ def mark_non_answers(fitted: AnyFitted, cluster: int) -> AnyFitted:
 
 def veto(fitted: AnyFitted, rows: Iterable[object]) -> AnyFitted:
     """Return a model that never quotes these texts."""
-    vetoed = fitted.vetoed.union(map(fingerprint, chosen_texts(fitted, rows)))
+    vetoed = fitted.vetoed.union(fingerprint(masked(text)) for text in chosen_texts(fitted, rows))
     return without_vetoed(replace(fitted, vetoed=vetoed))

@@ -76,8 +76,8 @@ def name_by_chat(fitted: AnyFitted, chat: Chat, keep: Collection[str] = ()) -> A
     try:
         for row in table[~table["non_answer"] & (table["size"] > 0)].itertuples():
             data = {
-                "keywords": list(map(masked, row.keywords)),
-                "texts": [masked(text)[:MAX_EXAMPLE] for text in row.examples],
+                "keywords": list(row.keywords),
+                "texts": [text[:MAX_EXAMPLE] for text in row.examples],
             }
             if row.name not in keep:
                 name = ask(ASK_NAME, data, MAX_NAME, table["name"].drop(row.Index))

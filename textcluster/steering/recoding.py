@@ -243,7 +243,7 @@ def _theme_steps(
 def _vetoes(fitted: FittedWithTexts, sheet: pd.DataFrame) -> list[Step]:
     """Return an edit that keeps from the quotations the texts that a whole table has lost."""
     lost = set(fitted.training.distinct.plain) - set(sheet["text"].map(plain_form))
-    texts = sorted(text for text in lost if fingerprint(text) not in fitted.vetoed)
+    texts = sorted(text for text in lost if not fitted.is_vetoed(text))
     is_whole = len(sheet) == len(fitted.labels)
     return [{"action": "veto", "texts": texts}] if texts and is_whole else []
 

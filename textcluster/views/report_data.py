@@ -130,27 +130,27 @@ def _quoted(findings: Findings) -> list[str]:
     ]
 
 
-def _described(row: Any, place: dict[str, int], hide: Hide) -> dict[str, object]:
+def _described(row: Any, place: dict[str, int]) -> dict[str, object]:
     return {
         "id": row.cluster,
-        "name": hide(row.name),
-        "keywords": list(map(hide, row.keywords)),
+        "name": row.name,
+        "keywords": list(row.keywords),
         "examples": [place[text] for text in row.examples if text in place],
     }
 
 
-def _clusters(findings: Findings, place: dict[str, int], hide: Hide) -> list[dict[str, object]]:
+def _clusters(findings: Findings, place: dict[str, int]) -> list[dict[str, object]]:
     sides: defaultdict[int, list[dict[str, object]]] = defaultdict(list)
     for row in [] if findings.sides is None else findings.sides.itertuples():
-        sides[row.cluster].append(_described(row, place, hide) | {"side": row.side})
+        sides[row.cluster].append(_described(row, place) | {"side": row.side})
     return [
-        _described(row, place, hide)
+        _described(row, place)
         | {
             "size": row.size,
             "theme": row.theme,
             "nonAnswer": row.non_answer,
             "stability": round(row.stability, 2),
-            "summary": hide(getattr(row, "summary", "")),
+            "summary": getattr(row, "summary", ""),
             "sides": sides[row.cluster],
         }
         for row in findings.fitted.clusters.itertuples()
@@ -175,22 +175,22 @@ def page_data(
     fitted = with_texts(findings.fitted)
     training = fitted.training
     points = map_points(fitted)
-    quoted = np.flatnonzero(pd.Index(training.texts).isin(_quoted(findings)))
+    written = training.as_written(_quoted(findings))
+    quoted = np.flatnonzero(pd.Index(training.texts).isin(written.values()))
     rows = page_rows(training, np.union1d(points.index, quoted))
     texts, text_of_row = np.unique(training.rows[rows], return_inverse=True)
     place = {training.texts[text]: i for i, text in enumerate(texts)}
     points = points[points.index.isin(texts)]
-    vetoed = [
-        i for text, i in place.items() if fitted.vetoed and fingerprint(text) in fitted.vetoed
-    ]
+    vetoed = [i for text, i in place.items() if fitted.is_vetoed(text)]
+    place = {example: place[text] for example, text in written.items() if text in place}
     data = {
         "model": model_id(fitted),
         "editable": findings.discovery is None,  # Corrections belong to the texts of the fit
         "nextId": next_id(fitted.rule),
         "sampled": len(rows) < (fitted.labels >= 0).sum().item(),
         "colours": list(map(to_hex, cluster_colours(np.arange(next_id(fitted.rule) + 20)))),
-        "clusters": _clusters(findings, place, hide),
-        "themes": [[row.theme, hide(row.name)] for row in theme_table(fitted).itertuples()],
+        "clusters": _clusters(findings, place),
+        "themes": [[row.theme, row.name] for row in theme_table(fitted).itertuples()],
         "givenThemes": [
             theme for theme, name in fitted.theme_names.items() if name in fitted.given_theme_names
         ],
@@ -223,7 +223,7 @@ def page_data(
     if findings.discovery is not None:
         data["rowProposals"] = findings.discovery.labels[rows].tolist()
         data["proposals"] = [
-            _described(row, place, hide) | {"size": row.size}
+            _described(row, place) | {"size": row.size}
             for row in findings.discovery.clusters.itertuples()
         ]
     if fitted.ranking is not None and len(fitted.ranking):
