@@ -133,7 +133,7 @@ def test_a_nuisance_does_not_move_the_clusters(name, tmp_path):
 
 def test_cleaning_can_be_turned_off():
     rng = np.random.default_rng(0)
-    model = bag(6, clean=False).fit([SPOILERS["signatures"](t, rng) for t in ANSWERS] + SILENT)
+    model = bag(6, clean=False).fit([SPOILERS["disclaimer"](t, rng) for t in ANSWERS] + SILENT)
     assert evaluate(POSTS["label"], model.labels_[: len(ANSWERS)])["accuracy"] < 0.9
     assert not any(silent_rows(model)) and "left out" not in model.explanation_
 
