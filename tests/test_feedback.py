@@ -16,6 +16,7 @@ from textcluster.core.evaluation import coding_f1
 from textcluster.model import train_encoder
 from textcluster.model.languages import LABSE
 from textcluster.model.pretrained import ENGLISH, MULTILINGUAL
+from textcluster.text.masking import masked
 from textcluster.text.samples import make_texts
 from textcluster.text.streaming import TextSource
 
@@ -123,7 +124,7 @@ def test_a_nuisance_does_not_move_the_clusters(name, tmp_path):
     assert set(" ".join(model.describe()["name"]).replace("&", "").lower().split()) <= set(
         " ".join(ANSWERS).lower().replace(".", "").split()
     )
-    assert set(model.describe()["examples"].sum()) <= set(spoilt)
+    assert set(model.describe()["examples"].sum()) <= set(map(masked, spoilt))
     model.save(tmp_path)
     loaded = TextClusterer.load(tmp_path)
     assert [loaded.predict([text])[0] for text in spoilt] == model.labels_.tolist()
@@ -132,7 +133,7 @@ def test_a_nuisance_does_not_move_the_clusters(name, tmp_path):
 
 def test_cleaning_can_be_turned_off():
     rng = np.random.default_rng(0)
-    model = bag(6, clean=False).fit([SPOILERS["signatures"](t, rng) for t in ANSWERS] + SILENT)
+    model = bag(6, clean=False).fit([SPOILERS["disclaimer"](t, rng) for t in ANSWERS] + SILENT)
     assert evaluate(POSTS["label"], model.labels_[: len(ANSWERS)])["accuracy"] < 0.9
     assert not any(silent_rows(model)) and "left out" not in model.explanation_
 

@@ -5,6 +5,7 @@
 # %% ../../nbs/model/318_state.ipynb #e0b7c87f
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,7 +15,8 @@ import pandas as pd
 from ..core.arrays import Floats, Indices, Vectors, by_row
 from .encoding import Encoded, Encoding
 from ..partition.head import Head
-from ..text.distinct import DistinctTexts
+from ..text.distinct import DistinctTexts, fingerprint
+from ..text.masking import PLACEHOLDER, masked
 from ..text.streaming import LargeSource
 
 # %% auto #0
@@ -35,8 +37,9 @@ class Move(NamedTuple):
 
     texts: frozenset[str]  # Their fingerprints
     cluster: int
-    leaders: Vectors | None = None  # If like texts are to follow: the vectors of the moved ones
-    sources: tuple[int, ...] = ()  # The clusters that they may follow from
+    leaders: Vectors | None = None  # If other texts are to follow: what they must be near
+    sources: tuple[int, ...] = ()  # If only near copies follow: the cluster that each leader left
+    rivals: Vectors | None = None  # If all like texts follow: the centres of the other clusters
 
 
 @dataclass(frozen=True)
@@ -73,11 +76,19 @@ class Fitted:
     theme_names: dict[int, str] = field(default_factory=dict)  # A theme of one cluster needs none
     vetoed: frozenset[str] = frozenset()  # The fingerprints of texts that must not be quoted
     index_hashes: tuple[str, ...] = ()  # Of the texts' index, if they were a pandas column
+    given_theme_names: frozenset[str] = frozenset()  # Those that the user chose, which edits keep
+    # For the key of each step from a file of edits: the model's id before it and after it
+    applied: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     @property
     def non_answers(self) -> list[int]:
         """The ids of the clusters of non-answers: one or none, unless it was split."""
         return list(self.clusters["cluster"][self.clusters["non_answer"]])
+
+    def is_vetoed(self, text: str) -> bool:
+        """Return whether a text, as written or masked, must not be quoted."""
+        forms = (text, masked(text)) if self.vetoed else ()
+        return any(fingerprint(form) in self.vetoed for form in forms)
 
 # %% ../../nbs/model/318_state.ipynb #b8a09965
 class TrainingTexts(NamedTuple):
@@ -123,6 +134,13 @@ class TrainingTexts(NamedTuple):
     def row_confidence(self) -> Floats:
         """The confidence of each row, or 0."""
         return by_row(self.confidence, self.rows, 0)
+
+    def as_written(self, examples: Sequence[str]) -> dict[str, str]:
+        """Return the text that each example stands for. An example is masked."""
+        hidden = set(filter(PLACEHOLDER.search, examples))
+        texts = self.texts if hidden else []
+        found = {mask: text for text in reversed(texts) if (mask := masked(text)) in hidden}
+        return {example: found.get(example, example) for example in examples}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,8 +5,10 @@
 # %% ../../nbs/views/424_report_data.ipynb #b6ca940b
 from __future__ import annotations
 
+from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from hashlib import sha256
 from math import isnan
 from typing import Any
 
@@ -15,22 +17,24 @@ import pandas as pd
 from matplotlib.colors import to_hex
 from numpy.typing import ArrayLike
 
-from ..core.arrays import Indices, evenly_spaced
+from ..core.arrays import Indices, Vectors, evenly_spaced
 from ..core.style import cluster_colours
 from ..findings.gather import Breakdown, Findings
 from ..findings.overview import is_higher, shown_part
+from ..model.assignment import ALIKE
 from ..model.labelling import with_texts
-from ..model.state import TrainingTexts
+from ..model.state import FittedWithTexts, TrainingTexts
 from ..steering.edit_files import model_id
 from ..steering.edits import next_id
 from ..steering.hierarchy import theme_table
 from ..steering.trends import read_groups
+from ..steering.warm_start import moved_texts
 from ..text.distinct import fingerprint
 from ..text.masking import masked
 from .plots import map_points
 
 # %% auto #0
-__all__ = ['MAX_PAGE_ROWS', 'Hide', 'page_rows', 'period_names', 'page_data']
+__all__ = ['MAX_PAGE_ROWS', 'Hide', 'page_rows', 'page_data']
 
 # %% ../../nbs/views/424_report_data.ipynb #95c9557d
 MAX_PAGE_ROWS = 50_000
@@ -50,7 +54,8 @@ def page_rows(training: TrainingTexts, needed: Indices) -> Indices:
 def _column(name: str, cells: Sequence[str], rows: Indices, n_rows: int) -> dict[str, object]:
     if len(cells) != n_rows:
         raise ValueError(f"There are {n_rows:,} rows, but the column {name!r} has {len(cells):,}.")
-    groups = read_groups([cells[row] for row in rows])
+    are_ids = len(set(cells)) > len(cells) / 2  # Then capitals may tell two apart
+    groups = read_groups([cells[row] for row in rows], as_written=are_ids)
     return {"name": name, "values": groups.categories.tolist(), "codes": groups.codes.tolist()}
 
 
@@ -58,14 +63,6 @@ def _rounded(values: ArrayLike, digits: int = 4) -> list[Any]:
     return [None if isnan(v) else v for v in np.asarray(values, float).round(digits).tolist()]
 
 # %% ../../nbs/views/424_report_data.ipynb #84df6df4
-def period_names(starts: pd.DatetimeIndex) -> list[str]:
-    """Return each period's first day, or just its month or year if that says as much."""
-    if (starts.day != 1).any():
-        return list(starts.strftime("%Y-%m-%d"))
-    by_month = (starts.month != 1).any() or len(starts) == 1
-    return list(starts.strftime("%Y-%m" if by_month else "%Y"))
-
-
 def _series(cluster: int, own: pd.DataFrame) -> dict[str, object]:
     first = own.iloc[0]
     return {
@@ -98,13 +95,31 @@ def _figures(breakdown: Breakdown) -> Iterator[dict[str, object]]:
         else:
             key = "time" if "time" in part else "group"
             heads = part.drop_duplicates(key)
-            about["heads"] = (
-                period_names(pd.Index(heads[key])) if key == "time" else heads[key].tolist()
-            )
+            about["heads"] = heads["period" if key == "time" else key].tolist()
             about["totals"] = heads["total"].tolist()
             about["tooSmall"] = heads["too_small"].tolist()
             about["hidden"] = table[key].nunique() - len(heads)
         yield about | {"series": [_series(int(i), own) for i, own in part.groupby("cluster")]}
+
+# %% ../../nbs/views/424_report_data.ipynb #22dfcf6f
+def _as_bytes(vectors: Vectors) -> str:
+    """Return the directions of some vectors as signed bytes, in base 64."""
+    largest = np.abs(vectors).max(axis=1, keepdims=True).clip(1e-9)
+    return b64encode((127 * vectors / largest).round().astype(np.int8).tobytes()).decode()
+
+
+def _for_corrections(fitted: FittedWithTexts, texts: Indices) -> dict[str, object]:
+    rule = fitted.rule
+    moved = moved_texts(rule)
+    plain = [fitted.training.distinct.plain[text] for text in texts]
+    unchanging = rule.head.weights if rule.head else fitted.history.to_numpy(float)
+    return {
+        "fit": sha256(unchanging.tobytes()).hexdigest()[:12],
+        "applied": {key: after for key, (_, after) in fitted.applied.items()},
+        "settled": [i for i, text in enumerate(plain) if moved and fingerprint(text) in moved],
+        "vectors": _as_bytes(fitted.training.vectors[texts]),
+        "alike": ALIKE,
+    }
 
 # %% ../../nbs/views/424_report_data.ipynb #d3ea3a5e
 def _quoted(findings: Findings) -> list[str]:
@@ -115,27 +130,27 @@ def _quoted(findings: Findings) -> list[str]:
     ]
 
 
-def _described(row: Any, place: dict[str, int], hide: Hide) -> dict[str, object]:
+def _described(row: Any, place: dict[str, int]) -> dict[str, object]:
     return {
         "id": row.cluster,
-        "name": hide(row.name),
-        "keywords": list(map(hide, row.keywords)),
+        "name": row.name,
+        "keywords": list(row.keywords),
         "examples": [place[text] for text in row.examples if text in place],
     }
 
 
-def _clusters(findings: Findings, place: dict[str, int], hide: Hide) -> list[dict[str, object]]:
+def _clusters(findings: Findings, place: dict[str, int]) -> list[dict[str, object]]:
     sides: defaultdict[int, list[dict[str, object]]] = defaultdict(list)
     for row in [] if findings.sides is None else findings.sides.itertuples():
-        sides[row.cluster].append(_described(row, place, hide) | {"side": row.side})
+        sides[row.cluster].append(_described(row, place) | {"side": row.side})
     return [
-        _described(row, place, hide)
+        _described(row, place)
         | {
             "size": row.size,
             "theme": row.theme,
             "nonAnswer": row.non_answer,
             "stability": round(row.stability, 2),
-            "summary": hide(getattr(row, "summary", "")),
+            "summary": getattr(row, "summary", ""),
             "sides": sides[row.cluster],
         }
         for row in findings.fitted.clusters.itertuples()
@@ -160,23 +175,25 @@ def page_data(
     fitted = with_texts(findings.fitted)
     training = fitted.training
     points = map_points(fitted)
-    quoted = np.flatnonzero(pd.Index(training.texts).isin(_quoted(findings)))
+    written = training.as_written(_quoted(findings))
+    quoted = np.flatnonzero(pd.Index(training.texts).isin(written.values()))
     rows = page_rows(training, np.union1d(points.index, quoted))
     texts, text_of_row = np.unique(training.rows[rows], return_inverse=True)
     place = {training.texts[text]: i for i, text in enumerate(texts)}
     points = points[points.index.isin(texts)]
-    vetoed = [
-        i for text, i in place.items() if fitted.vetoed and fingerprint(text) in fitted.vetoed
-    ]
+    vetoed = [i for text, i in place.items() if fitted.is_vetoed(text)]
+    place = {example: place[text] for example, text in written.items() if text in place}
     data = {
         "model": model_id(fitted),
         "editable": findings.discovery is None,  # Corrections belong to the texts of the fit
         "nextId": next_id(fitted.rule),
         "sampled": len(rows) < (fitted.labels >= 0).sum().item(),
         "colours": list(map(to_hex, cluster_colours(np.arange(next_id(fitted.rule) + 20)))),
-        "clusters": _clusters(findings, place, hide),
-        "themes": [[row.theme, hide(row.name)] for row in theme_table(fitted).itertuples()],
-        "namedThemes": list(fitted.theme_names),
+        "clusters": _clusters(findings, place),
+        "themes": [[row.theme, row.name] for row in theme_table(fitted).itertuples()],
+        "givenThemes": [
+            theme for theme, name in fitted.theme_names.items() if name in fitted.given_theme_names
+        ],
         "texts": [hide(training.texts[text]) for text in texts],
         "labels": training.labels[texts].tolist(),
         "copies": training.copies[texts].tolist(),
@@ -195,6 +212,8 @@ def page_data(
         },
         "figures": [part for breakdown in findings.breakdowns for part in _figures(breakdown)],
     }
+    if findings.discovery is None:
+        data |= _for_corrections(fitted, texts)
     if findings.tags is not None:
         data["tags"] = _tags(findings.tags, pd.Series(text_of_row, rows), hide)
     if findings.polarity is not None:
@@ -204,7 +223,7 @@ def page_data(
     if findings.discovery is not None:
         data["rowProposals"] = findings.discovery.labels[rows].tolist()
         data["proposals"] = [
-            _described(row, place, hide) | {"size": row.size}
+            _described(row, place) | {"size": row.size}
             for row in findings.discovery.clusters.itertuples()
         ]
     if fitted.ranking is not None and len(fitted.ranking):
