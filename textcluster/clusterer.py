@@ -22,7 +22,6 @@ from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 from sklearn.utils import estimator_html_repr
 from sklearn.utils.validation import check_is_fitted
 
-from .compat.moved import find_moved
 from .core.arrays import Indices, Vectors, by_row
 from .core.devices import choose_device
 from .core.tuning import tuning_for
@@ -847,6 +846,3 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         tags.input_tags.string = True
         tags.input_tags.two_d_array = False
         return tags
-
-# %% ../nbs/302_clusterer.ipynb #759f9c25
-__getattr__ = partial(find_moved, "clusterer")  # For the names of earlier releases

@@ -18,7 +18,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from .compat.moved import find_moved
 from .core.arrays import by_row
 from .core.checkpoints import Arrays, Readers, claim, readers_of, remember
 from .core.validation import check_n_rows
@@ -352,6 +351,3 @@ def run_demo(out: Path, *, force: bool = False, **settings: Any) -> Summary:
     settings |= {"n_clusters": docs["subpackage"].nunique(), "encoder": "bag"}
     summary, model = fit_table(table, ["text"], out, force=force, title=title, **settings)
     return summary | {"scores": evaluate(docs["subpackage"], model.labels_).round(4).to_dict()}
-
-# %% ../nbs/429_commands.ipynb #07dacfea
-__getattr__ = partial(find_moved, "commands")  # For the names of earlier releases

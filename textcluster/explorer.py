@@ -15,7 +15,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .clusterer import TextClusterer
-from .compat.moved import find_moved
 from .core.extras import require
 from .model.labelling import with_texts
 from .model.large import edited
@@ -195,6 +194,3 @@ class ClusterExplorer(VBox):
         except ValueError as error:
             lines.append(_plain(str(error)))
         self.verdict.value = "".join(lines)
-
-# %% ../nbs/427_explorer.ipynb #8d254c87
-__getattr__ = partial(find_moved, "explorer")  # For the names of earlier releases

@@ -8,7 +8,6 @@ import yaml
 from fastcore.nbio import NbCell, mk_cell
 from nbdev.process import Processor
 
-from textcluster.compat.moved import MOVED, OLD_MODULES
 from tools.addresses import how_to_run, repository
 
 
@@ -52,25 +51,15 @@ def embed_html(cell: NbCell) -> None:
             output["data"] = {"text/markdown": [f"```{{=html}}\n{''.join(html)}\n```"]}
 
 
-def old_addresses(lesson: Path) -> list[str]:
-    """Return where a lesson's page stood when all lessons lay in one folder."""
-    module = f"{lesson.parent.name}.{lesson.stem.partition('_')[2]}"
-    moved = {old: MOVED[old] for old in OLD_MODULES} | {"experiments": "neural.experiments"}
-    return [f"/{old}.html" for old, new in moved.items() if new == module]
-
-
 class LessonHeader(Processor):
-    """Number a lesson's title, say how to run it, and have its old addresses lead to it."""
+    """Number a lesson's title, and say how to run it."""
 
     def end(self) -> None:
         path = Path(self.nb.path_)
         number = path.name.partition("_")[0]
         if number.isdecimal():
             facts = self.nb.frontmatter_
-            facts = facts | {
-                "title": f"{number} · {facts['title']}",
-                "aliases": old_addresses(path),
-            }
+            facts = facts | {"title": f"{number} · {facts['title']}"}
             self.nb.cells[0].source = f"---\n{yaml.dump(facts)}---"
             in_package = path.parent.name not in ("nbs", "_proc")
             place = Path("nbs", path.parent.name if in_package else "", path.name)
