@@ -20,7 +20,7 @@ from benchmarks.embeddings import cached_embeddings
 from textcluster import TextClusterer, load_corpus
 from textcluster.core.evaluation import coding_f1
 from textcluster.findings.compare import Counting, compare, trends
-from textcluster.model.pretrained import embed, load_pretrained
+from textcluster.embed.pretrained import embed, load_pretrained
 from textcluster.model.summary import describe_members, phrase_encoder, with_themes
 
 RESULTS = Path(__file__).parent / "results" / "findings.json"

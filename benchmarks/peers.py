@@ -22,8 +22,8 @@ from benchmarks.embeddings import cached_embeddings
 from benchmarks.methods import METHODS, Job
 from textcluster import evaluate, load_corpus
 from textcluster.core.arrays import Indices, Vectors
-from textcluster.model.pretrained import ENGLISH, MULTILINGUAL
-from textcluster.model.select_encoder import select_encoder
+from textcluster.embed.pretrained import ENGLISH, MULTILINGUAL
+from textcluster.embed.select_encoder import select_encoder
 from textcluster.text.distinct import distinct_texts
 
 RESULTS = Path(__file__).parent / "results" / "peers.jsonl"

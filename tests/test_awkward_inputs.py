@@ -7,7 +7,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.metrics import adjusted_rand_score
 
 from textcluster import TextClusterer, evaluate, load_corpus
-from textcluster.model.names import describe_clusters
+from textcluster.naming.names import describe_clusters
 from textcluster.text.samples import make_texts
 
 POSTS = make_texts((200, 200, 200))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from textcluster import TextClusterer
 from textcluster.cli import main
-from textcluster.steering.trends import read_dates
+from textcluster.findings.trends import read_dates
 from textcluster.text.samples import make_texts
 
 

@@ -15,8 +15,8 @@ from sklearn.base import clone
 from textcluster import TextClusterer, evaluate, load_corpus
 from textcluster.core.tuning import EFFORTS
 from textcluster.model import pins, pretrained
-from textcluster.model.pretrained import ENGLISH, MULTILINGUAL, embed, load_pretrained
-from textcluster.model.select_encoder import select_encoder
+from textcluster.embed.pretrained import ENGLISH, MULTILINGUAL, embed, load_pretrained
+from textcluster.embed.select_encoder import select_encoder
 
 TEXTS = [
     f"{start} {thing}"
@@ -50,7 +50,7 @@ def test_the_multilingual_integers_match_the_library():
 def test_the_larger_models_forms_match_the_library(family, tmp_path, monkeypatch):
     import transformers
 
-    from textcluster.model import quantised
+    from textcluster.embed import quantised
 
     sizes = {"hidden_size": 64, "intermediate_size": 128, "num_attention_heads": 4}
     config = getattr(transformers, f"{family}Config")(

@@ -14,8 +14,8 @@ from textcluster import TextClusterer, evaluate
 from textcluster.cli import main
 from textcluster.core.evaluation import coding_f1
 from textcluster.model import train_encoder
-from textcluster.model.languages import LABSE
-from textcluster.model.pretrained import ENGLISH, MULTILINGUAL
+from textcluster.embed.languages import LABSE
+from textcluster.embed.pretrained import ENGLISH, MULTILINGUAL
 from textcluster.text.masking import masked
 from textcluster.text.samples import make_texts
 from textcluster.text.streaming import TextSource

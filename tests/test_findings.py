@@ -9,7 +9,7 @@ import pytest
 
 from textcluster import TextClusterer, load_corpus
 from textcluster.cli import main
-from textcluster.model.names import describe_clusters
+from textcluster.naming.names import describe_clusters
 from textcluster.text.samples import make_texts
 
 POSTS = make_texts((150, 100, 80), n_sentences=2)

@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from textcluster import TextClusterer, evaluate
-from textcluster.model import embedding_cache
+from textcluster.embed import cache as embedding_cache
 from textcluster.text.samples import make_texts
 
 POSTS = make_texts((50, 40, 30), n_sentences=2, topical=0.35)

@@ -10,8 +10,8 @@ import pytest
 
 from textcluster import TextClusterer
 from textcluster.cli import main
-from textcluster.steering import chat
-from textcluster.steering.language_model import MAX_NAME, first_line
+from textcluster.llm import chat
+from textcluster.llm.namer import MAX_NAME, first_line
 from textcluster.text.samples import make_texts
 
 TEXTS = [

@@ -14,7 +14,7 @@ from openpyxl import load_workbook
 
 from textcluster import TextClusterer
 from textcluster.cli import main
-from textcluster.steering.edit_files import model_id
+from textcluster.edits.steps import model_id
 from textcluster.text.samples import make_texts
 
 POSTS = make_texts((40, 30, 20, 15), n_sentences=2)

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from tests.browsers import Page, chromium
 from textcluster import TextClusterer
 from textcluster.cli import main
-from textcluster.steering.trends import find_ratings
+from textcluster.findings.trends import find_ratings
 from textcluster.text.samples import make_texts
 
 POSTS = make_texts((150, 90, 60), n_sentences=1)["text"].tolist()

@@ -1,1 +1,1 @@
-"""What every part shares: checks of input, arrays, devices, scores and the tuned constants."""
+"""What every part shares: arrays, devices, checkpoints, checks of input and the tuned constants."""

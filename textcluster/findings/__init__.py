@@ -1,1 +1,1 @@
-"""From clusters to findings: comparisons, tags, sides, new subjects and the summary."""
+"""From clusters to findings: trends, comparisons, tags, sides, new subjects and the summary."""

@@ -1,1 +1,1 @@
-"""A fitted model: how it is fitted, what it holds, and how it labels, names and is saved."""
+"""A fitted model: its state, its one rule of assignment, the whole fit, and saving."""

@@ -1,0 +1,1 @@
+"""Fits that start from categories which are known already."""

@@ -1,0 +1,1 @@
+"""Correcting a fitted model, one typed step at a time."""

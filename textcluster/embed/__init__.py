@@ -1,0 +1,1 @@
+"""Pretrained models, which turn a text into a vector."""

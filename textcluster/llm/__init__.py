@@ -1,0 +1,1 @@
+"""Names from a language model."""

@@ -1,0 +1,1 @@
+"""Keywords, examples and names for clusters and themes."""

@@ -1,1 +1,0 @@
-"""Changing and questioning a fitted model."""
