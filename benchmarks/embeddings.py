@@ -10,7 +10,8 @@ from threadpoolctl import threadpool_limits
 
 from textcluster import __version__
 from textcluster.core.arrays import Vectors
-from textcluster.embed.pretrained import embed, load_pretrained
+from textcluster.embed.embedder import embed
+from textcluster.embed.pretrained import load_pretrained
 
 
 def cached_embeddings(texts: list[str], name: str, ours: bool) -> tuple[Vectors, float]:

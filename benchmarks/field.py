@@ -16,7 +16,7 @@ from sklearn.cluster import KMeans
 from benchmarks.embeddings import cached_embeddings
 from textcluster import TextClusterer, evaluate
 from textcluster.core.evaluation import coding_f1
-from textcluster.embed.pretrained import ENGLISH, MULTILINGUAL
+from textcluster.embed.models import ENGLISH, MULTILINGUAL
 from textcluster.text.datasets import DataUnavailableError
 
 RESULTS = Path(__file__).parent / "results" / "field.jsonl"

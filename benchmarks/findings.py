@@ -19,8 +19,9 @@ from benchmarks import field
 from benchmarks.embeddings import cached_embeddings
 from textcluster import TextClusterer, load_corpus
 from textcluster.core.evaluation import coding_f1
+from textcluster.embed.embedder import embed
+from textcluster.embed.pretrained import load_pretrained
 from textcluster.findings.compare import Counting, compare, trends
-from textcluster.embed.pretrained import embed, load_pretrained
 from textcluster.model.summary import describe_members, phrase_encoder, with_themes
 
 RESULTS = Path(__file__).parent / "results" / "findings.json"

@@ -17,7 +17,7 @@ from numpy.random import Generator
 
 from benchmarks.field import SEEDS, read
 from textcluster import TextClusterer, evaluate, load_corpus
-from textcluster.embed.pretrained import MULTILINGUAL
+from textcluster.embed.models import MULTILINGUAL
 
 RESULTS = Path(__file__).parent / "results" / "nuisances.jsonl"
 

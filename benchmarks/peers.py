@@ -22,7 +22,7 @@ from benchmarks.embeddings import cached_embeddings
 from benchmarks.methods import METHODS, Job
 from textcluster import evaluate, load_corpus
 from textcluster.core.arrays import Indices, Vectors
-from textcluster.embed.pretrained import ENGLISH, MULTILINGUAL
+from textcluster.embed.models import ENGLISH, MULTILINGUAL
 from textcluster.embed.select_encoder import select_encoder
 from textcluster.text.distinct import distinct_texts
 

@@ -19,7 +19,7 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.embeddings import cached_embeddings
 from textcluster import TextClusterer, evaluate, load_corpus
-from textcluster.embed.pretrained import ENGLISH
+from textcluster.embed.models import ENGLISH
 
 RESULTS = Path(__file__).parent / "results" / "steering.json"
 Rows = list[dict[str, Any]]

@@ -16,7 +16,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from textcluster import load_corpus
-from textcluster.embed.pretrained import ENGLISH
+from textcluster.embed.models import ENGLISH
 
 RESULTS = Path(__file__).parent / "results" / "wall_time.json"
 READ = "import sys, time, pandas as pd; texts = pd.read_csv(sys.argv[1])['text'].tolist()"

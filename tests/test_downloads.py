@@ -23,9 +23,10 @@ from huggingface_hub import constants
 
 from textcluster import load_corpus
 from textcluster.core.devices import choose_device
+from textcluster.embed.embedder import embed
 from textcluster.embed.hub import from_hub
 from textcluster.embed.pins import pin_encoder
-from textcluster.embed.pretrained import embed, load_pretrained
+from textcluster.embed.pretrained import load_pretrained
 from textcluster.llm.chat import local_chat
 from textcluster.text import datasets
 

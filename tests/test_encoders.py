@@ -14,9 +14,11 @@ from sklearn.base import clone
 
 from textcluster import TextClusterer, evaluate, load_corpus
 from textcluster.core.tuning import EFFORTS
-from textcluster.model import pins, pretrained
-from textcluster.embed.pretrained import ENGLISH, MULTILINGUAL, embed, load_pretrained
+from textcluster.embed.embedder import embed
+from textcluster.embed.models import ENGLISH, MULTILINGUAL
+from textcluster.embed.pretrained import load_pretrained
 from textcluster.embed.select_encoder import select_encoder
+from textcluster.model import pins, pretrained
 
 TEXTS = [
     f"{start} {thing}"

@@ -13,9 +13,8 @@ from benchmarks.nuisances import SPOILERS, TRANSLATIONS, emoji_case
 from textcluster import TextClusterer, evaluate
 from textcluster.cli import main
 from textcluster.core.evaluation import coding_f1
+from textcluster.embed.models import ENGLISH, LABSE, MULTILINGUAL
 from textcluster.model import train_encoder
-from textcluster.embed.languages import LABSE
-from textcluster.embed.pretrained import ENGLISH, MULTILINGUAL
 from textcluster.text.masking import masked
 from textcluster.text.samples import make_texts
 from textcluster.text.streaming import TextSource

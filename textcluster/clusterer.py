@@ -22,6 +22,8 @@ from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 from sklearn.utils import estimator_html_repr
 from sklearn.utils.validation import check_is_fitted
 
+from .coding.seeded import Seeds, fit_seeded, read_seeds
+from .coding.warm_start import fit_warm_start
 from .core.arrays import Indices, Vectors, by_row
 from .core.devices import choose_device
 from .core.tuning import tuning_for
@@ -32,31 +34,7 @@ from textcluster.core.validation import (
     check_sequence,
     index_hashes,
 )
-from .findings.compare import compare, counting, row_texts, trends
-from .findings.discover import discover
-from textcluster.findings.gather import (
-    Findings,
-    Options,
-    gather,
-    named_columns,
-    on_new_texts,
-    tag_rows,
-)
-from .findings.overview import summary_table
-from .findings.tags import tag_texts
-from .io.delimited import read_text
-from .model.assignment import Assigned, assign, in_batches, probabilities_by_part
-from .embed.encoding import BAG_WEIGHT, with_encoder
-from .embed.erasure import read_ignored
-from .model.fitting import fit_model
-from .model.labelling import attach_texts, check_same_rows, with_texts
-from .model.large import draw_sample, edited, label_all, renumbered
-from .model.settings import Settings, draw_seed, read_encoder
-from .model.state import Fitted, FittedWithTexts, without_texts
-from .model.storage import load_model, save_model
-from .neural.distributed import join_process_group
-from .partition.scores import silhouette
-from .llm.chat import read_server
+from .edits.clusters import Namer, merge, rename, split
 from textcluster.edits.corrections import (
     dissolve,
     followers,
@@ -66,16 +44,37 @@ from textcluster.edits.corrections import (
     set_theme,
     veto,
 )
-from .findings.dates import read_dates
-from .edits.steps import apply_steps, read_edits
-from .edits.clusters import Namer, merge, rename, split
-from .findings.explain import explain
 from .edits.hierarchy import cluster_tree, theme_table, themes_of
-from .llm.namer import apply_namer
-from .findings.novelty import novelty as novelty_of
 from .edits.recut import recut
-from .coding.seeded import Seeds, fit_seeded, read_seeds
-from .coding.warm_start import fit_warm_start
+from .edits.steps import apply_steps, read_edits
+from .embed.erasure import read_ignored
+from .findings.compare import compare, counting, row_texts, trends
+from .findings.dates import read_dates
+from .findings.discover import discover
+from .findings.explain import explain
+from textcluster.findings.gather import (
+    Findings,
+    Options,
+    gather,
+    named_columns,
+    on_new_texts,
+    tag_rows,
+)
+from .findings.novelty import novelty as novelty_of
+from .findings.overview import summary_table
+from .findings.tags import tag_texts
+from .io.delimited import read_text
+from .llm.chat import read_server
+from .llm.namer import apply_namer
+from .model.assignment import Assigned, assign, in_batches, probabilities_by_part
+from .model.fitting import fit_model
+from .model.labelling import attach_texts, check_same_rows, with_texts
+from .model.large import draw_sample, edited, label_all, renumbered
+from .model.settings import Settings, draw_seed, read_encoder
+from .model.state import Fitted, FittedWithTexts, without_texts
+from .model.storage import load_model, save_model
+from .neural.distributed import join_process_group
+from .partition.scores import silhouette
 from .text.cleaning import read_stop_words
 from .text.distinct import DistinctTexts, distinct_texts
 from .text.streaming import LargeSource, TextSource
@@ -127,7 +126,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         pairs: str = "auto",  # Or "halves", "document", "paragraph", "stream", "subsequence"
         preset: str | None = None,  # "paper" trains the network exactly as Zhou and others did
         word_vectors: str | Path | None = None,  # For a network: "glove.840B.300d", or a file
-        bag_weight: float = BAG_WEIGHT,  # Against 1 for embeddings; 0 leaves the bag out
+        bag_weight: float | None = None,  # Against 1 for embeddings; by default 0.85, or 0 if mixed
         stop_words: Iterable[str] | None = None,  # Words or phrases for the model to skip
         clean: bool = True,  # Whether to leave out markup and boilerplate, and gather non-answers
         namer: str | Path | None = None,  # A Hugging Face model, or "MODEL@ADDRESS" of a server
@@ -719,7 +718,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         fitted, settings = load_model(folder)
         model = cls(**settings, device=device)
         if encoder is not None:
-            encoding = with_encoder(fitted.rule.encoding, *read_encoder(encoder))
+            encoding = fitted.rule.encoding.with_encoder(*read_encoder(encoder))
             fitted = replace(fitted, rule=replace(fitted.rule, encoding=encoding))
             model.encoder = encoder
         model.state_ = fitted

@@ -41,8 +41,8 @@ from .text.streaming import TextSource
 
 if TYPE_CHECKING:
     from textcluster.clusterer import TextClusterer
-    from textcluster.model.state import Fitted, FittedWithTexts
     from textcluster.edits.steps import Step
+    from textcluster.model.state import Fitted, FittedWithTexts
 
 # %% auto #0
 __all__ = ['edit_result']
@@ -121,9 +121,9 @@ def _kept_in_place(
     saved: Fitted, fitted: FittedWithTexts, sheet: pd.DataFrame, device: str
 ) -> tuple[FittedWithTexts, pd.DataFrame]:
     """Return the model with each changed text in its row's cluster, and the sheet to match."""
-    from textcluster.model.labelling import attach_texts
     from textcluster.edits.corrections import move
     from textcluster.edits.recoding import MAX_MOVED, cell_numbers
+    from textcluster.model.labelling import attach_texts
 
     changed = _changed_rows(saved, fitted) & (fitted.labels >= 0)
     ids = fitted.clusters.set_index("name")["cluster"]
@@ -237,9 +237,9 @@ def edit_result(
     beside = check_companions(path, record.request.kinds)
     with resumable(result, names, force=True, beside=beside) as (stage, _):
         from textcluster.clusterer import TextClusterer
-        from textcluster.findings.gather import Options, gather
-        from textcluster.edits.steps import apply_steps, read_edits
         from textcluster.edits.recoding import history_of
+        from textcluster.edits.steps import apply_steps, read_edits
+        from textcluster.findings.gather import Options, gather
 
         model = TextClusterer.load(result / "model", device=device)
         saved = model.state_

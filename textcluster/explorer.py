@@ -16,10 +16,10 @@ from numpy.typing import ArrayLike
 
 from .clusterer import TextClusterer
 from .core.extras import require
+from .edits.hierarchy import with_n_clusters
 from .model.labelling import with_texts
 from .model.large import edited
 from .model.state import Fitted, FittedWithTexts
-from .edits.hierarchy import with_n_clusters
 from .text.tokens import shorten
 
 try:

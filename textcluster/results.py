@@ -17,12 +17,12 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook
 
 from .core.arrays import Floats
+from .findings.dates import read_dates
+from .findings.trends import find_ratings, read_numbers
 from .io.files import read_table
 from .io.sheets import is_workbook, read_beside, write_beside
 from .io.tables import Hints, Table, column_name, listing, plain, read_column
 from .io.workbooks import is_our_sheet
-from .findings.dates import read_dates
-from .findings.trends import find_ratings, read_numbers
 from .text.streaming import SAMPLE_SIZE, TextSource
 
 if TYPE_CHECKING:

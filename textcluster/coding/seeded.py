@@ -19,10 +19,10 @@ from sklearn.linear_model import LogisticRegression
 from ..core.arrays import Indices, Vectors, evenly_spaced, one_hot, unit
 from ..core.tuning import TUNING
 from ..core.validation import MAX_CLUSTERS, as_texts, check_n_clusters
-from ..embed.encoding import reads_any_text
+from ..edits.corrections import with_steps
+from ..edits.hierarchy import centres
 from ..model.fitting import fit_model
 from ..model.labelling import make_rule, relabel
-from ..naming.names import name_key
 from ..model.settings import Settings
 from ..model.state import Fitted, FittedWithTexts, Move, Sample, TrainingTexts
 from textcluster.model.summary import (
@@ -32,12 +32,11 @@ from textcluster.model.summary import (
     take_sample,
     with_themes,
 )
+from ..naming.names import name_key
 from ..partition.consensus import kmeans_runs
 from ..partition.grouping import Grouping
 from ..partition.head import Head
 from ..partition.neighbours import neighbour_graph, smooth
-from ..edits.corrections import with_steps
-from ..edits.hierarchy import centres
 from ..text.distinct import DistinctTexts, distinct_texts, fingerprint
 from ..text.streaming import LargeSource
 
@@ -82,7 +81,7 @@ def read_phrases(unguided: FittedWithTexts, phrases: Sequence[str], device: str)
     """Return the vectors of those phrases that the encoder can make something of."""
     encoding = unguided.rule.encoding
     training = unguided.training
-    if not reads_any_text(encoding):
+    if not encoding.reads_any_text:
         wanted = set(phrases)  # Only the user can embed, so only their own rows can be read
         return training.vectors[[text in wanted for text in training.distinct.plain]]
     vectors = encoding.encode(phrases, None, device).vectors

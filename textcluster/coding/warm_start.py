@@ -13,18 +13,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..core.arrays import Floats, Indices, by_row
-from ..model.assignment import assign
-from ..embed.encoding import BagEncoding, reads_any_text
-from ..model.fitting import fit_model
-from ..model.labelling import are_same_rows, attach_texts, recounted
-from ..model.settings import Settings
-from ..model.state import Fitted, FittedWithTexts, Move, Rule
-from ..model.summary import NON_ANSWERS, without_vetoed
-from ..edits.corrections import with_steps
-from ..edits.clusters import next_id
-from ..edits.hierarchy import centres, theme_table
-from ..findings.novelty import closeness, known_share
 from textcluster.coding.seeded import (
     Anchors,
     Seeds,
@@ -37,6 +25,17 @@ from textcluster.coding.seeded import (
     steer,
     unclaimed,
 )
+from ..core.arrays import Floats, Indices, by_row
+from ..edits.clusters import next_id
+from ..edits.corrections import with_steps
+from ..edits.hierarchy import centres, theme_table
+from ..findings.novelty import closeness, known_share
+from ..model.assignment import assign
+from ..model.fitting import fit_model
+from ..model.labelling import are_same_rows, attach_texts, recounted
+from ..model.settings import Settings
+from ..model.state import Fitted, FittedWithTexts, Move, Rule
+from ..model.summary import NON_ANSWERS, without_vetoed
 from ..text.distinct import DistinctTexts, distinct_texts, fingerprint
 from ..text.streaming import LargeSource
 
@@ -49,7 +48,7 @@ def recognise(
 ) -> tuple[Indices, NDArray[np.float64]]:
     """Return each text's old cluster, and its familiarity: about 1 for a usual text."""
     encoding = old.rule.encoding
-    if not isinstance(encoding, BagEncoding) or not encoding.has_embeddings:
+    if not encoding.has_embeddings:
         distinct = distinct._replace(embeddings=None)  # They are for the new encoder alone
     found = assign(old.rule, distinct, device)
     usual = max(float(np.median(closeness(old, old.sample.vectors, skip=1))), 1e-6)
@@ -151,7 +150,7 @@ def fit_warm_start(
     old_labels, familiarity = recognise(old, distinct, settings.device)
     nothing_new = len(names) == len(before) and n_clusters in ("auto", len(before))
     same_rows = are_same_rows(old, by_row(old_labels, distinct.rows, -1))
-    same_input = reads_any_text(old.rule.encoding) == (distinct.embeddings is None)
+    same_input = old.rule.encoding.reads_any_text == (distinct.embeddings is None)
     if same_settings and nothing_new and same_rows and same_input and not (ignored or large):
         return hold_known(
             recounted(attach_texts(old, distinct, settings.device)), rows, settings.device

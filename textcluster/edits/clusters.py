@@ -18,13 +18,12 @@ import regex
 
 from ..core.arrays import Indices, by_row
 from ..core.validation import as_text, check_n_clusters
-from ..embed.encoding import is_continuum
-from ..naming.examples import N_EXAMPLES
-from ..naming.keywords import N_KEYWORDS
 from ..model.labelling import number_by_size, relabel
-from ..naming.names import free_name
 from ..model.state import AnyFitted, Edit, Fitted, FittedWithTexts, Move, Rule, Sample
 from ..model.summary import describe_members, phrase_encoder, take_sample, without_vetoed
+from ..naming.examples import N_EXAMPLES
+from ..naming.keywords import N_KEYWORDS
+from ..naming.names import free_name
 from ..naming.theme_names import MAX_NAME_WORDS, N_TERMS, covering_name
 from ..partition.consensus import stability
 from ..partition.grouping import Grouping, find_groups
@@ -201,7 +200,7 @@ def split(
         raise ValueError("A split makes two or more clusters, not 1.")
 
     vectors = fitted.training.vectors[members]
-    grouping = find_groups(vectors, wanted, seed, is_continuum(fitted.rule.encoding))
+    grouping = find_groups(vectors, wanted, seed, fitted.rule.encoding.is_continuum)
     outputs = grouping.head.logits(vectors).argmax(axis=1)
     rank = number_by_size(outputs, members.searchsorted(rows), outputs.max() + 1)
     n = int(rank.max()) + 1

@@ -14,14 +14,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..core.arrays import Indices, Vectors, one_hot, unit
-from ..embed.encoding import reads_any_text
-from ..naming.keywords import find_keywords
+from .clusters import after_leaving, check_ids, next_id, tidy_name, with_table
+from .hierarchy import theme_table
 from ..model.labelling import recounted, relabel
 from ..model.state import AnyFitted, Edit, Fitted, FittedWithTexts, Move, Sample
 from ..model.summary import NON_ANSWERS, take_sample, with_examples, without_vetoed
+from ..naming.keywords import find_keywords
 from ..partition.head import Head
-from .clusters import after_leaving, check_ids, next_id, tidy_name, with_table
-from .hierarchy import theme_table
 from ..text.distinct import distinct_texts, fingerprint
 from ..text.masking import elided, masked
 
@@ -109,7 +108,7 @@ def _vectors_of(fitted: FittedWithTexts, texts: list[str], device: str) -> Vecto
     """Return the texts' vectors. If only the user can embed, those of the fit alone have one."""
     vectors = fitted.training.vectors[_among(fitted, texts)]
     unseen = sorted(set(texts).difference(fitted.training.distinct.plain))
-    if unseen and reads_any_text(fitted.rule.encoding):
+    if unseen and fitted.rule.encoding.reads_any_text:
         return np.vstack([vectors, fitted.rule.encoding.encode(unseen, None, device).vectors])
     return vectors
 
@@ -137,7 +136,7 @@ def move(
     texts = chosen_texts(fitted, rows)
     fitted, cluster = _target(fitted, cluster, texts)
     if follow is None:
-        has_vectors = reads_any_text(fitted.rule.encoding) or _among(fitted, texts).any()
+        has_vectors = fitted.rule.encoding.reads_any_text or _among(fitted, texts).any()
         follow = bool(has_vectors) and cluster == next_id(fitted.rule)
     if follow:
         return with_steps(fitted, [_followed(fitted, texts, cluster, device)], device)

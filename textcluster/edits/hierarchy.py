@@ -14,12 +14,12 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
 from ..core.arrays import Floats, Indices, Vectors, one_hot, unit
+from .clusters import merge, next_id, split
+from ..model.state import AnyFitted, Fitted, FittedWithTexts
 from ..naming.examples import N_EXAMPLES
 from ..naming.keywords import N_KEYWORDS, same_word
 from ..naming.names import free_name
-from ..model.state import AnyFitted, Fitted, FittedWithTexts
 from ..naming.theme_names import covering_name
-from .clusters import merge, next_id, split
 
 # %% auto #0
 __all__ = ['centres', 'cluster_linkage', 'cluster_tree', 'coarsen', 'with_n_clusters', 'theme_table', 'themes_of']

@@ -11,10 +11,10 @@ from dataclasses import replace
 
 import pandas as pd
 
+from .hierarchy import theme_table, themes_of
+from .steps import Step
 from ..model.labelling import label_texts
 from ..model.state import Edit, Fitted, FittedWithTexts
-from .steps import Step
-from .hierarchy import theme_table, themes_of
 from ..text.distinct import distinct_texts, fingerprint
 from ..text.masking import masked
 from ..text.tokens import plain_form

@@ -12,14 +12,13 @@ from numbers import Integral
 from sklearn.utils import check_scalar
 
 from ..core.validation import check_n_clusters
-from ..embed.encoding import is_continuum
+from .clusters import EDITED
 from ..model.fitting import warn_if_fewer
 from ..model.labelling import label_texts, make_rule
 from ..model.settings import Settings
 from ..model.state import FittedWithTexts
 from ..model.summary import summarise, without_vetoed
 from ..partition.grouping import find_groups
-from .clusters import EDITED
 from ..text.answers import find_answers
 from ..text.cleaning import Cleaned
 
@@ -46,7 +45,7 @@ def recut(fitted: FittedWithTexts, n_clusters: int, settings: Settings) -> Fitte
     answers = find_answers(distinct, Cleaned(encoded.cleaned, encoded.non_answer), settings.tuning)
     apart = answers.apart and n_clusters != 1
     k = n_clusters - 1 if apart else n_clusters
-    continuum = is_continuum(encoding)
+    continuum = encoding.is_continuum
     vectors = encoded.vectors[answers.first]
     grouping = find_groups(vectors, k, settings.seed, continuum, settings.tuning, settings.device)
 

@@ -13,8 +13,7 @@ from hashlib import sha256
 from typing import Any
 
 from ..core.validation import check_n_clusters
-from ..model.large import edited
-from ..model.state import Fitted, FittedWithTexts
+from .clusters import check_ids, merge, next_id, rename, split
 from textcluster.edits.corrections import (
     dissolve,
     followers,
@@ -26,8 +25,9 @@ from textcluster.edits.corrections import (
     set_theme,
     veto,
 )
-from .clusters import check_ids, merge, next_id, rename, split
 from .hierarchy import with_n_clusters
+from ..model.large import edited
+from ..model.state import Fitted, FittedWithTexts
 
 # %% auto #0
 __all__ = ['Step', 'FIELDS', 'model_id', 'read_edits', 'apply_step', 'apply_steps']

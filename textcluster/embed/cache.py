@@ -8,29 +8,28 @@ from __future__ import annotations
 import json
 import os
 import re
+import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from zlib import crc32
 
-import safetensors.numpy
+import numpy as np
 import torch
+from diskcache import Cache, Timeout
 from platformdirs import user_cache_path
 
-from .. import __version__
 from ..core.arrays import Vectors
+from .embedder import Embedder, embed
 from .pins import take_fingerprint
-from .pretrained import embed, has_bfloat16
-from .quantised import QuantisedEncoder
 
 # %% auto #0
-__all__ = ['MIN_TEXTS', 'DEFAULT_MEGABYTES', 'cache_folder', 'size_limit', 'entry_name', 'embed_cached']
+__all__ = ['MIN_TEXTS', 'DEFAULT_MEGABYTES', 'cache_folder', 'size_limit', 'embed_cached']
 
 # %% ../../nbs/5_embed/507_cache.ipynb #8344aa70
-MIN_TEXTS = 200  # Fewer are read in about a second, and are not worth a file
-DEFAULT_MEGABYTES = 500  # Room for some 300,000 texts
+MIN_TEXTS = 50  # Fewer are read in a moment
+DEFAULT_MEGABYTES = 500  # Room for some 250,000 texts
 
 
 def cache_folder() -> Path:
@@ -45,50 +44,45 @@ def size_limit() -> float:
         raise ValueError(f"TEXTCLUSTER_CACHE_MB must be a number of megabytes, not {given!r}.")
     return float(given) * 1e6
 
-
-def entry_name(model: Any, texts: Sequence[str], prompt: str = "") -> str:
-    """Return a name that depends on all that the vectors depend on."""
-    facts = [__version__, model.max_seq_length, prompt, take_fingerprint(model)]
-    if not isinstance(model, QuantisedEncoder):
-        facts += [has_bfloat16(model.device), torch.get_num_threads()]
-    key = sha256(repr(facts).encode())
-    key.update(json.dumps(list(texts)).encode())
-    return f"{key.hexdigest()}.vectors"
-
-# %% ../../nbs/5_embed/507_cache.ipynb #b92b2668
-def _read(file: Path) -> Vectors:
-    content = file.read_bytes()
-    if sha256(content[32:]).digest() != content[:32]:
-        raise OSError(f"{file} is damaged.")
-    return safetensors.numpy.load(content[32:])["vectors"]
+# %% ../../nbs/5_embed/507_cache.ipynb #6f999a79
+_CACHE_ERRORS = (OSError, sqlite3.Error, Timeout)
 
 
-def _write(file: Path, vectors: Vectors, limit: float) -> None:
-    content = safetensors.numpy.save({"vectors": vectors})
-    file.parent.mkdir(0o700, parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=file.parent) as aside:
-        Path(aside, file.name).write_bytes(sha256(content).digest() + content)
-        os.replace(Path(aside, file.name), file)
-    newest_first = sorted(file.parent.glob("*.vectors"), key=lambda each: -each.stat().st_mtime_ns)
-    for entry in newest_first:
-        limit -= entry.stat().st_size
-        if limit < 0:
-            entry.unlink()
+def _keys(model: Embedder, texts: Sequence[str], prompt: str) -> list[bytes]:
+    facts = [model.max_tokens, prompt, take_fingerprint(model)]
+    if model.batch_effects:
+        facts += [model.batch_effects, torch.get_num_threads(), json.dumps(list(texts))]
+    shared = sha256(repr(facts).encode()).digest()
+    return [sha256(shared + text.encode(errors="replace")).digest() for text in texts]
+
+
+def _open(limit: float) -> Cache:
+    cache_folder().mkdir(0o700, parents=True, exist_ok=True)
+    return Cache(cache_folder(), timeout=5, size_limit=limit)
+
+
+def _sealed(vector: bytes) -> bytes:
+    return vector + crc32(vector).to_bytes(4)
 
 
 def embed_cached(
-    model: Any, texts: Sequence[str], verbose: bool = False, prompt: str = ""
+    model: Embedder, texts: Sequence[str], verbose: bool = False, prompt: str = ""
 ) -> Vectors:
-    """Return what `embed` would, from the cache if it is there."""
+    """Return what `embed` would, and read only the texts that the cache lacks."""
     limit = size_limit()
     if not limit or len(texts) < MIN_TEXTS:
         return embed(model, texts, verbose=verbose, prompt=prompt)
-    file = cache_folder() / entry_name(model, texts, prompt)
-    with suppress(OSError):
-        os.utime(file)
-        return _read(file)
-    vectors = embed(model, texts, verbose=verbose, prompt=prompt)
-    if vectors.nbytes < limit:
-        with suppress(OSError):
-            _write(file, vectors, limit)
-    return vectors
+    keys = _keys(model, texts, prompt)
+    entries = [b""] * len(texts)
+    with suppress(*_CACHE_ERRORS), _open(limit) as cache:
+        entries = [cache.get(key, b"") for key in keys]
+    missing = [i for i, entry in enumerate(entries) if entry != _sealed(entry[:-4])]
+    if missing:
+        missing = list(range(len(texts))) if model.batch_effects else missing
+        fresh = embed(model, [texts[i] for i in missing], verbose=verbose, prompt=prompt)
+        for i, vector in zip(missing, fresh, strict=True):
+            entries[i] = _sealed(vector.tobytes())
+        with suppress(*_CACHE_ERRORS), _open(limit) as cache, cache.transact():
+            for i in missing:
+                cache.set(keys[i], entries[i])
+    return np.array([np.frombuffer(entry[:-4], np.float32) for entry in entries])

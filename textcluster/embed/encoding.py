@@ -5,36 +5,34 @@
 # %% ../../nbs/5_embed/514_encoding.ipynb #23ecd547
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.arrays import Indices, Vectors, centred, principal_axes, unit
+from ..core.arrays import Floats, Indices, Vectors, centred, principal_axes, unit
 from ..core.devices import full_precision, repeatable
 from ..core.tuning import TUNING, Tuning
 from .aspects import Aspects, aspect_words, weigh_aspects
-from .cache import embed_cached
 from .erasure import find_eraser
-from ..naming.keywords import stop_words
 from .languages import identify
-from .pins import Pin, absolute, check_encoder, open_pinned, take_fingerprint
-from .pretrained import cut_into_chunks, embed, load_pretrained
-from .quantised import QuantisedEncoder
+from .second_view import Pretrained, SecondView
 from ..neural.bag import bag_vectors
 from ..neural.end_to_end import Recipe, apply_network
+from ..neural.lsa import word_weights
 from ..neural.siamese import Siamese
-from ..text.cleaning import NO_CLEANING, Cleaned, Cleaner
+from ..text.cleaning import NO_CLEANING, Cleaner
 from ..text.corpus import Corpus, read_corpus
-from ..text.distinct import distinct_texts
 from ..text.tokens import tokenize
+from ..text.words import stop_words
 
 # %% auto #0
-__all__ = ['BAG_WEIGHT', 'Encoding', 'Encoded', 'content_words', 'BagEncoding', 'freeze_bag', 'erase_groups', 'with_aspects',
-           'NetworkEncoding', 'reads_any_text', 'with_encoder', 'is_continuum']
+__all__ = ['BAG_WEIGHT', 'Encoded', 'content_words', 'Encoding', 'BagEncoding', 'freeze_bag', 'erase_groups', 'with_aspects',
+           'NetworkEncoding']
 
 # %% ../../nbs/5_embed/514_encoding.ipynb #96ecd925
 class Encoded(NamedTuple):
@@ -58,67 +56,16 @@ def content_words(corpus: Corpus) -> NDArray[np.bool_]:
     content = words.keys() - stop_words(words)
     return np.array([word in content or word.isdigit() for word in corpus.vocabulary], bool)
 
-# %% ../../nbs/5_embed/514_encoding.ipynb #d6f29dd7
-def _embed_as_fitted(model: Any, cleaned: Cleaned, prompt: str) -> Vectors:
-    """Return embeddings. The answers are listed as a fit lists them, to find them in the cache."""
-    answers = distinct_texts(cleaned.answers)
-    if not answers.plain:
-        return embed(model, cleaned.texts, prompt=prompt)
-    vectors = embed_cached(model, answers.plain, prompt=prompt)[answers.rows]
-    rest = np.flatnonzero(answers.rows < 0)
-    if len(rest):
-        vectors[rest] = embed(model, [cleaned.texts[i] for i in rest], prompt=prompt)
-    return vectors
-
-
-def _has_unknown_piece(model: Any, word: str) -> bool:
-    if isinstance(model, QuantisedEncoder):
-        tokens = model.tokenizer.encode(word).ids
-        return any(model.tokenizer.token_to_id(mark) in tokens for mark in ("[UNK]", "<unk>"))
-    unknown = getattr(model.tokenizer, "unk_token", None)  # A static model's tokenizer has none
-    return unknown is not None and unknown in model.tokenizer.tokenize(word)
-
-
-@dataclass(frozen=True)
-class BagEncoding:
-    """A bag of words, alone or beside embeddings."""
+# %% ../../nbs/5_embed/514_encoding.ipynb #7c437a8d
+@dataclass(frozen=True, kw_only=True)
+class Encoding(ABC):
+    """A frozen encoder, with all that it needs to read a text."""
 
     vocabulary: dict[str, int]
     is_content_word: NDArray[np.bool_]  # For each word
-    words: Vectors  # A row for each word
-    centre: Vectors  # The mean of the bag's vectors
-    other_centre: Vectors  # The mean of the embeddings; empty if there are none
-    axes: Vectors  # From both, end to end, to the final vector; empty for the bag alone
-    pretrained: str | None = None  # The model that makes the embeddings, unless the user does
     cleaner: Cleaner = NO_CLEANING
-    eraser: Vectors | None = None  # Takes the ignored groups out of the final vectors
-    unknown_languages: tuple[str, ...] = ()  # Those of the corpus that the model was not taught
-    aspects: Aspects | None = None
-    imitation: Vectors | None = None  # Word vectors that stand in for a pretrained model
-    pin: Pin = field(default_factory=Pin)  # Of the pretrained model
-    given: Any = None  # That model, if the user passed it as an object. It is not saved
 
-    def open_pretrained(self, device: str = "cpu") -> Any:
-        """Return the pretrained model, as it was in the fit."""
-        return (
-            open_pinned(str(self.pretrained), self.pin, device)
-            if self.given is None
-            else self.given
-        )
-
-    @property
-    def has_embeddings(self) -> bool:
-        """Whether the bag stands beside embeddings: a pretrained model's, or the user's."""
-        return len(self.other_centre) > 0 and self.imitation is None
-
-    def combine(self, bag: Vectors, embeddings: Vectors | None) -> Vectors:
-        """Return the final vectors."""
-        vectors = centred(bag, self.centre)
-        if embeddings is not None:
-            both = np.hstack([vectors, centred(unit(embeddings), self.other_centre)])
-            vectors = unit(both @ self.axes)
-        return vectors if self.eraser is None else unit(vectors @ self.eraser)
-
+    @abstractmethod
     def encode(
         self,
         texts: Sequence[str],
@@ -127,17 +74,89 @@ class BagEncoding:
         exact: bool = False,  # Whether a pretrained model must use full precision
     ) -> Encoded:
         """Return the vectors of `texts`, and what goes with them."""
-        model = None
-        cleaned = self.cleaner.clean(texts)
-        texts, non_answer = cleaned
-        if embeddings is None and self.pretrained:
-            model = self.open_pretrained(device)
-            if exact:
-                embeddings = embed(model, texts, exact=True, prompt=self.pin.prompt)
-            else:
-                embeddings = _embed_as_fitted(model, cleaned, self.pin.prompt)
-        fitted = len(self.other_centre) if self.has_embeddings else 0
-        given = 0 if embeddings is None else embeddings.shape[1]
+
+    @property
+    def pretrained(self) -> Pretrained | None:
+        """The model that makes its embeddings, if any."""
+        return None
+
+    @property
+    def has_embeddings(self) -> bool:
+        """Whether it takes embeddings, and so can read words outside its vocabulary."""
+        return False
+
+    @property
+    def reads_any_text(self) -> bool:
+        """Whether it needs only a text, and no embedding from the user."""
+        return bool(self.pretrained) or not self.has_embeddings
+
+    @property
+    def is_continuum(self) -> bool:
+        """Whether it was made for texts with no clear gaps between their subjects."""
+        return False
+
+    def word_agreement(self, texts: Sequence[str]) -> Floats:
+        """Return how far the words of each text point one way, from 0 to 1; 1 if it cannot say."""
+        return np.ones(len(texts))
+
+    def with_encoder(self, name: str, given: Any = None) -> Encoding:
+        """Return the encoding with its pretrained model taken from elsewhere."""
+        raise ValueError("This model was fitted with no pretrained encoder, so it takes none.")
+
+# %% ../../nbs/5_embed/514_encoding.ipynb #1f0ba6d0
+@dataclass(frozen=True, kw_only=True)
+class BagEncoding(Encoding):
+    """A bag of words, alone or beside embeddings."""
+
+    words: Vectors  # A row for each word
+    centre: Vectors  # The mean of the bag's vectors
+    second: SecondView | None = None
+    eraser: Vectors | None = None  # Takes the ignored groups out of the final vectors
+    aspects: Aspects | None = None
+
+    @property
+    def pretrained(self) -> Pretrained | None:
+        return self.second.pretrained if self.second else None
+
+    @property
+    def has_embeddings(self) -> bool:
+        return self.second is not None and self.second.imitation is None
+
+    @property
+    def is_continuum(self) -> bool:
+        return self.aspects is not None
+
+    def combine(self, bag: Vectors, embeddings: Vectors | None) -> Vectors:
+        """Return the final vectors."""
+        vectors = centred(bag, self.centre)
+        if self.second and embeddings is not None:
+            both = np.hstack([vectors, centred(unit(embeddings), self.second.centre)])
+            vectors = unit(both @ self.second.axes)
+        return vectors if self.eraser is None else unit(vectors @ self.eraser)
+
+    def encode(
+        self,
+        texts: Sequence[str],
+        embeddings: Vectors | None = None,
+        device: str = "cpu",
+        exact: bool = False,
+    ) -> Encoded:
+        texts, non_answer = self.cleaner.clean(texts)
+        reader = self.pretrained if embeddings is None else None
+        if reader:
+            embeddings = reader.embed(texts, device, exact)
+        self._check_width(0 if embeddings is None else embeddings.shape[1])
+        corpus = read_corpus(texts, self.vocabulary)
+        if self.second and self.second.imitation is not None:
+            embeddings = bag_vectors(corpus, self.second.imitation)
+        bag = bag_vectors(corpus, self.words, "cpu" if exact else device)
+        vectors = self.combine(bag, embeddings)
+        vectors = self.aspects.pull(vectors, corpus) if self.aspects else vectors
+        has_content = self.has_content(corpus, texts, reader, device)
+        return Encoded(vectors, has_content, None, texts, non_answer)
+
+    def _check_width(self, given: int) -> None:
+        fitted = len(self.second.centre) if self.second and self.has_embeddings else 0
         if given != fitted:
             raise ValueError(
                 f"This model was fitted with embeddings of {fitted} numbers each, and got "
@@ -145,35 +164,35 @@ class BagEncoding:
                 if fitted
                 else "This model was fitted without embeddings, so it cannot use any."
             )
-        corpus = read_corpus(texts, self.vocabulary)
-        if self.imitation is not None:
-            embeddings = bag_vectors(corpus, self.imitation)
-        vectors = self.combine(
-            bag_vectors(corpus, self.words, "cpu" if exact else device), embeddings
-        )
-        vectors = self.aspects.pull(vectors, corpus) if self.aspects else vectors
-        encoded = Encoded(
-            vectors, corpus.counts @ self.is_content_word > 0, None, texts, non_answer
-        )
-        return self.reconsider(encoded, texts, model)
 
-    def reconsider(self, encoded: Encoded, texts: Sequence[str], model: Any) -> Encoded:
-        """Judge again whether each text says anything, by what the embeddings may well know."""
-        if not self.has_embeddings:
-            return encoded
-        for i in np.flatnonzero(~encoded.has_content).tolist():
+    def has_content(
+        self, corpus: Corpus, texts: Sequence[str], reader: Pretrained | None, device: str
+    ) -> NDArray[np.bool_]:
+        """Return whether each text has a content word that the bag, or its `reader`, knows."""
+        found = np.asarray(corpus.counts @ self.is_content_word > 0)
+        for i in np.flatnonzero(~found).tolist() if self.has_embeddings else []:
             words = list(set(tokenize(texts[i])) - self.vocabulary.keys() - stop_words({}))
-            if model and words:  # It spells a word that it knows in one or two pieces
-                pieces = cut_into_chunks(model, words)[2] - 2
-                words = [word for word, n in zip(words, pieces, strict=False) if n <= 2]
-                words = [word for word in words if not _has_unknown_piece(model, word)]
-            encoded.has_content[i] = any(map(_is_word, words))
-        if self.unknown_languages:
-            encoded.has_content[np.isin(identify(texts), self.unknown_languages)] = False
-        return encoded
+            words = reader.known_words(words, device) if reader and words else words
+            found[i] = any(map(_is_word, words))
+        if self.pretrained and self.pretrained.unknown_languages:
+            found[np.isin(identify(texts), self.pretrained.unknown_languages)] = False
+        return found
 
+    def word_agreement(self, texts: Sequence[str]) -> Floats:
+        if self.has_embeddings:
+            return super().word_agreement(texts)
+        weights = word_weights(read_corpus(texts, self.vocabulary))
+        apart = weights @ np.linalg.norm(self.words, axis=1)
+        return np.asarray(np.linalg.norm(weights @ self.words, axis=1) / apart.clip(1e-12))
 
-BAG_WEIGHT = 0.85  # The default of the user's `bag_weight`, against 1 for the embeddings
+    def with_encoder(self, name: str, given: Any = None) -> Encoding:
+        if not (self.second and self.pretrained):
+            return super().with_encoder(name, given)
+        moved = self.pretrained.moved_to(name, given)
+        return replace(self, second=replace(self.second, pretrained=moved))
+
+# %% ../../nbs/5_embed/514_encoding.ipynb #efaaff0f
+BAG_WEIGHT = 0.85  # Against 1 for the embeddings, unless the user gives another
 
 
 def freeze_bag(
@@ -185,9 +204,10 @@ def freeze_bag(
 ) -> tuple[BagEncoding, Encoded]:
     """Return the encoding that suits a corpus, and that corpus encoded."""
     bag = bag_vectors(corpus, words)
-    empty = np.zeros(0, np.float32)
     content = content_words(corpus)
-    encoding = BagEncoding(corpus.vocabulary, content, words, bag.mean(axis=0), empty, empty)
+    encoding = BagEncoding(
+        vocabulary=corpus.vocabulary, is_content_word=content, words=words, centre=bag.mean(axis=0)
+    )
     if embeddings is not None:
         bag_weight *= tuning.bag_share
         bag_weight *= min(1, len(corpus.tokens) / tuning.tokens_for_full_weight) ** 0.25
@@ -196,7 +216,7 @@ def freeze_bag(
         both = np.hstack([bag_weight * centred(bag, encoding.centre), centred(other, centre)])
         axes = principal_axes(both, tuning.combined_width)
         axes[: bag.shape[1]] *= bag_weight
-        encoding = replace(encoding, other_centre=centre, axes=axes)
+        encoding = replace(encoding, second=SecondView(centre, axes))
     return encoding, Encoded(encoding.combine(bag, embeddings), corpus.counts @ content > 0)
 
 # %% ../../nbs/5_embed/514_encoding.ipynb #9b07cf91
@@ -229,12 +249,12 @@ def with_aspects(
     """Return an encoding with aspects, if its model can make any, and `texts` encoded by it."""
     corpus = read_corpus(texts, encoding.vocabulary)
     numbers = aspect_words(corpus, encoding.is_content_word, tuning)
-    if not (encoding.pretrained and len(numbers)):
+    if not (encoding.second and encoding.pretrained and len(numbers)):
         return encoding, encoded
     words = list(encoding.vocabulary)
-    model = encoding.open_pretrained(device)
-    embeddings = embed(model, [words[i] for i in numbers], prompt=encoding.pin.prompt)
-    vectors = centred(embeddings, embeddings.mean(axis=0)) @ encoding.axes[len(encoding.centre) :]
+    embeddings = encoding.pretrained.embed([words[i] for i in numbers], device)
+    axes = encoding.second.axes[len(encoding.centre) :]
+    vectors = centred(embeddings, embeddings.mean(axis=0)) @ axes
     if encoding.eraser is not None:  # Or they would bring the nuisance back
         vectors = vectors @ encoding.eraser
     aspects = weigh_aspects(corpus, numbers, vectors, tuning)
@@ -242,15 +262,12 @@ def with_aspects(
     return replace(encoding, aspects=aspects), encoded._replace(vectors=pulled)
 
 # %% ../../nbs/5_embed/514_encoding.ipynb #1933c65c
-@dataclass(frozen=True)
-class NetworkEncoding:
+@dataclass(frozen=True, kw_only=True)
+class NetworkEncoding(Encoding):
     """A BiLSTM or a CNN under its own softmax."""
 
-    vocabulary: dict[str, int]
-    is_content_word: NDArray[np.bool_]
     recipe: Recipe
     network: Siamese
-    cleaner: Cleaner = NO_CLEANING
 
     def encode(
         self,
@@ -273,31 +290,3 @@ class NetworkEncoding:
 
     def __getstate__(self) -> dict[str, Any]:  # A pickle must open on a machine with no GPU
         return vars(self) | {"network": deepcopy(self.network).cpu()}
-
-
-Encoding = BagEncoding | NetworkEncoding
-
-
-def reads_any_text(encoding: Encoding) -> bool:
-    """Return whether an encoding needs only a text, and no embedding from the user."""
-    if isinstance(encoding, NetworkEncoding):
-        return True
-    return bool(encoding.pretrained) or not encoding.has_embeddings
-
-
-def with_encoder(encoding: Encoding, name: str, given: Any = None) -> BagEncoding:
-    """Return the encoding with its pretrained model taken from elsewhere, once that is checked."""
-    if not (isinstance(encoding, BagEncoding) and encoding.pretrained):
-        raise ValueError("This model was fitted with no pretrained encoder, so it takes none.")
-    pin = encoding.pin
-    if name != encoding.pretrained or given is not None:
-        pin = replace(pin, revision=None, int8=False)
-    model = load_pretrained(name, "cpu", pin.revision, pin.int8) if given is None else given
-    check_encoder(model, name, encoding.pin)
-    pin = replace(pin, fingerprint=take_fingerprint(model, pin.prompt))
-    return replace(encoding, pretrained=absolute(name), pin=pin, given=given)
-
-
-def is_continuum(encoding: Encoding) -> bool:
-    """Return whether an encoding was made for texts with no clear gaps between their subjects."""
-    return isinstance(encoding, BagEncoding) and encoding.aspects is not None

@@ -7,16 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
-from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-from .pretrained import ENGLISH, LARGE_ENGLISH, LARGE_MULTILINGUAL, MULTILINGUAL
-
 # %% auto #0
-__all__ = ['NOISE', 'MIN_SHARE', 'LABSE', 'KNOWN_LANGUAGES', 'identify', 'main_languages', 'plainly_english', 'unknown_to']
+__all__ = ['NOISE', 'MIN_SHARE', 'identify', 'main_languages', 'plainly_english']
 
 # %% ../../nbs/5_embed/508_languages.ipynb #6ae5bb27
 _RELATIVES = {"pcm": "en", "wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "hbo": "he"}
@@ -55,30 +52,3 @@ def plainly_english(texts: Sequence[str]) -> bool:
     """Return whether nearly all the texts use the commonest English words."""
     found = [len(_COMMON_ENGLISH.intersection(text[:2000].lower().split())) for text in texts]
     return bool(np.mean(np.array(found) < 2) < MIN_SHARE)
-
-# %% ../../nbs/5_embed/508_languages.ipynb #1750e149
-LABSE = "sentence-transformers/LaBSE"
-
-_MINILM = (
-    "ar bg ca cs da de el en es et fa fi fr gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr my "
-    "nl no pl pt ro ru sk sl sq sv th tr uk ur vi zh"
-)
-_LABSE_ADDS = (
-    "af am as az be bn cy eo eu fy ga gd ha ht ig is jv kk km kn ky la lb lo mg ml mt ne or pa rw "
-    "si sn so st sw ta te tg tk tl tt ug uz xh yo zu"
-)
-KNOWN_LANGUAGES = {
-    ENGLISH: {"en"},
-    MULTILINGUAL: set(_MINILM.split()),
-    LARGE_ENGLISH: {"en"},
-    LARGE_MULTILINGUAL: set(_MINILM.split()),
-    LABSE: {*_MINILM.split(), *_LABSE_ADDS.split()},
-}
-
-
-def unknown_to(encoder: str, languages: Sequence[str]) -> tuple[str, ...]:
-    """Return the languages that a model was not taught. Of a model that we do not list, none."""
-    for name, known in KNOWN_LANGUAGES.items():
-        if PurePath(encoder).name == PurePath(name).name:
-            return tuple(code for code in languages if code not in known)
-    return ()

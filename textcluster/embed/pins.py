@@ -14,24 +14,17 @@ from typing import Any
 
 import numpy as np
 
+from .embedder import Embedder, embed
 from .hub import cached_revision
-from textcluster.embed.pretrained import (
-    ENGLISH,
-    LARGE_ENGLISH,
-    LARGE_MULTILINGUAL,
-    MULTILINGUAL,
-    embed,
-    full_name,
-    load_pretrained,
-)
+from .models import listed
+from .pretrained import FloatEncoder, full_name, load_pretrained
 
 # %% auto #0
-__all__ = ['PROBE', 'QUANTISED', 'FLOAT_TOLERANCE', 'INT8_TOLERANCE', 'Pin', 'prompt_for', 'take_fingerprint', 'absolute',
-           'pin_encoder', 'check_encoder', 'open_pinned']
+__all__ = ['PROBE', 'FLOAT_TOLERANCE', 'INT8_TOLERANCE', 'Pin', 'prompt_for', 'take_fingerprint', 'absolute', 'pin_encoder',
+           'check_encoder', 'open_pinned']
 
 # %% ../../nbs/5_embed/506_pins.ipynb #9eadbe8e
 PROBE = "The quick brown fox asked for 3 refunds, näher, 配送."
-QUANTISED = (ENGLISH, MULTILINGUAL, LARGE_ENGLISH, LARGE_MULTILINGUAL)
 
 
 @dataclass(frozen=True)
@@ -44,17 +37,17 @@ class Pin:
     fingerprint: tuple[float, ...] = ()
 
 
-def prompt_for(name: str, model: Any) -> str:
+def prompt_for(name: str, model: Embedder) -> str:
     """Return what a model wants before a text to be clustered; "" leaves that to the library."""
-    prompts = {task.lower(): text for task, text in getattr(model, "prompts", {}).items()}
-    if prompts.get("clustering"):
-        return str(prompts["clustering"])
+    row = listed(name)
+    if prompt := model.prompt or (row.prompt if row else ""):
+        return prompt
     # The E5 models (Wang and others, 2022) say so only in their descriptions
     is_e5 = re.search(r"(?<![a-z0-9])e5-(small|base|large)(?!-instruct)", Path(name).name.lower())
     return "query: " if is_e5 else ""
 
 
-def take_fingerprint(model: Any, prompt: str = "") -> tuple[float, ...]:
+def take_fingerprint(model: Embedder, prompt: str = "") -> tuple[float, ...]:
     """Return the vector of the fixed sentence."""
     return tuple(embed(model, [PROBE], exact=True, prompt=prompt)[0].tolist())
 
@@ -64,16 +57,17 @@ def absolute(name: str) -> str:
     return str(Path(name).resolve()) if Path(name).is_dir() else name
 
 
-def _load(name: str, device: str, int8: bool) -> Any:
+def _load(name: str, device: str, int8: bool) -> Embedder:
     # Always by the same arguments, since `load_pretrained` knows a model again by them
     return load_pretrained(name, device, None, True) if int8 else load_pretrained(name, device)
 
 
-def pin_encoder(name: str, device: str = "cpu", given: Any = None) -> tuple[Any, Pin]:
+def pin_encoder(name: str, device: str = "cpu", given: Any = None) -> tuple[Embedder, Pin]:
     """Return the model of this name, unless it is `given`, and its pin."""
-    int8 = given is None and device == "cpu" and name in QUANTISED
-    model = _load(name, device, int8) if given is None else given
-    revision = model.revision if int8 else cached_revision(full_name(name), "config.json")
+    row = listed(name)
+    int8 = given is None and device == "cpu" and row is not None and row.int8
+    model = _load(name, device, int8) if given is None else FloatEncoder(given)
+    revision = cached_revision(full_name(name), "config.json")
     prompt = prompt_for(name, model)
     return model, Pin(revision, int8, prompt, take_fingerprint(model, prompt))
 
@@ -83,7 +77,7 @@ FLOAT_TOLERANCE = 0.01
 INT8_TOLERANCE = 0.25
 
 
-def check_encoder(model: Any, name: str, pin: Pin) -> None:
+def check_encoder(model: Embedder, name: str, pin: Pin) -> None:
     """Raise an error unless `model` is the one that was pinned."""
     if not pin.fingerprint:
         return
@@ -98,7 +92,7 @@ def check_encoder(model: Any, name: str, pin: Pin) -> None:
 
 
 @lru_cache(maxsize=3)
-def open_pinned(name: str, pin: Pin, device: str = "cpu") -> Any:
+def open_pinned(name: str, pin: Pin, device: str = "cpu") -> Embedder:
     """Return the encoder of a fitted model."""
     device = "cpu" if pin.int8 else device
     model = None

@@ -22,8 +22,7 @@ from ..core.arrays import Indices, Vectors, unit
 from .hub import fetch
 
 # %% auto #0
-__all__ = ['INPUT_LEVELS', 'WEIGHT_LEVELS', 'ROWS', 'quantise', 'Graph', 'transformer', 'distance_buckets', 'QuantisedEncoder',
-           'read_quantised']
+__all__ = ['INPUT_LEVELS', 'WEIGHT_LEVELS', 'ROWS', 'quantise', 'Graph', 'transformer', 'distance_buckets', 'QuantisedEncoder']
 
 # %% ../../nbs/5_embed/504_quantised.ipynb #2738ebe3
 INPUT_LEVELS = 127  # On each side of zero
@@ -126,17 +125,24 @@ def distance_buckets(length: int) -> Indices:
     return buckets + 16 * (ahead > 0)
 
 # %% ../../nbs/5_embed/504_quantised.ipynb #a1dd33b7
-class QuantisedEncoder:
-    """A sentence-transformers model of the Hub, of BERT's or MPNet's form, with mean pooling."""
+ROWS = 256  # Tokens in a batch: few enough for the processor's cache
 
-    def __init__(self, name: str, revision: str | None = None) -> None:
+
+class QuantisedEncoder:
+    """A sentence-transformers model of the Hub, of BERT's or MPNet's form."""
+
+    prompt = ""
+    batch_effects = ""
+
+    def __init__(self, name: str, pooling: str, revision: str | None = None) -> None:
+        self.pooled = {"mean": slice(None), "cls": slice(1)}[pooling]
         import onnxruntime
 
         file = fetch(name, "config.json", revision)
         self.revision = file.parent.name
         config = json.loads(file.read_bytes())
         limits = json.loads(fetch(name, "sentence_bert_config.json", self.revision).read_bytes())
-        self.max_seq_length: int = limits["max_seq_length"]
+        self.max_tokens = limits["max_seq_length"]
         self.tokenizer = Tokenizer.from_file(str(fetch(name, "tokenizer.json", self.revision)))
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
@@ -157,40 +163,43 @@ class QuantisedEncoder:
             disabled_optimizers=["SkipLayerNormFusion"],  # Five times slower than its two parts
         )
 
+    def token_starts(self, texts: list[str]) -> list[list[int]]:
+        found = self.tokenizer.encode_batch(texts, add_special_tokens=False)
+        return [[start for start, _ in encoding.offsets] for encoding in found]
+
+    def can_spell(self, word: str) -> bool:
+        tokens = self.tokenizer.encode(word).ids
+        return all(self.tokenizer.token_to_id(mark) not in tokens for mark in ("[UNK]", "<unk>"))
+
     def token_ids(self, texts: Sequence[str]) -> list[list[int]]:
         """Return the tokens of each text, between its two markers, as many as the model reads."""
         whole = (encoding.ids for encoding in self.tokenizer.encode_batch(list(texts)))
-        return [[*ids[:-1][: self.max_seq_length - 1], ids[-1]] for ids in whole]
+        return [[*ids[:-1][: self.max_tokens - 1], ids[-1]] for ids in whole]
 
-    def read(self, ids: Indices) -> Vectors:
+    def read_tokens(self, ids: Indices) -> Vectors:
         """Return a unit vector for each row of tokens."""
         length = ids.shape[1]
         inputs = {"words": self.words[ids], "places": self.places[:length]}
         if self.distances is not None:
             inputs["distances"] = self.distances.T[None, :, distance_buckets(length)]
         [tokens] = self.session.run(None, inputs)
-        return unit(tokens.mean(axis=1))
+        return unit(tokens[:, self.pooled].mean(axis=1))
 
-# %% ../../nbs/5_embed/504_quantised.ipynb #9583cb4a
-ROWS = 256  # Tokens in a batch: few enough for the processor's cache
+    def read(
+        self, chunks: list[str], lengths: Indices, prompt: str, exact: bool, verbose: bool
+    ) -> Vectors:
+        ids = self.token_ids([prompt + chunk for chunk in chunks])
+        lengths = np.array([len(each) for each in ids])
+        batches = []
+        for length in np.unique(lengths):
+            size = 1 if exact else max(1, ROWS // length)
+            batches += chunked(np.flatnonzero(lengths == length), size)
+        vectors = np.empty((len(chunks), self.words.shape[1]), np.float32)
 
+        def read_batch(batch: list[int]) -> None:
+            vectors[batch] = self.read_tokens(np.array([ids[i] for i in batch]))
 
-def read_quantised(
-    model: QuantisedEncoder, texts: Sequence[str], alone: bool = False, verbose: bool = False
-) -> Vectors:
-    """Return a unit vector for each text, in batches of one length, or each `alone`."""
-    ids = model.token_ids(texts)
-    lengths = np.array([len(each) for each in ids])
-    batches = []
-    for length in np.unique(lengths):
-        size = 1 if alone else max(1, ROWS // length)
-        batches += chunked(np.flatnonzero(lengths == length), size)
-    vectors = np.empty((len(texts), model.words.shape[1]), np.float32)
-
-    def read(batch: list[int]) -> None:
-        vectors[batch] = model.read(np.array([ids[i] for i in batch]))
-
-    with ThreadPoolExecutor(torch.get_num_threads()) as threads:
-        done = threads.map(read, batches)
-        list(tqdm(done, "Reading the texts", len(batches), leave=False, disable=not verbose))
-    return vectors
+        with ThreadPoolExecutor(torch.get_num_threads()) as threads:
+            done = threads.map(read_batch, batches)
+            list(tqdm(done, "Reading the texts", len(batches), leave=False, disable=not verbose))
+        return vectors

@@ -11,8 +11,8 @@ import numpy as np
 
 from ..core.arrays import evenly_spaced
 from ..core.tuning import TUNING, Tuning
-from .languages import LABSE, NOISE, main_languages, plainly_english, unknown_to
-from .pretrained import ENGLISH, LARGE_ENGLISH, LARGE_MULTILINGUAL, MULTILINGUAL
+from .languages import NOISE, main_languages, plainly_english
+from .models import best_model
 from ..text.tokens import tokenize
 
 # %% auto #0
@@ -74,11 +74,8 @@ def select_encoder(
     if len(languages) < 2 and bag_is_enough(n_texts, words, tuning):
         return "bag", f"Using the bag of words alone: {facts} are enough to learn from."
     english = is_english(sample, languages)
-    name = ENGLISH if english else MULTILINGUAL
-    if len(unknown_to(LABSE, languages)) < len(unknown_to(name, languages)):
-        name = LABSE
-    if tuning.large_encoder:
-        name = {ENGLISH: LARGE_ENGLISH, MULTILINGUAL: LARGE_MULTILINGUAL}.get(name, name)
+    # Texts that are not English, in a language that is not plain, count as any common one
+    name = best_model(["en"] if english else [*languages, "de"], tuning.large_encoder).name
     if len(languages) > 1:
         return name, f"Using {name}: the texts are in several languages ({', '.join(languages)})."
     return name, (

@@ -15,10 +15,10 @@ from pandas.api.types import infer_dtype, is_bool_dtype, is_numeric_dtype
 
 from ..core.arrays import Indices
 from ..core.validation import as_texts, check_sequence
-from .significance import mark_groups, mark_trends, mean_table
-from ..model.state import Fitted, FittedWithTexts
 from ..edits.hierarchy import theme_table, themes_of
+from .significance import mark_groups, mark_trends, mean_table
 from .trends import find_ratings, read_numbers, trend_table
+from ..model.state import Fitted, FittedWithTexts
 
 # %% auto #0
 __all__ = ['BEFORE', 'NOW', 'Counting', 'counting', 'shares_by_group', 'row_texts', 'compare', 'trends', 'change_since']

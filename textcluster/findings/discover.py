@@ -12,9 +12,9 @@ import pandas as pd
 from scipy.special import xlogy
 
 from ..core.arrays import Indices, Vectors, by_row, evenly_spaced, one_hot, unit
+from .novelty import N_NEAREST
 from ..model.state import Fitted, TrainingTexts
 from ..model.summary import describe_members, phrase_encoder
-from .novelty import N_NEAREST
 from ..text.tokens import tokenize
 
 # %% auto #0

@@ -10,9 +10,9 @@ import pandas as pd
 import regex
 
 from ..model.assignment import probabilities_by_part, scores
-from ..naming.keywords import split_words, stop_words
 from ..model.state import Fitted, Rule
 from ..text.tokens import UNSPACED
+from ..text.words import split_words, stop_words
 
 # %% auto #0
 __all__ = ['word_effects', 'explain']

@@ -22,15 +22,11 @@ from textcluster.findings.compare import (
     shares_by_group,
     trends,
 )
+from .dates import read_dates
 from .discover import Discovery, discover
 from .sides import SENTIMENT, Polarity, from_ratings, from_sentiment, side_table
 from .significance import mean_table
 from .tags import tag_texts
-from ..naming.examples import best_examples
-from ..model.labelling import attach_texts, recounted, with_texts
-from ..model.state import Fitted, FittedWithTexts, without_texts
-from ..model.summary import with_examples, without_vetoed
-from .dates import read_dates
 from textcluster.findings.trends import (
     Ratings,
     find_ratings,
@@ -39,6 +35,10 @@ from textcluster.findings.trends import (
     read_groups,
     read_numbers,
 )
+from ..model.labelling import attach_texts, recounted, with_texts
+from ..model.state import Fitted, FittedWithTexts, without_texts
+from ..model.summary import with_examples, without_vetoed
+from ..naming.examples import best_examples
 from ..text.distinct import DistinctTexts
 from ..text.streaming import SAMPLE_SIZE, TextSource
 

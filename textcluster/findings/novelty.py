@@ -9,11 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.arrays import Vectors
-from ..embed.encoding import BagEncoding, Encoding
-from ..model.state import Fitted
-from ..neural.lsa import word_weights
 from ..edits.hierarchy import centres
-from ..text.corpus import read_corpus
+from ..embed.encoding import Encoding
+from ..model.state import Fitted
 from ..text.distinct import DistinctTexts
 from ..text.tokens import tokenize
 
@@ -45,24 +43,16 @@ def closeness(
 # %% ../../nbs/7_steering/707_novelty.ipynb #6aac00b0
 def known_share(encoding: Encoding, texts: list[str]) -> NDArray[np.float64]:
     """Return the share of each text's distinct words that the encoder can read."""
-    if isinstance(encoding, BagEncoding) and encoding.has_embeddings:
+    if encoding.has_embeddings:
         return np.ones(len(texts))
     sets = (set(tokenize(text)) for text in texts)
     return np.array([sum(w in encoding.vocabulary for w in s) / max(len(s), 1) for s in sets])
-
-
-def _resultant_length(encoding: Encoding, texts: list[str]) -> NDArray[np.float64]:
-    if not isinstance(encoding, BagEncoding) or encoding.has_embeddings:
-        return np.ones(len(texts))
-    weights = word_weights(read_corpus(texts, encoding.vocabulary))
-    apart = weights @ np.linalg.norm(encoding.words, axis=1)
-    return np.asarray(np.linalg.norm(weights @ encoding.words, axis=1) / apart.clip(1e-12))
 
 
 def novelty(fitted: Fitted, distinct: DistinctTexts, vectors: Vectors) -> NDArray[np.float64]:
     """Return how badly each text fits every cluster, from 0 to 1."""
     encoding = fitted.rule.encoding
     cleaned, non_answer = encoding.cleaner.clean(distinct.plain)
-    words = known_share(encoding, cleaned) * np.sqrt(_resultant_length(encoding, cleaned))
+    words = known_share(encoding, cleaned) * np.sqrt(encoding.word_agreement(cleaned))
     fit = np.where(non_answer & fitted.rule.non_answers, 1, closeness(fitted, vectors) * words)
     return np.asarray(1 - fit).clip(0, 1)

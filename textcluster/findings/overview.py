@@ -10,12 +10,12 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from ..edits.hierarchy import theme_table, themes_of
 from .compare import BEFORE, counting
 from .gather import Breakdown, Findings
 from .sides import Polarity
-from ..model.state import FittedWithTexts
-from ..edits.hierarchy import theme_table, themes_of
 from .trends import answers_only
+from ..model.state import FittedWithTexts
 from ..text.tokens import shorten
 
 # %% auto #0

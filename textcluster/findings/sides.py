@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 
 from ..core.arrays import Indices, by_row
-from ..naming.examples import best_examples
 from ..embed.hub import from_hub
+from ..embed.pretrained import no_progress_bars
+from .trends import Ratings
+from ..model.state import FittedWithTexts
+from ..naming.examples import best_examples
 from ..naming.keywords import find_keywords, sample_texts
 from ..naming.opinions import polarity
-from ..embed.pretrained import no_progress_bars
-from ..model.state import FittedWithTexts
-from .trends import Ratings
 
 # %% auto #0
 __all__ = ['SENTIMENT', 'MIN_CERTAINTY', 'SIDES', 'SIDE_BUDGET', 'AGREEMENT_BONUS', 'Polarity', 'from_ratings', 'from_sentiment',

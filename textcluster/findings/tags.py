@@ -7,41 +7,21 @@ from __future__ import annotations
 
 import numpy as np
 import pandas as pd
-import regex
 
 from ..core.arrays import Indices, evenly_spaced
-from ..model.assignment import assign
-from ..embed.encoding import reads_any_text
-from ..naming.keywords import split_words
-from ..naming.names import name_key
-from ..model.state import Fitted
 from ..edits.hierarchy import centres
+from ..model.assignment import assign
+from ..model.state import Fitted
+from ..naming.names import name_key
 from ..text.distinct import DistinctTexts, distinct_texts
+from ..text.passages import cut_passages
 
 # %% auto #0
-__all__ = ['MAX_CLAUSES', 'MIN_CLOSENESS', 'MIN_PART', 'clauses', 'tag_texts']
-
-# %% ../../nbs/8_findings/806_tags.ipynb #86eef730
-_CUT = regex.compile(
-    r"(?i)(?<=[.!?;\u061f\u061b])\s+|\s*\n\s*|(?<=[\u3002\uff01\uff1f\uff1b])|[\uff0c\u3001]"
-    r"|\s+\p{Pd}+\s+|[,\u060c]\s+"
-    r"|\s+(?=(?:but|however|although|though|whereas|while|aber|mais|pero|però|maar|ama|но)\b)"
-    r"|\s+and\s+(?=(?:the|our|my|their|i|we|they|it|he|she|there)\b)"
-)
-MAX_CLAUSES = 200  # Of a long text, evenly spaced
-
-
-def _n_words(part: str) -> int:
-    return len(part.split()) if part.isascii() else sum(w[0].isalpha() for w in split_words(part))
-
-
-def clauses(text: str) -> list[str]:
-    """Return the parts of `text` that have two words or more."""
-    parts = [part.strip() for part in _CUT.split(text) if _n_words(part) > 1]
-    return [parts[i] for i in evenly_spaced(len(parts), MAX_CLAUSES)] if parts else []
+__all__ = ['MIN_CLOSENESS', 'MAX_CLAUSES', 'MIN_PART', 'tag_texts']
 
 # %% ../../nbs/8_findings/806_tags.ipynb #6c6435a3
 MIN_CLOSENESS = 0.4  # Against 1 for the cluster's median text
+MAX_CLAUSES = 200  # Of a long text, evenly spaced
 MIN_PART = 0.1  # Of a text's clauses, so that a long text is not tagged for an aside
 
 
@@ -79,27 +59,27 @@ def tag_texts(
     fitted: Fitted, distinct: DistinctTexts, labels: Indices | None = None, device: str = "cpu"
 ) -> pd.DataFrame:  # `row`, `cluster`, `cluster_name` and `passage`; a row's own cluster first
     """Return the clusters that each row mentions. `labels` are the distinct texts', if known."""
-    if not reads_any_text(fitted.rule.encoding):
+    if not fitted.rule.encoding.reads_any_text:
         raise ValueError(
             "Tags need an encoder for the clauses; this model has your own embeddings."
         )
     if labels is None:
         labels = assign(fitted.rule, distinct, device).labels
     whole = pd.DataFrame({"cluster": labels, "passage": distinct.texts}).rename_axis("text")
-    cleaned = pd.Series(
-        fitted.rule.encoding.cleaner.clean(distinct.plain).texts, whole.index, object
-    )
-    cut = cleaned[~whole["cluster"].isin(fitted.non_answers)].map(clauses)
-    cut = cut[cut.map(len) > 1]
+    cleaned = fitted.rule.encoding.cleaner.clean(distinct.plain).texts
+    parts = cut_passages(cleaned).rename(columns={"row": "text"})
+    parts = parts[~np.isin(labels[parts["text"]], fitted.non_answers)]
+    own = parts.groupby("text").indices.values()
+    kept = [i for each in own if len(each) > 1 for i in each[evenly_spaced(len(each), MAX_CLAUSES)]]
+    parts = parts.iloc[kept].reset_index(drop=True)
     more = whole[:0].reset_index()
-    if len(cut):
-        parts = cut.explode().rename("passage").reset_index()
+    if len(parts):
         parts = _judge(fitted, parts.assign(main=labels[parts["text"]]), device)
         nearest = parts.loc[parts.groupby("text")["to_main"].idxmax()]
         whole.loc[nearest["text"], "passage"] = nearest["passage"].to_numpy()
         more = parts[parts["counts"]].sort_values("closeness", ascending=False, kind="stable")
         n_clauses = more.groupby(["text", "cluster"])["passage"].transform("size")
-        more = more[n_clauses >= MIN_PART * more["text"].map(cut.map(len))]
+        more = more[n_clauses >= MIN_PART * more["text"].map(parts["text"].value_counts())]
         more = more.drop_duplicates(["text", "cluster"])[["text", "cluster", "passage"]]
     rows = pd.DataFrame({"row": np.arange(len(distinct.rows)), "text": distinct.rows})
     tags = pd.concat([whole.reset_index(), more], ignore_index=True).rename_axis("order")

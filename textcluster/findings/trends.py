@@ -19,8 +19,8 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from ..core.arrays import evenly_spaced
 from ..core.validation import BLANK, as_texts
-from ..naming.opinions import polarity
 from .dates import read_dates
+from ..naming.opinions import polarity
 
 # %% auto #0
 __all__ = ['NO_ANSWER', 'NO_GROUP', 'Scale', 'CODES', 'N_READ', 'MIN_EVIDENCE', 'MIN_TURN', 'DIP', 'MAX_CODES', 'POSITIVE_FROM',

@@ -12,9 +12,9 @@ from dataclasses import replace
 
 import regex
 
-from ..naming.names import capitalised
-from ..model.state import AnyFitted
 from .chat import Chat, open_chat
+from ..model.state import AnyFitted
+from ..naming.names import capitalised
 from ..text.masking import masked
 
 # %% auto #0

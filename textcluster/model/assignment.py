@@ -16,11 +16,11 @@ from scipy.special import softmax
 
 from ..core.arrays import Floats, Indices, Vectors, by_row
 from ..core.validation import as_texts
-from ..embed.encoding import BagEncoding, Encoded
+from ..embed.encoding import Encoded
 from .state import Edit, Move, Rule
 from ..text.distinct import DistinctTexts, distinct_texts, fingerprint
+from ..text.passages import cut_passages
 from ..text.streaming import TextSource
-from ..text.tokens import split_paragraphs, split_sentences
 
 # %% auto #0
 __all__ = ['FLATTEN', 'CERTAIN', 'ALIKE', 'NEAR_COPY', 'FOLLOW_SLOPE', 'MAX_BATCH_ROWS', 'MAX_BATCH_SCORES', 'scores', 'Assigned',
@@ -102,8 +102,8 @@ def _margin(rule: Rule, distinct: DistinctTexts) -> float:
     """Return a gap between two scores that is well beyond what rounding can bridge."""
     heads = [rule.head, *(edit.head for edit in rule.edits if isinstance(edit, Edit))]
     steepest = max((np.linalg.norm(h.weights, axis=1).max() for h in heads if h), default=0)
-    encoding = rule.encoding
-    in_floats = isinstance(encoding, BagEncoding) and encoding.pretrained and not encoding.pin.int8
+    pretrained = rule.encoding.pretrained
+    in_floats = pretrained and not pretrained.pin.int8
     return float(1e-4 + steepest * (6e-3 if in_floats and distinct.embeddings is None else 1e-5))
 
 
@@ -143,13 +143,8 @@ def probabilities_by_part(
     rule: Rule, texts: Iterable[object], level: str, device: str = "cpu"
 ) -> pd.DataFrame:
     """Return the probabilities of each part, indexed by its text's position and its own words."""
-    if level not in ("sentence", "paragraph", "document"):
-        raise ValueError(f"level must be 'sentence', 'paragraph' or 'document', not {level!r}.")
-    parts = pd.Series(as_texts(texts), name="part", dtype=object).rename_axis("text")
-    if level != "document":
-        parts = parts.map(split_paragraphs).explode().dropna()
-    if level == "sentence":
-        parts = parts.map(split_sentences).explode().dropna()
+    passages = cut_passages(as_texts(texts), level)
+    parts = passages["passage"].rename("part").set_axis(passages["row"].rename("text"))
     distinct = distinct_texts(parts)
     found = assign(rule, distinct, device)
     table = by_row(found.probabilities, distinct.rows, 1 / len(found.ids))

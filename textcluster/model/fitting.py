@@ -66,7 +66,7 @@ def fit_model(
     else:
         trained = train_bag(answers.distinct, settings, cleaner, ignored, large)
 
-    if isinstance(trained.encoding, BagEncoding) and trained.encoding.imitation is not None:
+    if encoder not in ("bag", *NETWORKS) and not trained.encoding.has_embeddings:
         reason += " For speed, it read only a sample, and a bag of words learnt to imitate it."
 
     # Group. A network has its own softmax, and needs the grouping only to judge stability by.

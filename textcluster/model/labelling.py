@@ -13,8 +13,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..core.arrays import Indices, one_hot, unit
+from ..embed.encoding import Encoded, Encoding
 from .assignment import Assigned, assign
-from ..embed.encoding import BagEncoding, Encoded, Encoding
 from textcluster.model.state import (
     AnyFitted,
     Fitted,
@@ -111,8 +111,8 @@ MIN_AGREEMENT_IN_INT8 = 0.95  # There, another processor's rounding is magnified
 
 def are_same_rows(fitted: Fitted, labels: Indices) -> bool:
     """Return whether the rows that got these labels can be those of the fit."""
-    encoding = fitted.rule.encoding
-    in_integers = isinstance(encoding, BagEncoding) and encoding.pin.int8
+    pretrained = fitted.rule.encoding.pretrained
+    in_integers = pretrained and pretrained.pin.int8
     least = MIN_AGREEMENT_IN_INT8 if in_integers else MIN_AGREEMENT
     return len(labels) == len(fitted.labels) and np.mean(labels == fitted.labels) >= least
 

@@ -20,7 +20,6 @@ from sklearn.utils import check_scalar
 from ..core.arrays import Indices
 from ..core.checkpoints import claim, job_facts
 from ..core.tuning import TUNING, Tuning
-from ..embed.encoding import BAG_WEIGHT
 from ..neural.distributed import ALONE, ProcessGroup
 from ..neural.pairs import RULES
 from ..neural.runs import Checkpoint, DataParallel
@@ -43,7 +42,7 @@ class Settings:
     pairs: str = "auto"
     preset: str | None = None
     word_vectors: str | Path | None = None
-    bag_weight: float = BAG_WEIGHT
+    bag_weight: float | None = None
     device: str = "cpu"
     seed: int = 0
     verbose: bool = False
@@ -67,9 +66,10 @@ class Settings:
         if (self.preset or self.word_vectors) and self.encoder not in ("auto", *NETWORKS):
             raise ValueError("preset and word_vectors are for the encoders 'bilstm' and 'cnn'.")
         check_scalar(self.clean, "clean", (bool, np.bool_))
-        check_scalar(self.bag_weight, "bag_weight", Real, min_val=0, max_val=100)
-        if np.isnan(self.bag_weight):
-            raise ValueError("bag_weight must be a number from 0 to 100, not nan.")
+        if self.bag_weight is not None:
+            check_scalar(self.bag_weight, "bag_weight", Real, min_val=0, max_val=100)
+            if np.isnan(self.bag_weight):
+                raise ValueError("bag_weight must be a number from 0 to 100, not nan.")
         check_scalar(self.seed, "random_state", Integral, min_val=0, max_val=2**32 - 1)
 
     @property

@@ -22,6 +22,7 @@ from ..embed.aspects import Aspects
 from ..embed.encoding import BagEncoding, Encoding, NetworkEncoding
 from ..embed.hub import relocated
 from ..embed.pins import Pin
+from ..embed.second_view import Pretrained, SecondView
 from .state import Edit, Fitted, Move, Rule, Sample
 from .summary import with_themes
 from ..neural.end_to_end import Recipe, build_network
@@ -36,23 +37,27 @@ __all__ = ['FORMAT', 'save_model', 'load_model']
 # %% ../../nbs/6_model/615_storage.ipynb #d3d46ee2
 FORMAT = 5
 _CONTENT_WORDS = "telling"  # The name of that array in every format
-_BAG_ARRAYS = ("words", "centre", "other_centre", "axes")
 
 
 def _pack_encoding(encoding: Encoding) -> tuple[dict[str, Any], Arrays]:
     facts: dict[str, Any] = {"vocabulary": list(encoding.vocabulary)}
     facts["cleaner"] = asdict(encoding.cleaner)
     if isinstance(encoding, BagEncoding):
-        facts["pretrained"] = encoding.pretrained
-        facts["pin"] = asdict(encoding.pin)
-        facts["unknown_languages"] = encoding.unknown_languages
-        arrays = {f"bag.{name}": getattr(encoding, name) for name in _BAG_ARRAYS}
-        optional = {"bag.eraser": encoding.eraser, "bag.imitation": encoding.imitation}
+        arrays = {"bag.words": encoding.words, "bag.centre": encoding.centre}
+        optional = {"bag.eraser": encoding.eraser}
+        if second := encoding.second:
+            arrays |= {"bag.other_centre": second.centre, "bag.axes": second.axes}
+            optional["bag.imitation"] = second.imitation
+        if pretrained := encoding.pretrained:
+            facts["pretrained"] = pretrained.name
+            facts["pin"] = asdict(pretrained.pin)
+            facts["unknown_languages"] = pretrained.unknown_languages
         arrays |= {name: array for name, array in optional.items() if array is not None}
         if aspects := encoding.aspects:
             facts["aspect_weight"] = aspects.weight
             arrays |= {"aspects.words": aspects.words, "aspects.centre": aspects.centre}
     else:
+        assert isinstance(encoding, NetworkEncoding)
         facts["recipe"] = asdict(encoding.recipe)
         arrays = {f"network.{k}": v.cpu().numpy() for k, v in encoding.network.state_dict().items()}
     return facts, arrays | {_CONTENT_WORDS: encoding.is_content_word}
@@ -66,9 +71,24 @@ def _unpack_cleaner(facts: dict[str, Any]) -> Cleaner:
     )
 
 
+def _unpack_second_view(facts: dict[str, Any], arrays: Arrays) -> SecondView | None:
+    if not len(arrays.get("bag.other_centre", ())):
+        return None
+    pretrained = None
+    if facts.get("pretrained"):
+        pin = Pin(**facts["pin"] | {"fingerprint": tuple(facts["pin"]["fingerprint"])})
+        pretrained = Pretrained(facts["pretrained"], pin, tuple(facts["unknown_languages"]))
+    imitation = arrays.get("bag.imitation")
+    return SecondView(arrays["bag.other_centre"], arrays["bag.axes"], pretrained, imitation)
+
+
 def _unpack_encoding(facts: dict[str, Any], arrays: Arrays) -> Encoding:
     vocabulary = {word: number for number, word in enumerate(facts["vocabulary"])}
-    cleaner = _unpack_cleaner(facts["cleaner"])
+    common: dict[str, Any] = {
+        "vocabulary": vocabulary,
+        "is_content_word": arrays[_CONTENT_WORDS],
+        "cleaner": _unpack_cleaner(facts["cleaner"]),
+    }
     if "recipe" not in facts:
         aspects = None
         if "aspect_weight" in facts:
@@ -76,21 +96,17 @@ def _unpack_encoding(facts: dict[str, Any], arrays: Arrays) -> Encoding:
             centre = arrays["aspects.centre"]
             aspects = Aspects(words, centre, facts["aspect_weight"])
         return BagEncoding(
-            vocabulary,
-            arrays[_CONTENT_WORDS],
-            **{name: arrays[f"bag.{name}"] for name in _BAG_ARRAYS},
-            pretrained=facts["pretrained"],
-            cleaner=cleaner,
+            **common,
+            words=arrays["bag.words"],
+            centre=arrays["bag.centre"],
+            second=_unpack_second_view(facts, arrays),
             eraser=arrays.get("bag.eraser"),
-            imitation=arrays.get("bag.imitation"),
             aspects=aspects,
-            unknown_languages=tuple(facts["unknown_languages"]),
-            pin=Pin(**facts["pin"] | {"fingerprint": tuple(facts["pin"]["fingerprint"])}),
         )
     recipe = Recipe(**facts["recipe"])
     network = build_network(recipe, len(vocabulary), len(arrays["network.linear.bias"]))
     network.load_state_dict({k: torch.tensor(arrays[f"network.{k}"]) for k in network.state_dict()})
-    return NetworkEncoding(vocabulary, arrays[_CONTENT_WORDS], recipe, network, cleaner)
+    return NetworkEncoding(**common, recipe=recipe, network=network)
 
 
 def _pack_edit(edit: Edit | Move) -> tuple[dict[str, Any], Arrays]:
@@ -270,6 +286,8 @@ def load_model(folder: str | Path) -> tuple[Fitted, dict[str, Any]]:
         )
     if name := facts["encoding"].get("pretrained"):
         facts["encoding"]["pretrained"] = relocated(name, Path(folder))
+    if facts["format"] < 5 and facts["settings"].get("bag_weight") == 0.85:  # It meant "not given"
+        facts["settings"]["bag_weight"] = None
     older = {1: _from_format_1, 2: _from_format_2, 3: _from_format_3, 4: _from_format_4}
     unpack = older.get(facts["format"], _unpack)
     return unpack(facts, safetensors.numpy.load(weights)), facts["settings"]

@@ -14,11 +14,11 @@ import pandas as pd
 
 from ..core.arrays import Indices, evenly_spaced, one_hot, unit
 from ..core.tuning import TUNING, Tuning
-from ..embed.encoding import Encoding, reads_any_text
+from ..embed.encoding import Encoding
+from .state import AnyFitted, FittedWithTexts, Rule, Sample, TrainingTexts
 from ..naming.examples import N_EXAMPLES, best_examples
 from ..naming.keywords import N_KEYWORDS
 from ..naming.names import Encode, describe_clusters
-from .state import AnyFitted, FittedWithTexts, Rule, Sample, TrainingTexts
 from ..naming.theme_names import name_themes
 from ..partition.consensus import stability
 from ..partition.grouping import Grouping
@@ -46,7 +46,7 @@ def _non_answer_row(training: TrainingTexts, cluster: int) -> dict[str, object]:
 
 def phrase_encoder(encoding: Encoding, device: str = "cpu") -> Encode | None:
     """Return a function from phrases to their vectors, or None if only the user can embed."""
-    if not reads_any_text(encoding):
+    if not encoding.reads_any_text:
         return None
     return lambda phrases: encoding.encode(phrases, None, device).vectors
 

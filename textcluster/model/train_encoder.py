@@ -9,14 +9,13 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..core.arrays import Indices, Vectors, evenly_spaced
 from ..core.checkpoints import remember
-from ..embed.cache import embed_cached
 from textcluster.embed.encoding import (
     BAG_WEIGHT,
     Encoded,
@@ -27,9 +26,11 @@ from textcluster.embed.encoding import (
     freeze_bag,
 )
 from ..embed.imitation import imitate, imitation_sample
-from ..embed.languages import LABSE, identify, unknown_to
+from ..embed.languages import identify
+from ..embed.models import best_model, listed, unknown_to
 from ..embed.pins import absolute, pin_encoder
-from ..embed.pretrained import MULTILINGUAL, load_pretrained
+from ..embed.pretrained import load_pretrained
+from ..embed.second_view import Pretrained
 from ..embed.select_encoder import languages_of, mostly_ascii, select_encoder
 from .settings import NETWORKS, Settings
 from ..neural.bag import bag_vectors, learn_words, subsampler
@@ -65,12 +66,12 @@ def encoder_for(
         return name, f"Using {'the bag of words' if name == 'bag' else name}, as asked."
 
     name, reason = select_encoder(distinct.plain, large.n_texts if large else None, settings.tuning)
-    if name == LABSE:
-        settings.say(f"Loading {LABSE}, which is a download of 1.9 GB the first time.")
+    if (row := listed(name)) and row.fallback:
+        settings.say(f"Loading {name}, which is a large download the first time.")
         try:
             load_pretrained(name, settings.device)
         except OSError:  # The fit will warn that the other does not know the language
-            return MULTILINGUAL, f"Using {MULTILINGUAL}, since {LABSE} could not be loaded."
+            return row.fallback, f"Using {row.fallback}, since {name} could not be loaded."
     return name, reason
 
 # %% ../../nbs/6_model/608_train_encoder.ipynb #b1609d87
@@ -110,7 +111,8 @@ def _unknown_languages(pretrained: str, languages: list[str]) -> tuple[str, ...]
     unknown = unknown_to(pretrained, languages)
     if not unknown:
         return ()
-    better = "NAME" if unknown_to(LABSE, unknown) else LABSE
+    best = best_model([*languages, "de"]).name
+    better = "NAME" if unknown_to(best, unknown) else best
     warnings.warn(
         f"{pretrained} was not taught the language of these texts ({', '.join(unknown)}), so their "
         "clusters may mean little, and their confidence is low. Give a sentence-transformers "
@@ -146,25 +148,18 @@ def _learn_words(
     )
 
 # %% ../../nbs/6_model/608_train_encoder.ipynb #e0e59bcb
-class _Embedded(NamedTuple):
-    """What stands beside the bag."""
-
-    embeddings: Vectors | None
-    fields: dict[str, Any]  # For the encoding, to make the same of other texts
-    model: Any = None
-
-
-def _embed(texts: list[str], corpus: Corpus, name: str, settings: Settings) -> _Embedded:
-    """Return the embeddings by a pretrained model, or by a bag that imitates it."""
-    model, pin = pin_encoder(name, settings.device, settings.given_encoder)
+def _embed(
+    texts: list[str], corpus: Corpus, pretrained: Pretrained, settings: Settings
+) -> tuple[Vectors, Vectors | None]:
+    """Return the embeddings by a pretrained model; or by a bag that imitates it, and its words."""
     sample = imitation_sample(corpus, settings.tuning)
-    read = partial(embed_cached, model, [texts[i] for i in sample], settings.verbose, pin.prompt)
+    some = [texts[i] for i in sample]
+    read = partial(pretrained.embed, some, settings.device, verbose=settings.verbose)
     embeddings = remember(settings.checkpoints, "embeddings", lambda: {"all": read()})["all"]
     if len(sample) == len(texts):
-        fields = {"pretrained": name, "pin": pin, "given": settings.given_encoder}
-        return _Embedded(embeddings, fields, model)
+        return embeddings, None
     words = imitate(corpus, sample, embeddings, settings.tuning)
-    return _Embedded(bag_vectors(corpus, words), {"imitation": words})
+    return bag_vectors(corpus, words), words
 
 
 def train_bag(
@@ -179,25 +174,36 @@ def train_bag(
     rule = "halves" if settings.pairs == "auto" else settings.pairs
     paired = _corpus(distinct, settings, sentences=rule != "halves")
     corpus = read_corpus(texts, paired.vocabulary) if rule == "stream" else paired
-    pretrained = None if settings.encoder in ("auto", "bag") else absolute(settings.encoder)
-    languages = _languages(distinct, pretrained)
-    beside = _Embedded(distinct.embeddings, {"pretrained": pretrained})
-    unknown: tuple[str, ...] = ()
-    if pretrained and distinct.embeddings is None:
-        unknown = _unknown_languages(pretrained, languages)
-        beside = _embed(texts, corpus, pretrained, settings)
+    name = None if settings.encoder in ("auto", "bag") else absolute(settings.encoder)
+    languages = _languages(distinct, name)
+    embeddings = distinct.embeddings
+    pretrained = Pretrained(name) if name else None
+    reader = imitation = None
+    if name and embeddings is None:
+        unknown = _unknown_languages(name, languages)
+        _, pin = pin_encoder(name, settings.device, settings.given_encoder)
+        pretrained = Pretrained(name, pin, unknown, settings.given_encoder)
+        embeddings, imitation = _embed(texts, corpus, pretrained, settings)
+        reader = pretrained = pretrained if imitation is None else None
+
     words, history = _learn_words(paired, rule, settings, cleaner, large)
     mixed = len(languages) > 1
-    weight = 0 if mixed and settings.bag_weight == BAG_WEIGHT else settings.bag_weight
-    encoding, encoded = freeze_bag(corpus, words, beside.embeddings, weight, settings.tuning)
-    encoding = replace(encoding, cleaner=cleaner, unknown_languages=unknown, **beside.fields)
+    weight = settings.bag_weight
+    if weight is None:
+        weight = 0 if mixed else BAG_WEIGHT
+    encoding, encoded = freeze_bag(corpus, words, embeddings, weight, settings.tuning)
+    second = encoding.second and replace(
+        encoding.second, pretrained=pretrained, imitation=imitation
+    )
+    encoding = replace(encoding, cleaner=cleaner, second=second)
     if mixed:
         sample = evenly_spaced(len(texts), settings.tuning.max_sample)
         language = pd.Index(languages).get_indexer(identify([texts[i] for i in sample]))
         encoding, encoded = erase_groups(encoding, encoded, sample, language, settings.seed)
     for groups in ignored:
         encoding, encoded = erase_groups(encoding, encoded, distinct.rows, groups, settings.seed)
-    return TrainedEncoder(encoding, encoding.reconsider(encoded, texts, beside.model), history)
+    has_content = encoding.has_content(corpus, texts, reader, settings.device)
+    return TrainedEncoder(encoding, encoded._replace(has_content=has_content), history)
 
 # %% ../../nbs/6_model/608_train_encoder.ipynb #c0763d24
 def train_end_to_end(
@@ -218,7 +224,12 @@ def train_end_to_end(
         callbacks=settings.callbacks("network"),
         word_callbacks=settings.callbacks("network-words"),
     )
-    encoding = NetworkEncoding(corpus.vocabulary, content_words(corpus), recipe, network)
+    encoding = NetworkEncoding(
+        vocabulary=corpus.vocabulary,
+        is_content_word=content_words(corpus),
+        recipe=recipe,
+        network=network,
+    )
     encoded = encoding.encode(distinct.plain, None, settings.device)  # They are clean already
     return TrainedEncoder(replace(encoding, cleaner=cleaner), encoded, history)
 

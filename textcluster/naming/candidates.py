@@ -17,16 +17,9 @@ import regex
 import stopwordsiso
 from Stemmer import Stemmer
 
-from textcluster.naming.keywords import (
-    ENGLISH_STOPS,
-    EPSILON,
-    bare_words,
-    has_substance,
-    join_words,
-    same_word,
-    stop_words,
-)
+from .keywords import EPSILON, bare_words, has_substance, join_words, same_word
 from .opinions import ATTRIBUTE, WITHOUT_TARGET, subject_name
+from ..text.words import ENGLISH_STOPS, stop_words
 
 # %% auto #0
 __all__ = ['MIN_NOUN_SHARE', 'MAX_WORDS', 'N_LEADING', 'USUAL_SHARE', 'LENGTH_PENALTY', 'NO_NOUN_PENALTY', 'ONE_TEXT_PENALTY',

@@ -8,7 +8,7 @@ from __future__ import annotations
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain, islice, pairwise
 from math import ceil
 from typing import NamedTuple
@@ -16,62 +16,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import regex
-import stopwordsiso
-from icu4py.breakers import WordBreaker
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from ..core.arrays import Indices
-from ..text.tokens import SIGNED, UNSPACED
+from ..text.tokens import UNSPACED
+from ..text.words import ENGLISH_STOPS, split_words, stop_words
 
 # %% auto #0
-__all__ = ['ENGLISH_STOPS', 'MIN_COVER', 'EPSILON', 'PHRASE_BONUS', 'ONE_OFF_PENALTY', 'N_KEYWORDS', 'BUDGET', 'split_words',
-           'stop_words', 'bare_words', 'has_substance', 'Phrases', 'find_phrases', 'spelling', 'score_phrases',
-           'same_word', 'join_words', 'sample_texts', 'find_keywords']
-
-# %% ../../nbs/6_model/601_keywords.ipynb #54c53c1d
-_WORD = regex.compile(rf"{SIGNED.pattern}|\w+(?:-\w+)*|[^\w\s]+|\n")
-
-
-def split_words(text: str) -> list[str]:
-    """Return the words of `text` as they are written, and its punctuation."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text).replace("\u00ad", "")
-        text = UNSPACED.sub(lambda run: f" {' '.join(WordBreaker(run[0], 'und'))} ", text)
-    return list(_WORD.findall(text))
-
-# %% ../../nbs/6_model/601_keywords.ipynb #dc117a36
-_SUBJECTS = "amount bill de fire interest mill name system top"
-_FILLERS = (
-    "aren couldn did didn does doesn doing don hadn hasn haven having isn just ll shouldn ve wasn "
-    "weren won wouldn got hello hi im ive dont like really thank thanks want need know tell "
-    "use used uses using"
-)
-ENGLISH_STOPS = ENGLISH_STOP_WORDS.difference(_SUBJECTS.split()).union(_FILLERS.split())
-
-
-@cache
-def _stop_lists() -> list[set[str]]:
-    return [stopwordsiso.stopwords(code) for code in sorted(stopwordsiso.langs() - {"en"})]
-
-# %% ../../nbs/6_model/601_keywords.ipynb #a708eef9
-MIN_COVER = 0.03  # Of the running text. A list covers less of another language by chance
-
-
-def stop_words(
-    uses: dict[str, int],  # How often each lower-case word occurs
-) -> set[str]:
-    """Return the stop words of the languages that the words come from."""
-    found = set(ENGLISH_STOPS)
-    enough = MIN_COVER * sum(uses.values())
-    while True:
-        cover = [sum(uses[w] for w in (words & uses.keys()) - found) for words in _stop_lists()]
-        if max(cover) <= enough:
-            break
-        found |= _stop_lists()[int(np.argmax(cover))]
-    # The dictionary joins some pairs of Chinese stop words, such as "I" and "of" into "my"
-    return found | {w for w in uses if len(w) == 2 and set(w) <= found and UNSPACED.match(w)}
+__all__ = ['EPSILON', 'PHRASE_BONUS', 'ONE_OFF_PENALTY', 'N_KEYWORDS', 'BUDGET', 'bare_words', 'has_substance', 'Phrases',
+           'find_phrases', 'spelling', 'score_phrases', 'same_word', 'join_words', 'sample_texts', 'find_keywords']
 
 # %% ../../nbs/6_model/601_keywords.ipynb #db5dd6ad
 _KOREAN_PARTICLE = regex.compile(

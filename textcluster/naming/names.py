@@ -15,18 +15,13 @@ from numpy.typing import ArrayLike
 from Stemmer import Stemmer
 
 from ..core.arrays import Indices, Vectors, evenly_spaced, unit
+from ..embed.languages import identify, main_languages
 from .candidates import find_candidates
 from .examples import best_examples
-from textcluster.naming.keywords import (
-    BUDGET,
-    ENGLISH_STOPS,
-    find_keywords,
-    sample_texts,
-    stop_words,
-)
-from ..embed.languages import identify, main_languages
+from .keywords import BUDGET, find_keywords, sample_texts
 from ..text.corpus import Corpus
 from ..text.tokens import tokenize
+from ..text.words import ENGLISH_STOPS, stop_words
 
 # %% auto #0
 __all__ = ['N_ENCODED', 'RIVAL_WEIGHT', 'FIRST_SCORE_WEIGHT', 'Encode', 'N_IDENTIFIED', 'MIN_LANGUAGE_SHARE', 'N_REPEATED',

@@ -15,11 +15,11 @@ import pandas as pd
 
 from ..core.arrays import Floats, Indices
 from ..core.validation import as_texts
+from ..edits.hierarchy import theme_table, themes_of
 from ..findings.gather import Findings, all_in_memory
 from ..findings.overview import summary_table
 from ..io.sheets import write_frame
 from ..io.tables import unused_names
-from ..edits.hierarchy import theme_table, themes_of
 from ..text.masking import masked
 from ..text.tokens import shorten
 

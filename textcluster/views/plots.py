@@ -15,9 +15,9 @@ from matplotlib.ticker import PercentFormatter
 from scipy.cluster.hierarchy import dendrogram
 
 from ..core.style import cluster_colours
-from ..model.state import Fitted, FittedWithTexts
 from ..edits.hierarchy import cluster_linkage, cluster_tree
 from ..findings.trends import answers_only
+from ..model.state import Fitted, FittedWithTexts
 from .maps import layout, map_sample
 
 # %% auto #0

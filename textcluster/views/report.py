@@ -18,10 +18,10 @@ from plotly.offline import get_plotlyjs
 
 from .. import __version__
 from ..core.style import cluster_colours
+from ..edits.hierarchy import theme_table
 from ..findings.gather import Findings
 from ..io.staging import staged
 from ..model.state import Fitted
-from ..edits.hierarchy import theme_table
 from ..text.boilerplate import longest_passages
 from ..text.masking import masked
 from ..text.tokens import shorten

@@ -17,18 +17,18 @@ import pandas as pd
 from matplotlib.colors import to_hex
 from numpy.typing import ArrayLike
 
+from ..coding.warm_start import moved_texts
 from ..core.arrays import Indices, Vectors, evenly_spaced
 from ..core.style import cluster_colours
+from ..edits.clusters import next_id
+from ..edits.hierarchy import theme_table
+from ..edits.steps import model_id
 from ..findings.gather import Breakdown, Findings
 from ..findings.overview import is_higher, shown_part
+from ..findings.trends import read_groups
 from ..model.assignment import ALIKE
 from ..model.labelling import with_texts
 from ..model.state import FittedWithTexts, TrainingTexts
-from ..edits.steps import model_id
-from ..edits.clusters import next_id
-from ..edits.hierarchy import theme_table
-from ..findings.trends import read_groups
-from ..coding.warm_start import moved_texts
 from ..text.distinct import fingerprint
 from ..text.masking import masked
 from .plots import map_points
