@@ -1,4 +1,4 @@
-"""Run a lesson as a student does: every cell in turn, with only the packages of `make lab`."""
+"""Run a notebook as a student does: every cell in turn, with only the packages of `make lab`."""
 
 import json
 import os
@@ -73,8 +73,8 @@ def run_cells(sources, folder):
     return None
 
 
-def run_lesson(path, folder):
-    """Run all of a lesson but its slow cells, in a folder that has none of the repository."""
+def run_notebook(path, folder):
+    """Run all of a notebook but its slow cells, in a folder that has none of the repository."""
     cells = json.loads(path.read_bytes())["cells"]
     sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     return run_cells([each for each in sources if not re.search(r"(?m)^#\| slow", each)], folder)

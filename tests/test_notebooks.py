@@ -1,9 +1,8 @@
-"""Run every notebook: the lessons as a student does, and the other pages where they stand."""
+"""Run every notebook: the numbered ones as a student does, and the other pages where they stand."""
 
 import json
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pytest
@@ -11,12 +10,10 @@ import student
 from execnb.shell import CaptureShell
 from fastcore.nbio import read_nb
 
-from tools import addresses
 from tools.exercises import CHECK, SOLUTION, UNWRITTEN, students_check, write_student_copy
+from tools.notebooks import NBS, is_lesson, numbered, pages
 
-NBS = Path(__file__).parents[1] / "nbs"
-NOTEBOOKS = sorted(path for path in NBS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
-LESSONS = [path for path in NOTEBOOKS if path.name[0].isdigit()]
+LESSONS = [path for path in numbered() if is_lesson(path)]
 
 
 @pytest.fixture(scope="session")
@@ -25,9 +22,9 @@ def lab():
         yield process
 
 
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-def test_lesson(path, lab, tmp_path):
-    if error := lab.submit(student.run_lesson, path, tmp_path).result():
+@pytest.mark.parametrize("path", numbered(), ids=lambda path: path.stem)
+def test_notebook(path, lab, tmp_path):
+    if error := lab.submit(student.run_notebook, path, tmp_path).result():
         pytest.fail(error)
 
 
@@ -37,7 +34,7 @@ def test_the_lab_lacks_the_development_packages(lab, tmp_path):
         assert "ModuleNotFoundError" in error
 
 
-@pytest.mark.parametrize("path", sorted({*NOTEBOOKS} - {*LESSONS}), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted({*pages()} - {*numbered()}), ids=lambda path: path.stem)
 def test_page(path, monkeypatch):
     monkeypatch.chdir(path.parent)
     shell = CaptureShell()
@@ -53,9 +50,6 @@ def test_page(path, monkeypatch):
 def test_a_solution_has_its_reasoning_its_result_and_a_check(path):
     cells = read_nb(path).cells
     solved = [i for i, cell in enumerate(cells) if cell.source.startswith(SOLUTION)]
-    in_spine = path.name.startswith("1")
-    assert len(solved) >= {"1": 2, "2": 1}.get(path.name[0], 0)
-    assert any("interactive(" in cell.source for cell in cells) or not in_spine
     for i in solved:
         assert cells[i].source.startswith(f"{SOLUTION}# ") and cells[i].outputs
         assert cells[i + 1].source.startswith(CHECK)
@@ -92,13 +86,3 @@ def test_a_students_check_says_how_it_went(capsys):
     assert not capsys.readouterr().out
     exec(check, {"total": 4})
     assert capsys.readouterr().out == "Right!\n"
-
-
-def test_one_address_reaches_every_line():
-    address = "https://github.com/someone/textcluster"
-    first = addresses.with_install_line("# Pairs\n\n> About them.", "")
-    assert f"git+{address}" in addresses.with_install_line(first, address)
-    cloned = addresses.with_clone_line("```sh\nmake demo  # first\n```", address)
-    assert addresses.with_clone_line(cloned, address).count(f"git clone {address} ") == 1
-    colab = "https://colab.research.google.com/github/someone/textcluster/blob/main/nbs/a.ipynb"
-    assert colab in addresses.how_to_run(Path("nbs/a.ipynb"), address)

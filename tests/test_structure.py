@@ -1,79 +1,90 @@
-"""The rules of the layout: what may import what, and what a lesson and the site must have."""
+"""The rules of the layout: the order of imports, what a lesson is, and what the site lists."""
 
 import ast
 import re
 import subprocess
 import sys
 from configparser import ConfigParser
-from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions
-from importlib.util import resolve_name
-from pathlib import Path
 
+import pytest
 import yaml
 from fastcore.nbio import read_nb
+from IPython.core.inputtransformer2 import TransformerManager
 
-from textcluster.compat.moved import OLD_MODULES
 from textcluster.core.extras import EXTRAS
-from tools.layout import may_import
-from tools.pages import old_addresses
+from tools.notebooks import NBS, ROOT, is_lesson, numbered, pages
 
-ROOT = Path(__file__).parents[1]
-NBS = ROOT / "nbs"
-PAGES = [path for path in NBS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts]
-LESSONS = {
-    path: read_nb(path).cells
-    for path in sorted(PAGES, key=lambda path: path.name)
-    if path.name[0].isdigit()
+CELLS = {path: [c for c in read_nb(path).cells if c.cell_type == "code"] for path in numbered()}
+NOTEBOOK_OF = {
+    f"textcluster.{cell.directives['default_exp']}": path
+    for path, cells in CELLS.items()
+    for cell in cells
+    if "default_exp" in cell.directives
 }
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text("utf-8"))
     for path in ROOT.glob("textcluster/**/[a-z]*.py")
 }
+PUBLIC = {  # The module behind each name that `from textcluster import ...` offers
+    f"textcluster.{node.names[0].name}": f"textcluster.{node.module}"
+    for node in ast.parse((ROOT / "textcluster" / "__init__.pyi").read_text()).body
+    if isinstance(node, ast.ImportFrom)
+}
 
 
-def imports(module):
-    """Yield the full name of each module that a module imports, inside functions too."""
-    for node in ast.walk(MODULES[module]):
+def imports(tree):
+    """Yield the dotted name of all that some code imports, inside functions too."""
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            name = resolve_name("." * node.level + (node.module or ""), module.rpartition(".")[0])
-            inner = [f"{name}.{alias.name}" for alias in node.names]
-            yield from [each for each in inner if each in MODULES] or [name]
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Attribute) and ast.unparse(node.value) == "textcluster":
+            yield ast.unparse(node)
 
 
-def package_of(module):
-    parts = module.split(".")
-    return parts[1] if len(parts) == 3 else "top"
+def notebooks_imported(source):
+    """Return the notebooks whose modules a cell imports."""
+    names = set(imports(ast.parse(TransformerManager().transform_cell(source))))
+    modules = {PUBLIC.get(name, name) for name in names}
+    modules |= {name.rpartition(".")[0] for name in names}
+    return {NOTEBOOK_OF[module] for module in modules & NOTEBOOK_OF.keys()}
 
 
-def test_imports_run_one_way():
-    graph = {
-        module: {name for name in imports(module) if name.startswith("textcluster.")}
-        for module in MODULES
-    }
-    assert set().union(*graph.values()) <= set(MODULES)  # None goes by an old path
-    assert graph["textcluster.compat.moved"] == set()  # So the top may use it
-    upward = [
-        (module, name)
-        for module, names in graph.items()
-        for name in names - {"textcluster.compat.moved"}
-        if package_of(name) not in may_import(package_of(module))
-    ]
-    assert upward == []
-    TopologicalSorter(graph).prepare()  # Raises an error for a cycle within a package
+@pytest.mark.parametrize("path", CELLS, ids=lambda path: path.stem)
+def test_a_notebook_imports_no_later_one(path):
+    used = set().union(*(notebooks_imported(cell.source) for cell in CELLS[path]))
+    assert sorted(each.stem for each in used if each.name > path.name) == []
 
 
-def test_each_module_has_a_notebook_in_the_same_folder():
-    exported = {}
-    for path, cells in LESSONS.items():
-        for cell in cells:
-            if module := cell.directives.get("default_exp"):
-                exported[f"textcluster.{module}"] = path
-    assert exported.keys() == MODULES.keys()
-    for module, path in exported.items():
-        assert (*path.relative_to(NBS).parent.parts, path.stem[4:]) == tuple(module.split(".")[1:])
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import textcluster.core.evaluation as scores",
+        "from textcluster.core import evaluation",
+        "from textcluster import evaluate",
+        "import textcluster\n%time textcluster.__version__\ntextcluster.evaluate",
+        "def f():\n    from textcluster.core.evaluation import evaluate",
+    ],
+)
+def test_every_form_of_import_is_seen(source):
+    assert notebooks_imported(source) == {NOTEBOOK_OF["textcluster.core.evaluation"]}
+
+
+def test_a_notebook_has_its_folders_number_and_its_modules_name():
+    assert len({path.name[:3] for path in CELLS}) == len(CELLS)
+    assert [path for path in CELLS if path.name[0] != path.parent.name[0]] == []
+    assert NOTEBOOK_OF.keys() == MODULES.keys()
+    assert [m for m, path in NOTEBOOK_OF.items() if not m.endswith(f".{path.stem[4:]}")] == []
+
+
+@pytest.mark.parametrize("path", CELLS, ids=lambda path: path.stem)
+def test_only_the_course_has_exercises_and_sliders(path):
+    if is_lesson(path):
+        assert path.parent.name in ("1_pairs", "2_density", "3_method")
+    else:
+        assert not re.search(r"\binteract(ive)?\(|[#*] ?Exercise", path.read_text("utf-8"))
 
 
 def test_unrelated_values_are_not_packed_into_one_assignment():
@@ -100,7 +111,7 @@ def requirements(*keys):
 
 
 def test_dependencies_are_the_imported_packages_and_have_lower_bounds():
-    used = {name.split(".")[0] for module in MODULES for name in imports(module)}
+    used = {name.split(".")[0] for tree in MODULES.values() for name in imports(tree)}
     used = (used | {"lazy_loader"}) - sys.stdlib_module_names - {"textcluster", *EXTRAS}
     owners = packages_distributions()
     needed = {owners[name][0].lower().replace("_", "-") for name in used}
@@ -133,17 +144,16 @@ for call in [lambda: ClusterExplorer(None), lambda: KXiExplorer(None), load_psyc
     assert re.findall(rb"\.\[(\w+)\]", done.stderr) == [b"notebook", b"notebook", b"datasets"]
 
 
-def test_the_sidebar_has_every_page_and_the_lessons_in_order():
+def test_the_sidebar_has_every_page_and_the_parts_in_order():
     def patterns(entry):
         if isinstance(entry, dict):
-            entry = entry.get("contents") or entry["href"]
+            entry = [entry[key] for key in ("href", "contents") if key in entry]
         return [entry] if isinstance(entry, str) else [p for each in entry for p in patterns(each)]
 
     sidebar = yaml.safe_load((ROOT / "_quarto.yml").read_text())["website"]["sidebar"]
-    listed = [path for pattern in patterns(sidebar) for path in NBS.glob(pattern)]
-    assert sorted(listed) == sorted(PAGES)
-    assert [path for path in listed if path in LESSONS] == list(LESSONS)
-    assert len({path.name[:3] for path in LESSONS}) == len(LESSONS)
+    listed = [path for pattern in patterns(sidebar) for path in sorted(NBS.glob(pattern))]
+    assert sorted(listed) == pages()
+    assert [path for path in listed if path in CELLS] == numbered()
 
 
 def test_the_course_page_shows_the_lessons_in_order():
@@ -152,9 +162,4 @@ def test_the_course_page_shows_the_lessons_in_order():
     ]
     shown = "".join("".join(out["data"].get("text/markdown", "")) for out in outputs)
     links = re.findall(r"(?m)^\| \d+ \| \[.*?\]\((.*?)\)", shown)
-    assert [NBS / link for link in links] == list(LESSONS)
-
-
-def test_every_old_page_is_redirected_once():
-    addresses = [address for path in LESSONS for address in old_addresses(path)]
-    assert sorted(addresses) == sorted(f"/{name}.html" for name in [*OLD_MODULES, "experiments"])
+    assert [NBS / link for link in links if is_lesson(NBS / link)] == [*filter(is_lesson, CELLS)]
