@@ -11,7 +11,7 @@ from itertools import chain, count, islice
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from Stemmer import Stemmer
 
 from ..core.arrays import Indices, Vectors, evenly_spaced, unit
@@ -24,9 +24,10 @@ from ..text.tokens import tokenize
 from ..text.words import ENGLISH_STOPS, stop_words
 
 # %% auto #0
-__all__ = ['N_ENCODED', 'RIVAL_WEIGHT', 'FIRST_SCORE_WEIGHT', 'Encode', 'N_IDENTIFIED', 'MIN_LANGUAGE_SHARE', 'N_REPEATED',
-           'LARGE_SAMPLE', 'MIN_KEPT', 'rescore', 'name_key', 'free_name', 'capitalised', 'choose_names',
-           'naming_languages', 'candidates_by_language', 'describe_clusters']
+__all__ = ['N_ENCODED', 'RIVAL_WEIGHT', 'FIRST_SCORE_WEIGHT', 'Encode', 'MIXED', 'PLAIN_FIT', 'N_IDENTIFIED',
+           'MIN_LANGUAGE_SHARE', 'N_REPEATED', 'LARGE_SAMPLE', 'MIN_KEPT', 'rescore', 'name_key', 'free_name',
+           'capitalised', 'choose_names', 'plainly_fit', 'naming_languages', 'candidates_by_language',
+           'describe_clusters']
 
 # %% ../../nbs/6_model/605_names.ipynb #a51b7a52
 N_ENCODED = 12  # For each cluster
@@ -82,6 +83,19 @@ def choose_names(
     for cluster, spare in enumerate(spares):
         names[cluster] = names[cluster] or free_name(capitalised(spare), [*taken, *names])
     return names
+
+# %% ../../nbs/6_model/605_names.ipynb #45e363e1
+MIXED = "Mixed: "
+PLAIN_FIT = 0.35
+
+
+def plainly_fit(
+    name: str, texts: Sequence[str], vectors: Vectors, encode: Encode | None
+) -> NDArray[np.bool_]:
+    """Return whether each text has the words of `name`, or is near it in meaning."""
+    key = name_key(name)
+    fits = np.array([key <= name_key(text[:2000]) for text in texts], bool)
+    return fits | (vectors @ encode([name])[0] >= PLAIN_FIT) if encode else fits
 
 # %% ../../nbs/6_model/605_names.ipynb #ef425e9b
 N_IDENTIFIED = 500  # Texts, to find the corpus's languages
