@@ -57,6 +57,17 @@ def _apply_move(
     columns[move.cluster] = np.where(listed, best + CERTAIN, own)
 
 
+def _non_answer_leads(rule: Rule, encoded: Encoded) -> Floats:
+    sorter = rule.encoding.cleaner.non_answers
+    assert sorter and encoded.cleaned is not None and encoded.non_answer is not None
+    leads = np.full((len(encoded.vectors), len(rule.apart)), -float(CERTAIN))
+    for i in np.flatnonzero(encoded.non_answer):
+        kind = sorter.kind(encoded.cleaned[i])
+        leads[i] = CERTAIN / 2
+        leads[i, rule.apart.index(kind) if kind in rule.apart else 0] = CERTAIN
+    return leads
+
+
 def scores(
     rule: Rule,
     encoded: Encoded,
@@ -67,10 +78,9 @@ def scores(
         logits = rule.head.logits(encoded.vectors)
     else:
         logits = np.log(np.asarray(encoded.outputs, np.float64).clip(1e-30))
-    if rule.non_answers:
-        assert encoded.non_answer is not None
-        lead = np.where(encoded.non_answer, CERTAIN, -CERTAIN)
-        logits = np.column_stack([logits, logits.max(axis=1) + lead])
+    if rule.apart:
+        lead = _non_answer_leads(rule, encoded)
+        logits = np.column_stack([logits, logits.max(axis=1, keepdims=True) + lead])
     columns = {int(i): column for i, column in zip(rule.ids, logits.T, strict=True) if i >= 0}
     has_moves = texts is not None and any(isinstance(edit, Move) for edit in rule.edits)
     prints = pd.Index(map(fingerprint, texts or []) if has_moves else [""] * len(logits), object)

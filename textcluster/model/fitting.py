@@ -25,7 +25,7 @@ from textcluster.model.train_encoder import (
 )
 from ..partition.grouping import Grouping, find_groups
 from ..partition.select_k import Selection
-from ..text.answers import left_out, prepare
+from ..text.answers import left_out, non_answer_clusters, prepare
 from ..text.cleaning import Cleaner
 from ..text.distinct import DistinctTexts
 from ..text.streaming import LargeSource
@@ -48,10 +48,10 @@ def fit_model(
     device = settings.device
     tuning = settings.tuning
 
-    # Clean. The non-answers, if they are to be apart, are one of the clusters that are wanted.
+    # Clean. The clusters of non-answers count among those that are wanted.
     cleaner, answers = prepare(distinct, wanted or 1, settings.stop_words, settings.cleans, tuning)
-    apart = answers.apart and wanted != 1
-    k = wanted - 1 if wanted and apart else wanted
+    apart = non_answer_clusters(cleaner, distinct, answers, wanted, tuning)
+    k = wanted and wanted - len(apart)
 
     # Encode
     encoder, reason = encoder_for(answers.distinct, settings, ignored, large)
@@ -141,10 +141,11 @@ def _what_was_left_out(
     return sentences
 
 
-def _why_so_many(wanted: int | None, selection: Selection | None, apart: bool) -> str:
+def _why_so_many(wanted: int | None, selection: Selection | None, apart: Sequence[str]) -> str:
     reason = selection.reason if selection else f"The number of clusters was given as {wanted}."
     if apart:
-        reason += f" One {'cluster' if wanted else 'more cluster'} holds the non-answers."
+        count = f"{len(apart)} {'of them' if wanted else 'more'}"
+        reason += f" The non-answers take {count}."
     return reason
 
 

@@ -64,16 +64,17 @@ def as_training(distinct: DistinctTexts, encoded: Encoded, assigned: Assigned) -
 def make_rule(
     encoding: Encoding,
     head: Head | None,  # None for a network's own softmax
-    non_answers: bool,  # Whether they get a cluster
+    non_answers: tuple[str, ...],  # The names of their clusters
     distinct: DistinctTexts,
     encoded: Encoded,
     device: str = "cpu",
 ) -> Rule:
     """Return the rule, with its clusters numbered by their sizes among these texts."""
     n_outputs = len(head.bias) if head else np.asarray(encoded.outputs).shape[1]
-    if non_answers:
-        n_outputs += 1
-    rule = Rule(encoding, head, np.arange(n_outputs), non_answers=non_answers)
+    if isinstance(non_answers, bool):
+        non_answers = ("Non-answers",) * non_answers
+    n_outputs += len(non_answers)
+    rule = Rule(encoding, head, np.arange(n_outputs), apart=non_answers)
     outputs = assign(rule, distinct, device, encoded).labels
     return replace(rule, ids=number_by_size(outputs, distinct.rows, n_outputs))
 

@@ -50,7 +50,17 @@ class Rule:
     head: Head | None  # None for a network's own softmax
     ids: Indices  # The cluster that each output stands for; -1 if it is not used
     edits: tuple[Edit | Move, ...] = ()
-    non_answers: bool = False  # Whether one more output, the last, takes the non-answers
+    apart: tuple[str, ...] = ()  # The names of the last outputs, which take the non-answers
+
+    @property
+    def gathered(self) -> dict[int, str]:
+        """The id and the name of each cluster in which the rule gathers non-answers."""
+        ids = self.ids[len(self.ids) - len(self.apart) :].tolist()
+        return {i: name for i, name in zip(ids, self.apart, strict=True) if i >= 0}
+
+    @property
+    def non_answers(self) -> bool:
+        return bool(self.apart)
 
 # %% ../../nbs/6_model/609_state.ipynb #a99a17dd
 class Sample(NamedTuple):
@@ -82,7 +92,7 @@ class Fitted:
 
     @property
     def non_answers(self) -> list[int]:
-        """The ids of the clusters of non-answers: one or none, unless it was split."""
+        """The ids of the clusters of non-answers."""
         return list(self.clusters["cluster"][self.clusters["non_answer"]])
 
     def is_vetoed(self, text: str) -> bool:

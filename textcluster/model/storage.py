@@ -29,7 +29,7 @@ from ..neural.end_to_end import Recipe, build_network
 from ..partition.head import Head
 from ..text.cleaning import Cleaner
 from ..text.masking import masked
-from ..text.non_answers import NonAnswers
+from ..text.non_answers import NON_ANSWERS, NonAnswers
 
 # %% auto #0
 __all__ = ['FORMAT', 'save_model', 'load_model']
@@ -65,7 +65,7 @@ def _pack_encoding(encoding: Encoding) -> tuple[dict[str, Any], Arrays]:
 
 def _unpack_cleaner(facts: dict[str, Any]) -> Cleaner:
     if rule := facts["non_answers"]:
-        rule = NonAnswers(tuple(rule["patterns"]), tuple(rule["fillers"]))
+        rule = NonAnswers(tuple(map(tuple, rule["kinds"])), tuple(rule["fillers"]))
     return Cleaner(
         facts["markup"], tuple(facts["passages"]), tuple(facts["stop_words"]), rule, facts["masks"]
     )
@@ -152,7 +152,7 @@ def _pack(fitted: Fitted) -> tuple[dict[str, Any], Arrays]:
         "applied": [[key, *ids] for key, ids in fitted.applied.items()],
         "vetoed": sorted(fitted.vetoed),
         "index_hashes": fitted.index_hashes,
-        "non_answers": rule.non_answers,
+        "non_answers": rule.apart,
         "ranking": None if fitted.ranking is None else fitted.ranking.to_dict("list"),
         "history": fitted.history.reset_index().to_dict("list"),
         "encoding": encoding,
@@ -165,7 +165,7 @@ def _unpack(facts: dict[str, Any], arrays: Arrays) -> Fitted:
     encoding = _unpack_encoding(facts["encoding"], arrays)
     first = _unpack_head(arrays, "head") if "head.bias" in arrays else None
     return Fitted(
-        Rule(encoding, first, arrays["ids"], edits, facts["non_answers"]),
+        Rule(encoding, first, arrays["ids"], edits, tuple(facts["non_answers"])),
         arrays["labels"],
         arrays["confidence"],
         pd.DataFrame(facts["clusters"]),
@@ -192,7 +192,8 @@ def _from_format_4(facts: dict[str, Any], arrays: Arrays) -> Fitted:
     """Return a model that reads texts unmasked, as it always did, and shows them masked."""
     cleaner = facts["encoding"]["cleaner"] | {"masks": False}
     if rule := cleaner["non_answers"]:
-        cleaner["non_answers"] = rule | {"patterns": [_as_pattern(*own) for own in rule["lexicon"]]}
+        pattern = "|".join(_as_pattern(*own) for own in rule["lexicon"])
+        cleaner["non_answers"] = rule | {"kinds": [(NON_ANSWERS, pattern)]}
     shown = {
         column: [list(map(masked, own)) for own in facts["clusters"][column]]
         for column in ("keywords", "examples")
@@ -201,6 +202,7 @@ def _from_format_4(facts: dict[str, Any], arrays: Arrays) -> Fitted:
         "encoding": facts["encoding"] | {"cleaner": cleaner},
         "clusters": facts["clusters"] | shown,
         "reason": masked(facts["reason"]),
+        "non_answers": [NON_ANSWERS] if facts["non_answers"] else [],
     }
     # If the model was ever edited, any theme's name may be the user's
     edited = any(words in facts["k_reason"] for words in ("then edited", "earlier model"))

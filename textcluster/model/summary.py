@@ -5,7 +5,7 @@
 # %% ../../nbs/6_model/612_summary.ipynb #f4040595
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import cast
 
@@ -24,16 +24,14 @@ from ..partition.consensus import stability
 from ..partition.grouping import Grouping
 from ..partition.themes import find_themes
 from ..text.masking import masked
+from ..text.non_answers import NON_ANSWERS
 
 # %% auto #0
-__all__ = ['NON_ANSWERS', 'phrase_encoder', 'describe_members', 'cluster_table', 'with_examples', 'without_vetoed', 'take_sample',
-           'with_themes', 'summarise']
+__all__ = ['phrase_encoder', 'describe_members', 'cluster_table', 'with_examples', 'without_vetoed', 'take_sample', 'with_themes',
+           'summarise']
 
-# %% ../../nbs/6_model/612_summary.ipynb #82770c31
-NON_ANSWERS = "Non-answers"  # The name of their cluster
-
-
-def _non_answer_row(training: TrainingTexts, cluster: int) -> dict[str, object]:
+# %% ../../nbs/6_model/612_summary.ipynb #813103e2
+def _non_answer_row(training: TrainingTexts, cluster: int, name: str) -> dict[str, object]:
     members = training.rows[training.row_labels == cluster]
     distinct, copies = np.unique(members, return_counts=True)
     wordings: dict[str, str] = {}
@@ -41,7 +39,7 @@ def _non_answer_row(training: TrainingTexts, cluster: int) -> dict[str, object]:
         wordings.setdefault(training.cleaned[i].casefold().strip(".! "), training.texts[i])
     keywords = list(filter(None, wordings))[:N_KEYWORDS]
     examples = list(map(masked, wordings.values()))[:N_EXAMPLES]
-    return {"cluster": cluster, "name": NON_ANSWERS, "keywords": keywords, "examples": examples}
+    return {"cluster": cluster, "name": name, "keywords": keywords, "examples": examples}
 
 
 def phrase_encoder(encoding: Encoding, device: str = "cpu") -> Encode | None:
@@ -71,21 +69,27 @@ def cluster_table(
     training: TrainingTexts,
     grouping: Grouping,  # Its sample counts within `training`
     taken: Collection[str] = (),  # Names not to use
-    non_answers: int = -1,  # The id of their cluster, if there is one
+    non_answers: Mapping[int, str] | int | None = None,  # The ids and names of their clusters
     encode: Encode | None = None,
 ) -> pd.DataFrame:
     """Return a row for each cluster, by rising id."""
-    answers = np.flatnonzero(training.labels != non_answers)
-    table = describe_members(training, answers, [*taken, NON_ANSWERS], encode)
-    if non_answers in training.labels:
-        table.loc[len(table)] = _non_answer_row(training, non_answers)
-        table = table.sort_values("cluster", ignore_index=True)
+    if isinstance(non_answers, int | np.integer):
+        non_answers = {int(non_answers): NON_ANSWERS}
+    non_answers = non_answers or {}
+    answers = np.flatnonzero(~np.isin(training.labels, list(non_answers)))
+    table = describe_members(training, answers, [*taken, *non_answers.values()], encode)
+    for cluster, name in non_answers.items():
+        if cluster in training.labels:
+            table.loc[len(table)] = _non_answer_row(training, cluster, name)
+    table = table.sort_values("cluster", ignore_index=True)
     ids = table["cluster"].to_numpy()
     rows = training.rows[training.rows >= 0]
     table.insert(1, "size", np.bincount(training.labels[rows])[ids])
     stable = stability(training.labels[grouping.sample], grouping.runs)
     stable = np.pad(stable, (0, ids.max() + 1 - len(stable)))[ids]
-    is_non_answer = ids == non_answers  # A rule gathers them, in the same way every time
+    is_non_answer = np.isin(
+        ids, list(non_answers)
+    )  # A rule gathers them, in the same way every time
     return table.assign(
         stability=np.where(is_non_answer, 1, stable), theme=0, non_answer=is_non_answer
     )
@@ -135,7 +139,10 @@ def with_themes(fitted: AnyFitted, tuning: Tuning = TUNING) -> AnyFitted:
     by_size = sizes.sort_values(ascending=False, kind="stable").index
     table = table.assign(theme=by_size.get_indexer(themes))
     texts = fitted.training.cleaned if isinstance(fitted, FittedWithTexts) else []
-    return replace(fitted, clusters=table, theme_names=name_themes(table, texts))
+    names = name_themes(table, texts)
+    if len(fitted.non_answers) > 1:
+        names[int(table["theme"][~answers].iloc[0])] = NON_ANSWERS
+    return replace(fitted, clusters=table, theme_names=names)
 
 
 def summarise(
@@ -151,13 +158,12 @@ def summarise(
     device: str = "cpu",
 ) -> FittedWithTexts:
     """Return the model of labelled texts, with its clusters named and gathered into themes."""
-    non_answers = rule.ids[-1] if rule.non_answers else -1
     fitted = FittedWithTexts(
         rule=rule,
         labels=training.row_labels,
         confidence=training.row_confidence,
         clusters=cluster_table(
-            training, grouping, (), non_answers, phrase_encoder(rule.encoding, device)
+            training, grouping, (), rule.gathered, phrase_encoder(rule.encoding, device)
         ),
         sample=take_sample(training),
         history=history,

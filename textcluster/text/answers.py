@@ -5,6 +5,7 @@
 # %% ../../nbs/4_text/408_answers.ipynb #3f58c74a
 from __future__ import annotations
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +16,10 @@ from .boilerplate import longest_passages
 from .cleaning import Cleaned, Cleaner, learn_cleaner
 from .distinct import DistinctTexts, distinct_texts
 from .masking import masked
+from .non_answers import NON_ANSWERS
 
 # %% auto #0
-__all__ = ['Answers', 'find_answers', 'prepare', 'left_out']
+__all__ = ['Answers', 'find_answers', 'prepare', 'non_answer_clusters', 'left_out']
 
 # %% ../../nbs/4_text/408_answers.ipynb #6ff092e6
 class Answers(NamedTuple):
@@ -30,19 +32,22 @@ class Answers(NamedTuple):
     apart: bool  # Whether there are enough non-answers for a cluster
 
 
+def _is_common(count: int, n_rows: int, tuning: Tuning) -> bool:
+    return bool(count >= max(tuning.min_non_answers, tuning.min_non_answer_share * n_rows))
+
+
 def find_answers(distinct: DistinctTexts, cleaned: Cleaned, tuning: Tuning = TUNING) -> Answers:
     """Return the answers among the texts, given what a cleaner makes of them."""
     answers = distinct_texts(cleaned.answers, distinct.embeddings)
     places = answers.rows
     numbers, first = np.unique(places, return_index=True)
     non_answer = cleaned.non_answer[distinct.rows[distinct.rows >= 0]]
-    enough = max(tuning.min_non_answers, tuning.min_non_answer_share * len(non_answer))
     return Answers(
         distinct=answers._replace(rows=by_row(places, distinct.rows, -1)),
         places=places,
         first=first[numbers >= 0],
         cleaned=cleaned,
-        apart=bool(non_answer.sum() >= enough),
+        apart=_is_common(non_answer.sum(), len(non_answer), tuning),
     )
 
 
@@ -65,6 +70,26 @@ def prepare(
     if not len(answers.first):
         raise ValueError("There is no text to cluster: nothing is left but stop words.")
     return cleaner, answers
+
+# %% ../../nbs/4_text/408_answers.ipynb #20d81c70
+def non_answer_clusters(
+    cleaner: Cleaner,
+    distinct: DistinctTexts,  # As written
+    answers: Answers,
+    n_clusters: int | None = None,  # In all, if that is given
+    tuning: Tuning = TUNING,
+) -> tuple[str, ...]:
+    """Return the names of the clusters that the non-answers get."""
+    if not (cleaner.non_answers and answers.apart) or n_clusters == 1:
+        return ()
+    copies = np.bincount(distinct.rows[distinct.rows >= 0])
+    counts: Counter[str | None] = Counter()
+    for i in np.flatnonzero(answers.cleaned.non_answer):
+        counts[cleaner.non_answers.kind(answers.cleaned.texts[i])] += copies[i]
+    names = [name for name, _ in cleaner.non_answers.kinds]
+    common = tuple(name for name in names if _is_common(counts[name], copies.sum(), tuning))
+    too_many = n_clusters is not None and len(common) > max(1, n_clusters // 4)
+    return (NON_ANSWERS,) if too_many or not common else common
 
 # %% ../../nbs/4_text/408_answers.ipynb #a956c614
 def left_out(cleaner: Cleaner, n_shown: int = 12) -> str:
