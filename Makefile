@@ -11,7 +11,7 @@ BIN := .venv/bin
 UV_INDEXES := $(if $(PIP_EXTRA_INDEX_URL),--index-strategy unsafe-best-match) \
   $(addprefix --extra-index-url ,$(PIP_EXTRA_INDEX_URL))
 
-.PHONY: demo lab student-copy test test-oldest lint modules outputs docs readme quarto
+.PHONY: demo lab student-copy test test-oldest lint modules outputs docs serve readme quarto
 
 demo: .venv/installed  # Cluster 2,000 real texts, with no download, and write a report
 	$(BIN)/textcluster demo --force
@@ -40,7 +40,6 @@ lint: .venv/installed-dev node_modules  # nbdev lays out the modules, but they m
 	$(BIN)/mypy
 
 modules: .venv/installed-dev  # Write textcluster/ from the notebooks
-	$(BIN)/python -m tools.addresses
 	$(BIN)/nbdev-clean
 	$(BIN)/nbdev-export
 
@@ -51,8 +50,13 @@ outputs: .venv/installed-dev  # Run notebooks, slow cells too, and store what th
 docs: quarto .venv/installed-dev .venv/installed-docs  # Build _docs/ from the stored outputs
 	rm -rf _proc
 	PYTHONPATH=. $(BIN)/nbdev-docs --n-workers 1
-	$(BIN)/lychee --offline --include-fragments --no-progress '_docs/**/*.html' README.md
+	$(BIN)/python -m tools.downloads _docs
+	$(BIN)/lychee --offline --include-fragments --no-progress '_docs/**/*.html' *.md
 	$(BIN)/pytest -q tests/site_in_a_browser.py
+
+serve:  # Show the built site. Opened as files, its pages cannot search
+	@test -d _docs || $(MAKE) docs
+	$(PYTHON) -m http.server --bind 127.0.0.1 --directory _docs
 
 readme: quarto  # Run the front page on the latest benchmark results, and write README.md from it
 	$(MAKE) outputs NB=nbs/index.ipynb

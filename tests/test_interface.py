@@ -1,15 +1,19 @@
-"""Every release's calls and flags still work. Run this file to record those of a new release."""
+"""Every release's calls, flags and imports still work. Run this file to record a new release's."""
 
 import argparse
 import inspect
 import json
+import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from fastcore.nbio import read_nb
 
 import textcluster
 from textcluster.cli import make_parser
 
+NBS = Path(__file__).parents[1] / "nbs"
 RECORDS = Path(__file__).parent / "fixtures" / "interface"
 
 
@@ -34,7 +38,9 @@ def interface():
             continue
         found[name] = parameters(thing.__init__)
         for member in [*vars(thing), *inspect.get_annotations(thing)]:
-            if not member.startswith(("_", "set_", "state_")):
+            if not re.fullmatch(
+                r"_.*|state_|set_\w+_request", member
+            ):  # scikit-learn adds the last
                 each = getattr(thing, member, None)
                 found[f"{name}.{member}"] = parameters(each) if callable(each) else nothing
     [commands] = [a for a in make_parser()._actions if isinstance(a, argparse._SubParsersAction)]
@@ -44,6 +50,18 @@ def interface():
             "keywords": [flag for a in command._actions for flag in a.option_strings],
             "required": [a.dest for a in command._actions if a.required],
         }
+    return found
+
+
+def shown_imports():
+    """Return the imports from the package that the pages show, with one name in each."""
+    found = set()
+    for path in NBS.rglob("[a-z]*.ipynb"):
+        for cell in read_nb(path).cells:
+            if not re.search(r"(?m)^#\| (hide|echo: false)", cell.source):
+                pattern = r"(?m)^from (textcluster\S*) import (\([^)]*|.*)"
+                for module, names in re.findall(pattern, cell.source):
+                    found |= {f"from {module} import {n}" for n in re.findall(r"\w+", names)}
     return found
 
 
@@ -61,6 +79,22 @@ def test_released_calls_still_work(record):
     now = interface()
     then = json.loads(record.read_text())
     assert [name for name in then if name not in now or not accepts(now[name], then[name])] == []
+
+
+def test_the_reference_has_every_method():
+    outputs = [
+        o for cell in read_nb(NBS / "reference.ipynb").cells for o in cell.get("outputs", [])
+    ]
+    shown = "".join("".join(output["data"]["text/markdown"]) for output in outputs)
+    members = [name.split(".")[1] for name in interface() if name.startswith("TextClusterer.")]
+    assert "set_theme" in members
+    assert [name for name in members if not re.search(rf"(## |\| `){name}\b", shown)] == []
+
+
+@pytest.mark.parametrize("line", (RECORDS / "imports.txt").read_text().splitlines())
+def test_an_import_that_a_release_showed_still_works(line):
+    _, module, _, name = line.split()
+    assert hasattr(import_module(module), name)
 
 
 def test_this_release_is_recorded():
@@ -82,3 +116,5 @@ def test_a_break_is_noticed():
 if __name__ == "__main__":
     lines = [f"{json.dumps(name)}: {json.dumps(entry)}" for name, entry in interface().items()]
     (RECORDS / f"{textcluster.__version__}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    imports = {*(RECORDS / "imports.txt").read_text().splitlines(), *shown_imports()}
+    (RECORDS / "imports.txt").write_text("".join(f"{line}\n" for line in sorted(imports)))

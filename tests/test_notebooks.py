@@ -1,6 +1,9 @@
 """Run every notebook: the numbered ones as a student does, and the other pages where they stand."""
 
+import builtins
 import json
+import re
+import symtable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
@@ -9,11 +12,14 @@ import pytest
 import student
 from execnb.shell import CaptureShell
 from fastcore.nbio import read_nb
+from IPython.core.inputtransformer2 import TransformerManager
 
+from textcluster.text.samples import make_texts
 from tools.exercises import CHECK, SOLUTION, UNWRITTEN, students_check, write_student_copy
 from tools.notebooks import NBS, is_lesson, numbered, pages
 
 LESSONS = [path for path in numbered() if is_lesson(path)]
+OTHER_PAGES = sorted({*pages()} - {*numbered()})
 
 
 @pytest.fixture(scope="session")
@@ -34,7 +40,7 @@ def test_the_lab_lacks_the_development_packages(lab, tmp_path):
         assert "ModuleNotFoundError" in error
 
 
-@pytest.mark.parametrize("path", sorted({*pages()} - {*numbered()}), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", OTHER_PAGES, ids=lambda path: path.stem)
 def test_page(path, monkeypatch):
     monkeypatch.chdir(path.parent)
     shell = CaptureShell()
@@ -44,6 +50,36 @@ def test_page(path, monkeypatch):
             if shell.exc:
                 raise shell.exc
     plt.close("all")
+
+
+def shown_code(path):
+    """Return the cells of code that a page of the site shows, the slow ones too."""
+    cells = (cell.source for cell in read_nb(path).cells if cell.cell_type == "code")
+    return [cell for cell in cells if not re.search(r"(?m)^#\| (hide|echo: false)$", cell)]
+
+
+def global_names(table):
+    """Yield each use of a global name in some code, inside its functions too."""
+    yield from (symbol for symbol in table.get_symbols() if symbol.is_global())
+    for inner in table.get_children():
+        yield from global_names(inner)
+
+
+@pytest.mark.parametrize("path", OTHER_PAGES, ids=lambda path: path.stem)
+def test_shown_code_needs_no_hidden_cell(path):
+    defined = set(dir(builtins))
+    for cell in map(TransformerManager().transform_cell, shown_code(path)):
+        names = list(global_names(symtable.symtable(cell, path.name, "exec")))
+        defined |= {name.get_name() for name in names if name.is_assigned() or name.is_imported()}
+        assert {name.get_name() for name in names} - defined <= {"get_ipython"}
+
+
+def test_the_closing_project(lab, tmp_path):
+    survey = make_texts((90, 60, 50))[["text"]]
+    survey["trust"] = ["north", "south"] * 100
+    survey.to_excel(tmp_path / "survey.xlsx", index=False)
+    cells = shown_code(NBS / "guides" / "project.ipynb")
+    assert lab.submit(student.run_cells, cells, tmp_path).result() is None
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)

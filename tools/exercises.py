@@ -13,7 +13,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-NBS = Path(__file__).parents[1] / "nbs"
+from tools.notebooks import NBS, ROOT
+
 SOLUTION = "#| code-fold: true\n#| code-summary: Solution\n"
 CHECK = "#| code-fold: true\n#| code-summary: Check\n"
 CAPTION = re.compile(r"(?m)^#\| fig-cap: (.*)\n")
@@ -81,7 +82,7 @@ def write_student_copy(folder: Path) -> None:
         raise FileExistsError(f"{folder} exists, and may hold a student's work. Name a new folder.")
     site_files = shutil.ignore_patterns(".*", "_*", "*.yml", "*.lua", "*.css", "*.scss")
     shutil.copytree(NBS, folder / "nbs", ignore=site_files)
-    shutil.copytree(NBS.parent / "benchmarks" / "results", folder / "benchmarks" / "results")
+    shutil.copytree(ROOT / "benchmarks" / "results", folder / "benchmarks" / "results")
     for file in folder.rglob("*.ipynb"):
         remove_solutions(file)
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).resolve().parents[1]
 NBS = ROOT / "nbs"
 
 
@@ -19,3 +19,8 @@ def numbered() -> list[Path]:
 def is_lesson(path: Path) -> bool:
     """Return whether a notebook has an exercise."""
     return '"#| code-summary: Solution\\n"' in path.read_text("utf-8")
+
+
+def runs_alone(path: Path) -> bool:
+    """Return whether a notebook is tested with only the package, and no file of the repository."""
+    return path.name[0].isdigit() or path.stem == "project"

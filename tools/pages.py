@@ -5,25 +5,27 @@ import re
 from pathlib import Path
 
 import yaml
-from fastcore.nbio import NbCell, mk_cell
+from fastcore.nbio import NbCell, mk_cell, read_nb
 from nbdev.process import Processor
 
-from tools.addresses import how_to_run, repository
+from tools.downloads import INSTALL, WHEEL
+from tools.notebooks import NBS, ROOT, is_lesson, numbered, runs_alone
 
 
 def _only_sets_up(source: str) -> bool:
     lines = filter(None, source.splitlines())
     starts = ("import ", "from ", "use_style()", " ", ")")
-    is_lesson = "fastcore.test" in source or "use_style" in source
-    return is_lesson and all(line.startswith(starts) for line in lines)
+    has_checks = "fastcore.test" in source or "use_style" in source
+    return has_checks and all(line.startswith(starts) for line in lines)
 
 
 def fold_source(cell: NbCell) -> None:
-    """Drop the hidden cells, and fold the code that is not the lesson."""
+    """Drop the hidden cells and the sliders, and fold the code that is not the page's subject."""
     if cell.cell_type != "code" or not cell.source:
         return
     marks = cell.directives_.keys()
-    if marks & {"hide", "default_exp"}:
+    is_slider = "eval: false" in cell.source and "interactive(" in cell.source
+    if is_slider or marks & {"hide", "default_exp"}:
         del cell["source"]
     elif marks & {"export", "exporti"}:
         what = "imports" if "from __future__" in cell.source else "code"
@@ -51,17 +53,47 @@ def embed_html(cell: NbCell) -> None:
             output["data"] = {"text/markdown": [f"```{{=html}}\n{''.join(html)}\n```"]}
 
 
-class LessonHeader(Processor):
-    """Number a lesson's title, and say how to run it."""
+def _download(words: str, file: str) -> str:
+    return f'[{words}](/downloads/{file}){{download=""}}'
+
+
+def how_to_run(path: Path) -> str:
+    """Return the note at the top of a notebook's page."""
+    if path.stem == "course":
+        return (
+            f"Download {_download('the whole course', 'student-copy.zip')}, without its solutions. "
+            f"Unpack it, and in its folder run `{INSTALL}` and then `jupyter lab nbs`."
+        )
+    place = path.relative_to(ROOT).as_posix()
+    files = _download("this notebook", place)
+    if not runs_alone(path):
+        return f"Download {files}. In a clone it is `{place}`, and `make lab` opens it."
+    if is_lesson(path):
+        files += f" (or {_download('the same without solutions', f'student-copy/{place}')})"
+    return (
+        f"Download {files} and {_download('the package', WHEEL)}. In their folder, run "
+        f"`{INSTALL}` and then `jupyter lab`. In a clone it is `{place}`, and `make lab` opens it."
+    )
+
+
+class PageFrame(Processor):
+    """Number a page's title, say how to run it, and lead from a lesson to the next."""
 
     def end(self) -> None:
-        path = Path(self.nb.path_)
-        number = path.name.partition("_")[0]
-        if number.isdecimal():
-            facts = self.nb.frontmatter_
-            facts = facts | {"title": f"{number} · {facts['title']}"}
-            self.nb.cells[0].source = f"---\n{yaml.dump(facts)}---"
-            in_package = path.parent.name not in ("nbs", "_proc")
-            place = Path("nbs", path.parent.name if in_package else "", path.name)
-            line = f"::: {{.how-to-run}}\n{how_to_run(place, repository())}\n:::"
-            self.nb.cells.insert(1, mk_cell(line, "markdown"))
+        path = Path(self.nb.path_).resolve()
+        if path.stem in ("index", "reference"):
+            return
+        note = f"::: {{.how-to-run}}\n{how_to_run(path)}\n:::"
+        self.nb.cells.insert(1, mk_cell(note, "markdown"))
+        if path not in numbered():
+            return
+        number = path.name[:3]
+        title = f"{'Lesson ' if is_lesson(path) else ''}{number} · {self.nb.frontmatter_['title']}"
+        facts = self.nb.frontmatter_ | {"title": title, "order": int(number)}
+        self.nb.cells[0].source = f"---\n{yaml.dump(facts)}---"
+        if is_lesson(path):
+            later = (each for each in numbered() if each > path and is_lesson(each))
+            after = next(later, NBS / "guides" / "project.ipynb")
+            heading = read_nb(after).cells[0].source.splitlines()[0].removeprefix("# ")
+            link = f"[{heading}](../{after.relative_to(NBS).as_posix()})"
+            self.nb.cells.append(mk_cell(f"**Next in the course:** {link}", "markdown"))
