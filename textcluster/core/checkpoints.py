@@ -132,7 +132,7 @@ def intact(path: Path) -> Iterator[None]:
     except (BadZipFile, EOFError, OSError, RuntimeError, UnpicklingError, ValueError) as error:
         raise ValueError(
             f"The checkpoint {path} is damaged. Delete it to redo that step, or all the "
-            "checkpoints to start again (--force)."
+            "checkpoints to start again."
         ) from error
 
 
@@ -161,9 +161,7 @@ def job_facts(folder: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(file.read_bytes()))
     except (TypeError, ValueError) as error:
-        raise ValueError(
-            f"{file} is damaged. Delete the checkpoints to start again (--force)."
-        ) from error
+        raise ValueError(f"{file} is damaged. Delete the checkpoints to start again.") from error
 
 
 def claim(folder: Path, facts: Mapping[str, object]) -> None:
@@ -176,7 +174,7 @@ def claim(folder: Path, facts: Mapping[str, object]) -> None:
         if changed := [name for name in old | new if old.get(name) != new.get(name)]:
             raise ValueError(
                 f"The checkpoints in {folder} are of another job. What differs: "
-                f"{', '.join(changed)}. Put that back, or delete them to start again (--force)."
+                f"{', '.join(changed)}. Put that back, or delete them to start again."
             )
         return
     folder.mkdir(parents=True, exist_ok=True)

@@ -63,9 +63,8 @@ class ProcessGroup:
                 continue
             own = gradient._indices()[0]
             used = table.new_zeros(len(table), dtype=torch.bool)
-            rows = self.all_reduce(used.index_fill_(0, own, True)).nonzero()[
-                :, 0
-            ]  # Flags add as "or"
+            used = self.all_reduce(used.index_fill_(0, own, True))  # Flags add as "or"
+            rows = used.nonzero()[:, 0]
             sums = table.new_zeros(len(rows), table.shape[1])
             sums[torch.searchsorted(rows, own)] = gradient._values() / self.size
             table.grad = torch.sparse_coo_tensor(
