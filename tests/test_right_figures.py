@@ -90,7 +90,7 @@ def test_a_side_comes_from_what_the_step_means(model, good, neither, bad):
 )
 def test_ratings_with_two_readings_need_their_scale(model, steps, scale, good, bad):
     rating = column(steps)
-    with pytest.raises(ValueError, match="--rating-scale"):
+    with pytest.raises(ValueError, match="rating_scale="):
         model.sides(rating)
     expected = (rating.isin(good).sum(), rating.isin(bad).sum())
     assert sides(model, rating, rating_scale=scale) == expected

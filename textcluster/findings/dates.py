@@ -24,7 +24,7 @@ __all__ = ['EXCEL_START', 'PLACEHOLDERS', 'STRAY_YEARS', 'is_day_first', 'bare_f
            'read_dates']
 
 # %% ../../nbs/8_findings/801_dates.ipynb #5f4c1dcf
-_ADVICE = "Give the format as date_format= or --date-format"
+_ADVICE = "Give the format with date_format="
 _TIME = r"\d+:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[-+]\d\d:?\d\d\b)?"
 _NUMERIC = r"(?<![\d/.-])(\d\d?)(?:\. | ?[-/.] ?| )(\d\d?)(?:\. | ?[-/.] ?| )(\d{4}|\d\d)(?!\d)"
 _YEAR_FIRST = r"(?<!\d)\d{4}(?:\. |[-/. ])(\d\d?)(?:\. |[-/. ])\d\d?(?!\d)"
@@ -261,7 +261,7 @@ def read_dates(
     if len(bad) and not skip_bad_dates:
         raise ValueError(
             f"Cannot read {count(bad)}. Mend them, or leave their rows out of the trends with "
-            "skip_bad_dates=True or --skip-bad-dates."
+            "skip_bad_dates=True."
         )
     far = dates.index[strays(dates)]
     for rows, cause in [(bad, "cannot be read"), (far, "lie far from the rest")]:

@@ -104,9 +104,8 @@ def discover(fitted: Fitted, new: TrainingTexts, device: str = "cpu") -> Discove
     """Return proposals for the new texts that are unlike any of the fit."""
     old = fitted.sample.vectors[~np.isin(fitted.sample.labels, fitted.non_answers)]
     usable = np.flatnonzero(~np.isin(new.labels, fitted.non_answers) & new.vectors.any(axis=1))
-    wording = pd.factorize(np.array([" ".join(tokenize(new.cleaned[i])) for i in usable], object))[
-        0
-    ]
+    words = [" ".join(tokenize(new.cleaned[i])) for i in usable]
+    wording, _ = pd.factorize(np.array(words, object))
     labels = np.full(len(new.texts), -1)
     first = usable[np.unique(wording, return_index=True)[1]]
     labels[usable] = propose(old, new.vectors[first])[wording]

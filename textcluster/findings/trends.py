@@ -177,7 +177,7 @@ MIN_EVIDENCE = 3  # Standard errors of the correlation between rating and tone
 MIN_TURN = 2  # The same for a turn, which only makes us ask
 DIP = 5  # A step that is this many times as rare as both its neighbours is a gap
 MAX_CODES = 3
-_ADVICE = "Give the scale as rating_scale= or --rating-scale"
+_ADVICE = "Give the scale with rating_scale="
 
 
 def read_tones(texts: Iterable[str], n_rows: int) -> pd.Series:
@@ -337,7 +337,7 @@ def find_ratings(
         found = {next((name for name in columns if columns[name] == cells), ""): cells} | found
     if not found:
         if given is not None:
-            raise ValueError("A scale needs a column of ratings. Name it with rating= or --rating.")
+            raise ValueError("A scale needs a column of ratings. Name it with rating=.")
         return {}
     first = next(iter(found))
     tones = read_tones(texts, len(found[first]))

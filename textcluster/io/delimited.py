@@ -103,7 +103,9 @@ class File:
             prefer_superset=True,
         )["encoding"]
         if found is None:
-            raise ValueError("This is not a text file. If it is one, name its --encoding.")
+            raise ValueError(
+                "This is not a text file. If it is one, name its encoding with encoding=."
+            )
         return "utf-8" if found == "Windows-1252" and shown.isascii() else found
 
     def lines(self, encoding: str) -> Iterator[str]:
@@ -114,7 +116,9 @@ class File:
                 yield from text
         except (LookupError, UnicodeError) as error:
             cause = getattr(error, "reason", error)
-            message = f"Cannot read the file as {encoding}: {cause}. Try --encoding."
+            message = (
+                f"Cannot read the file as {encoding}: {cause}. Name its encoding with encoding=."
+            )
             raise ValueError(message) from error
 
     def mark(self, encoding: str) -> str:
@@ -237,7 +241,7 @@ def _measure(
         if 0 < named < len(row) and number > start and any(row[named:]):
             raise ValueError(
                 f"Row {number} has {len(row)} cells, but the header has {named}. Put texts that "
-                f"contain {delimiter!r} in quotation marks, or name another --delimiter."
+                f"contain {delimiter!r} in quotation marks, or pass another delimiter=."
             )
     return end, width, list(tail)
 

@@ -219,13 +219,13 @@ def _read_folder(folder: Path, hints: Hints, kind: str | None) -> Table:
     if not kind and (has_texts or not kinds):
         reason = "The documents that are read are .txt, .md, .rst, .docx and .pdf files."
         if kinds:
-            reason += f" To read the tables instead, pass --format {kinds[0]}."
+            reason += f" To read the tables instead, give {kinds[0]} as format=."
         _warn_of_skipped(folder, sorted(set(filled) - set(documents)), reason)
         if not documents:
             raise ValueError(f"The folder {folder} has 0 text files, Word or PDF files, or tables.")
         return read_documents({name: File(paths[name]) for name in documents}, hints)
     if not kind and len(kinds) > 1:
-        raise ValueError(f"{folder} has {' and '.join(kinds)} files. Choose with --format.")
+        raise ValueError(f"{folder} has {' and '.join(kinds)} files. Choose with format=.")
     kind = kind or kinds[0]
     shards = {name: File(paths[name]) for name in filled if _suffix(name) == kind}
     if not shards:
@@ -252,7 +252,7 @@ def read_table(
     if kind not in READERS:
         raise ValueError(
             f"Cannot read {path.suffix} files. Save it as one of {', '.join(READERS)}; "
-            "or if it is one, say which with --format."
+            "or if it is one, say which with format=."
         )
     return replace(READERS[kind](file, hints), hints=hints)
 

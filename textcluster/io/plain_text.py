@@ -77,9 +77,8 @@ def _word_text(mammoth: Any, data: BinaryIO) -> str:
 def _pdf_text(pdfium: Any, data: BinaryIO) -> str:
     with closing(pdfium.PdfDocument(data.read())) as document:
         text = "\n".join(page.get_textpage().get_text_bounded() for page in document)
-    return text.replace("\r\n", "\n").replace(
-        "\x02", ""
-    )  # Its mark for a word split over two lines
+    # PDFium puts \x02 where a word was split over two lines
+    return text.replace("\r\n", "\n").replace("\x02", "")
 
 
 EXTRACTORS = {"docx": ("mammoth", _word_text), "pdf": ("pypdfium2", _pdf_text)}

@@ -63,7 +63,7 @@ def _remove(partial: Path, parents: Sequence[Path]) -> None:
 def _held(partial: Path) -> Iterator[None]:
     """Make the folder and lock it. Remove it afterwards, unless it holds work."""
     if {path.name for path in partial.glob("*")} - {"lock"} and not (partial / _NOTE).exists():
-        raise FileExistsError(f"{partial} is not of textcluster's making. Pass another --out.")
+        raise FileExistsError(f"{partial} is not of textcluster's making. Write elsewhere.")
     parents = [folder for folder in partial.parents if not folder.exists()]
     lock = FileLock(partial / "lock")
     try:
@@ -75,7 +75,9 @@ def _held(partial: Path) -> Iterator[None]:
         raise OSError(f"Cannot write in {partial}: {error.strerror}.") from error
     try:
         make_private(partial)
-        (partial / _NOTE).write_text("An unfinished run of textcluster. Add --resume to go on.\n")
+        (partial / _NOTE).write_text(
+            "An unfinished run of textcluster. Resume it, or delete this.\n"
+        )
         yield
     finally:
         lock.release()
@@ -129,7 +131,7 @@ def resumable(
         if _has_work(partial) and not (resume or force):
             raise FileExistsError(
                 f"{partial} holds an unfinished run. "
-                "Pass --resume to go on, or --force to start again."
+                "Pass resume=True to go on, or force=True to start again."
             )
         if (partial / "moving").exists():
             _end_move(partial, folder)
@@ -153,7 +155,7 @@ def resumable(
             if _has_work(partial) and not (partial / "moving").exists():
                 _empty(partial, checkpoints=False)
             if _has_work(partial) and not isinstance(error, ValueError):
-                error.add_note(f"The work so far is kept in {partial}: add --resume to go on.")
+                error.add_note(f"The work so far is kept in {partial}: add resume=True to go on.")
             raise
         _empty(partial, checkpoints=True)
         (partial / "moving").unlink()

@@ -28,9 +28,11 @@ def check_free(targets: Iterable[Path], force: bool) -> None:
     """Raise an error if a result would replace something that it should not."""
     for target in targets:
         if target.exists() and not force:
-            raise FileExistsError(f"{target} exists. Pass --force to replace it, or another --out.")
+            raise FileExistsError(
+                f"{target} exists. Pass force=True to replace it, or write elsewhere."
+            )
         if target.is_dir() and target.suffix:
-            raise IsADirectoryError(f"{target} is a folder. Pass another --out.")
+            raise IsADirectoryError(f"{target} is a folder. Write elsewhere.")
 
 
 def tree(path: Path) -> list[Path]:

@@ -196,7 +196,7 @@ MAX_NAME = 80  # Characters in the name of a lone column, unless it is a questio
 def _check_lone_name(name: str, wanted: Sequence[str]) -> None:
     if plain(name) in map(plain, wanted) or name.endswith(("?", ":", "\uff1f")):
         return
-    advice = "Pass --no-header if it is a text, or --header-row and its number if it is a name."
+    advice = "Pass header=False if it is a text, or header_row= and its number if it is a name."
     if len(name) > MAX_NAME and "?" not in name:
         raise ValueError(f"The first row looks like data: {listing([name[:60]])}. {advice}")
     if count_words([name]) > 4:
@@ -294,16 +294,17 @@ def _obvious_column(table: Table) -> int:
     if len(best) > 1:
         raise ValueError(
             f"Which column holds the texts: {called(best)}? "
-            "Name it with --column, or repeat --column to join several."
+            "Name it with column=, or name several to join them."
         )
     numbers = [name for name in table.names if regex.fullmatch(r"\d[\d.,:/ -]*", name)]
     if not usual and 0 < len(numbers) < len(table.names):
         raise ValueError(
             f"The first row looks like data, not names: {listing(table.names)}. "
-            "Pass --no-header if it is, or else name the text column with --column."
+            "Pass header=False if it is, or else name the text column with column=."
         )
-    if len(rivals):
-        message = f"Reading {called(best)}, and not {called(rivals.index)}. Choose with --column."
+    others = facts.index[facts["free"]].difference(best)
+    if len(others):
+        message = f"Reading {called(best)}, and not {called(others)}. Choose with column=."
         warnings.warn(message, stacklevel=2)
     return best[0]
 
@@ -317,7 +318,9 @@ def _named_column(table: Table, name: str) -> int:
         raise ValueError(f"There is no column {name!r}. The columns are {listing(table.names)}.")
     if len(found) > 1:
         numbers = " or ".join(str(i + 1) for i in found)
-        raise ValueError(f"Several columns are called {name!r}. Pass --column {numbers}.")
+        raise ValueError(
+            f"Several columns are called {name!r}. Pass column= and a number: {numbers}."
+        )
     return found[0]
 
 
@@ -373,7 +376,7 @@ def text_batches(table: Table, chosen: Sequence[int]) -> Iterator[list[str]]:
             cells = [list(map(str.strip, as_texts(column, start))) for column in batch]
         except TypeError as error:  # JSON and Parquet cells can hold lists and records
             names = listing([table.names[i] for i in chosen])
-            message = f"Cannot read {names} as text; name another --column. {error}"
+            message = f"Cannot read {names} as text; name another with column=. {error}"
             raise ValueError(message) from error
         yield [_tidy("\n\n".join(filter(None, row))) for row in zip(*cells, strict=True)]
         start += len(batch[0])

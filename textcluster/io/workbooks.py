@@ -57,7 +57,7 @@ def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> str:
         words = [sum(map(count_words, zip(*grid, strict=True))) for grid in grids]
         names = [name for name, n in zip(names, words, strict=True) if 3 * n >= max(words)]
     if len(names) != 1:
-        raise ValueError(f"Which sheet holds the texts: {listing(names)}? Name it with --sheet.")
+        raise ValueError(f"Which sheet holds the texts: {listing(names)}? Name it with sheet=.")
     return names[0]
 
 # %% ../../nbs/9_product/904_workbooks.ipynb #b201ee10

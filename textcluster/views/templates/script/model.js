@@ -1,4 +1,4 @@
-// The clusters as they stand after some corrections. The steps are those of `steering.edit_files`.
+// The clusters as they stand after some corrections. The steps are those of `edits.steps`.
 
 const sameName = (a, b) => a.toLowerCase() === b.toLowerCase();
 export const tidy = (name) => name.trim().replace(/\s+/g, " ");
@@ -72,7 +72,7 @@ const wordsOf = (phrases) =>
     .toLowerCase()
     .match(/[\p{L}\p{N}]+/gu) ?? [];
 
-// A theme loses a name that came from a cluster which has left it, as in `steering.edits`.
+// A theme loses a name that came from a cluster which has left it, as in `edits.clusters`.
 function afterLeaving(state, gone) {
   state.changedThemes.add(gone.theme);
   if (state.givenThemes.has(gone.theme)) return;
