@@ -13,6 +13,7 @@ import io
 import json
 import logging
 import os
+import re
 import signal
 import sys
 import threading
@@ -25,7 +26,7 @@ from typing import Any, NoReturn
 from . import __version__
 
 # %% auto #0
-__all__ = ['FORMATS', 'make_parser', 'show', 'main']
+__all__ = ['FORMATS', 'make_parser', 'show', 'with_flags', 'main']
 
 # %% ../nbs/9_product/922_cli.ipynb #78f53130
 class _Parser(argparse.ArgumentParser):
@@ -328,11 +329,8 @@ def _run(args: argparse.Namespace) -> dict[str, Any] | None:
     )
     table = read_table(args.file, hints, args.format)
     source = Path(os.path.abspath("stdin" if args.file == "-" else args.file))
-    flags = "time by period date_format tags rating best_rating sentiment show".split()
-    flags += ["timezone", "skip_bad_dates", "rating_scale"]
-    asked = {name: getattr(args, name) for name in flags}
     title = "" if args.file == "-" else source.name
-    output["request"] = Request(title, **asked, mask=not args.no_mask)
+    output["request"] = Request.among(vars(args) | {"title": title, "mask": not args.no_mask})
     output["source"] = Path("/dev/stdin") if args.file == "-" else source
     if args.command == "predict":
         stem = source.stem.replace(".", "_") if table.parts else source.stem
@@ -392,8 +390,24 @@ def show(summary: dict[str, Any]) -> None:
     print(_one_line(f"Wrote {', '.join(summary['files'])}"))
 
 # %% ../nbs/9_product/922_cli.ipynb #2df4cf6a
-def _say(*parts: object) -> None:
-    print(*map(_one_line, parts), file=sys.stderr)
+def with_flags(message: str) -> str:
+    """Return a message in which each option of `fit` is written as its flag."""
+    fit = _Parser()
+    for add in (_add_reading, _add_findings, _add_scale):
+        add(fit)
+    _add_model(fit, "fit")
+    _add_output(fit, None)
+    flags = re.findall(r"--[\w-]+", fit.format_usage())
+
+    def as_flag(found: re.Match[str]) -> str:
+        flag = f"--{'no-' if found[2] == 'False' else ''}{found[1].replace('_', '-')}"
+        return flag if flag in flags else found[0]
+
+    return re.sub(r"(?<!\S)([a-z_]+)=(True|False)?(?=[.,:;]?(\s|$))", as_flag, message)
+
+
+def _say(*parts: str) -> None:
+    print(*(_one_line(with_flags(part)) for part in parts), file=sys.stderr)
 
 
 def _cause(error: Exception) -> str:

@@ -171,18 +171,13 @@ def fit_table(
     resume: bool = False,  # Whether to go on from the checkpoints of an unfinished run
     sample_size: int = SAMPLE_SIZE,
     distributed: bool = False,
-    title: str = "",  # These five are for a request, if none is given
-    time: str | None = None,
-    by: str | None = None,
-    period: str = "auto",
-    date_format: str | None = None,
     request: Request | None = None,
     ignore: Sequence[str] = (),  # The columns not to group by
     known: str | None = None,  # The column that names some rows' clusters
     **settings: Any,  # For `TextClusterer`
 ) -> tuple[Summary, TextClusterer]:
     """Cluster the texts of a table, and write the results."""
-    request = request or Request(title, time, [by] if by else [], period, date_format)
+    request = request or Request()
     check_n_rows(table.n_rows)
     texts, columns = _texts_of(table, wanted, sample_size)
     cells = read_request(table, request, texts)
@@ -198,13 +193,13 @@ def fit_table(
     ) as (stage, checkpoints):
         _log.info("Clustering, from the checkpoints." if checkpoints.exists() else "Clustering.")
         from textcluster.clusterer import TextClusterer
-        from textcluster.findings.gather import Options, gather
+        from textcluster.findings.gather import gather
 
         model = TextClusterer(**settings)
         model.fit(texts, **guidance, checkpoints=checkpoints, distributed=distributed)
         model.set_params(verbose=False)
         _log.info("Writing the table, the summary, the report and the model.")
-        findings = gather(model.state_, Options(**cells.options), device=model._device)
+        findings = gather(model.state_, cells.options, device=model._device)
         added = write_results(findings, table, request, cells, stage / names[0], stage / names[1])
         model.save(stage / "model")
         hints = replace(table.hints or Hints(), columns=columns, encoding=None)
@@ -315,7 +310,7 @@ def predict_table(
             resumable(out, force=force, resume=resume, beside=beside, stale=stale, readers=readers)
         )
         from textcluster.clusterer import TextClusterer
-        from textcluster.findings.gather import Options, gather, on_new_labels, on_new_texts
+        from textcluster.findings.gather import gather, on_new_labels, on_new_texts
         from textcluster.findings.novelty import novelty as novelty_of
 
         model = TextClusterer.load(folder, device=device)
@@ -334,7 +329,7 @@ def predict_table(
         else:
             found = _label_in_batches(model, texts, checkpoints, novelty, verbose)
             new = on_new_labels(model.state_, found["cluster"], found["confidence"], texts)
-        findings = gather(new, Options(**cells.options), model.state_, model._device)
+        findings = gather(new, cells.options, model.state_, model._device)
         write_results(findings, table, request, cells, stage / out.name, page, found.get("novelty"))
     files = [out, *(out.with_name(name) for name in beside), *filter(None, [report])]
     return summary_of(findings, columns, files)
@@ -349,5 +344,7 @@ def run_demo(out: Path, *, force: bool = False, **settings: Any) -> Summary:
     table = read_delimited(File(docs.to_csv(index=False).encode()), Hints(encoding="utf-8"))
     title = "The docstrings of SciPy, scikit-learn, Matplotlib and pandas"
     settings |= {"n_clusters": docs["subpackage"].nunique(), "encoder": "bag"}
-    summary, model = fit_table(table, ["text"], out, force=force, title=title, **settings)
+    summary, model = fit_table(
+        table, ["text"], out, force=force, request=Request(title=title), **settings
+    )
     return summary | {"scores": evaluate(docs["subpackage"], model.labels_).round(4).to_dict()}

@@ -239,7 +239,7 @@ def edit_result(
         from textcluster.clusterer import TextClusterer
         from textcluster.edits.recoding import history_of
         from textcluster.edits.steps import apply_steps, read_edits
-        from textcluster.findings.gather import Options, gather
+        from textcluster.findings.gather import gather
 
         model = TextClusterer.load(result / "model", device=device)
         saved = model.state_
@@ -270,8 +270,8 @@ def edit_result(
                 typed = _typed_steps(file, sheet, fitted, record, device)
             notes_from.append(file)
         steps = [*typed, *_in_table_order(steps, saved, fitted, table, record)]
-        model.state_, followed = apply_steps(fitted, steps, model._settings().seed, device)
-        findings = gather(model.state_, Options(**cells.options), device=device)
+        model.state_, followed = apply_steps(fitted, steps, model._settings())
+        findings = gather(model.state_, cells.options, device=device)
         report = stage / "report.html"
         draft = stage / path.name
         write_results(

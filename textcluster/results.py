@@ -18,6 +18,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from .core.arrays import Floats
 from .findings.dates import read_dates
+from .findings.options import Options
 from .findings.trends import find_ratings, read_numbers
 from .io.files import read_table
 from .io.sheets import is_workbook, read_beside, write_beside
@@ -32,28 +33,20 @@ if TYPE_CHECKING:
 __all__ = ['Summary', 'ROLES', 'Request', 'Cells', 'read_request', 'Record', 'save_record', 'load_record', 'write_results',
            'summary_of', 'our_names', 'our_sheet', 'clustered_tables', 'own_table']
 
-# %% ../nbs/9_product/919_results.ipynb #a6beb6ce
+# %% ../nbs/9_product/919_results.ipynb #b8a76744
 Summary = dict[str, Any]  # Plain values, ready for JSON
 
 
 @dataclass(frozen=True)
-class Request:
-    """What a command is to show beside the clusters. Columns are given by name."""
+class Request(Options):
+    """The options of a command, with each column given by its name."""
 
-    title: str = ""
     time: str | None = None
     by: Sequence[str] = ()
-    period: str = "auto"
-    date_format: str | None = None
-    tags: bool = False
     rating: str | None = None
-    best_rating: str = "auto"
-    sentiment: bool | str = False
+    title: str = ""
     show: Sequence[str] = ()  # To put in the report, beside each text
     mask: bool = True
-    timezone: str | None = None
-    skip_bad_dates: bool = False
-    rating_scale: str | None = None
 
     @property
     def kinds(self) -> list[str]:
@@ -64,7 +57,7 @@ class Request:
 class Cells(NamedTuple):
     """The cells that a request needs."""
 
-    options: dict[str, Any]  # For `Options`
+    options: Options
     shown: dict[str, list[str]]
 
 
@@ -82,25 +75,19 @@ def read_request(table: Table, request: Request, texts: TextSource) -> Cells:
         raise ValueError(
             "--tags and --sentiment need texts that fit in memory. Raise --sample-size."
         )
-    options = {
-        name: getattr(request, name)
-        for name in ("period", "tags", "best_rating", "rating_scale", "sentiment")
-    }
-    options["by"] = columns(request.by)
+    by = columns(request.by)
+    time = None
     if request.time is not None:
-        options["time"] = read_dates(
-            read_column(table, request.time),
-            request.date_format,
-            request.timezone,
-            request.skip_bad_dates,
-            table.first_row,
-        )
-    if request.rating is not None:
-        options["rating"] = read_column(table, request.rating)
+        how = request.date_format, request.timezone, request.skip_bad_dates, table.first_row
+        time = read_dates(read_column(table, request.time), *how)
+    rating = None if request.rating is None else read_column(table, request.rating)
     # A column that has two readings is refused here, before the clustering
-    find_ratings(options["by"], options.get("rating"), texts, given=request.rating_scale)
-    for cells in options["by"].values():
+    find_ratings(by, rating, texts, given=request.rating_scale)
+    for cells in by.values():
         read_numbers(cells)
+    # The dates have been read, so the options for reading them are spent
+    spent = {"date_format": None, "timezone": None, "skip_bad_dates": False}
+    options = Options.among(vars(request) | spent | {"time": time, "by": by, "rating": rating})
     return Cells(options, columns(request.show))
 
 # %% ../nbs/9_product/919_results.ipynb #fb6311f0

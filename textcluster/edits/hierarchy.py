@@ -14,6 +14,7 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
 from ..core.arrays import Floats, Indices, Vectors, one_hot, unit
+from ..core.validation import check_n_clusters
 from .clusters import merge, next_id, split
 from ..model.state import AnyFitted, Fitted, FittedWithTexts
 from ..naming.examples import N_EXAMPLES
@@ -80,6 +81,7 @@ def with_n_clusters(
     fitted: FittedWithTexts, n_clusters: int, seed: int = 0, device: str = "cpu"
 ) -> FittedWithTexts:
     """Return the model with `n_clusters` clusters, by merges or by splits."""
+    check_n_clusters(n_clusters, len(fitted.training.texts), len(fitted.labels))
     while len(fitted.clusters) < n_clusters:
         looseness = np.bincount(fitted.training.labels, 1 - fitted.training.typicality)
         looseness[fitted.non_answers] = -1

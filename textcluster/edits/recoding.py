@@ -28,7 +28,7 @@ _ANOTHER_MODEL = (
     "its texts, clusters or confidences are not this model's. It comes from another fit, or from "
     "before the last edit"
 )
-_KEPT = "The later edits stand. To go back on one, use --rename or the report."
+_KEPT = "The later edits stand. To go back on one, make that edit in the report."
 MIN_RECOGNISED = 0.9  # Of the rows. Below that, the table is not this model's
 
 
@@ -281,9 +281,7 @@ def spreadsheet_steps(
     renamed |= _new_names(unmoved["cluster_name"], unmoved["was"], names, whole)
     after = pd.Series({**names, **renamed})
     targets = _targets(rows, names, after, history)
-    steps: list[Step] = (
-        [{"action": "rename_all", "names": list(renamed.items())}] if renamed else []
-    )
+    steps: list[Step] = [{"action": "rename_all", "names": renamed}] if renamed else []
     steps += _theme_steps(fitted, rows[targets == rows["was"]], summary, history, whole)
     steps += _vetoes(fitted, sheet)
 

@@ -38,7 +38,7 @@ def recut(fitted: FittedWithTexts, n_clusters: int, settings: Settings) -> Fitte
         message = (
             "recut draws new clusters: the names, merges, splits and moves made so far are gone."
         )
-        warnings.warn(message, stacklevel=4)
+        warnings.warn(message, stacklevel=6)
     vetoed = fitted.vetoed
     hashes = fitted.index_hashes
     assert encoded.cleaned and encoded.non_answer is not None

@@ -24,6 +24,7 @@ from textcluster.findings.compare import (
 )
 from .dates import read_dates
 from .discover import Discovery, discover
+from .options import Options
 from .sides import SENTIMENT, Polarity, from_ratings, from_sentiment, side_table
 from .significance import mean_table
 from .tags import tag_texts
@@ -39,31 +40,14 @@ from ..model.labelling import attach_texts, recounted, with_texts
 from ..model.state import Fitted, FittedWithTexts, without_texts
 from ..model.summary import with_examples, without_vetoed
 from ..naming.examples import best_examples
-from ..text.distinct import DistinctTexts
+from ..text.distinct import DistinctTexts, distinct_texts
 from ..text.streaming import SAMPLE_SIZE, TextSource
 
 # %% auto #0
-__all__ = ['MAX_GROUPS', 'MAX_CROSSED', 'N_SUREST', 'Options', 'named_columns', 'Breakdown', 'Findings', 'all_in_memory',
-           'tag_rows', 'gather', 'on_new_texts', 'on_new_labels']
+__all__ = ['MAX_GROUPS', 'MAX_CROSSED', 'N_SUREST', 'named_columns', 'Breakdown', 'Findings', 'all_in_memory', 'tag_rows',
+           'gather', 'on_new_texts', 'proposals', 'on_new_labels']
 
 # %% ../../nbs/8_findings/809_gather.ipynb #1f3955c7
-@dataclass(frozen=True)
-class Options:
-    """What to work out beside the clusters. Each column has an entry for every row."""
-
-    time: Iterable[object] | None = None
-    by: Iterable[object] | None = None  # One column, or several in a DataFrame or a dict
-    period: str = "auto"
-    date_format: str | None = None
-    tags: bool = False
-    rating: Iterable[object] | None = None
-    best_rating: str = "auto"
-    sentiment: bool | str = False  # True for the default model
-    timezone: str | None = None
-    skip_bad_dates: bool = False
-    rating_scale: str | None = None  # Such as "1..5"
-
-
 def _by_name(given: Iterable[object] | None, default: str) -> dict[str, Iterable[object]]:
     if given is None:
         return {}
@@ -162,8 +146,12 @@ def all_in_memory(fitted: Fitted, purpose: str) -> FittedWithTexts:
     return fitted
 
 
-def tag_rows(fitted: Fitted, device: str = "cpu") -> pd.DataFrame:
-    """Return the tags of the rows that a model holds."""
+def tag_rows(
+    fitted: Fitted, device: str = "cpu", texts: Iterable[object] | None = None
+) -> pd.DataFrame:
+    """Return the tags of some texts, or else of the rows that the model holds."""
+    if texts is not None:
+        return tag_texts(fitted, distinct_texts(texts), device=device)
     training = all_in_memory(fitted, "Tags").training
     return tag_texts(fitted, training.distinct, training.labels, device)
 
@@ -212,6 +200,14 @@ def on_new_texts(fitted: Fitted, distinct: DistinctTexts, device: str = "cpu") -
         raise ValueError("There is no text to report on: every row is empty.")
     new = recounted(attach_texts(fitted, distinct, device))
     return with_examples(new, list(new.clusters["cluster"]))
+
+
+def proposals(fitted: Fitted, distinct: DistinctTexts, device: str = "cpu") -> pd.DataFrame:
+    """Return, for each new row, the new subject that it joins and its name; or else -1."""
+    found = discover(fitted, attach_texts(fitted, distinct, device).training, device)
+    labels = pd.Series(found.labels)
+    names = labels.map({-1: "", **found.clusters["name"]})
+    return pd.DataFrame({"proposal": labels, "proposal_name": names})
 
 
 N_SUREST = 30  # Rows of each cluster, among which to choose its examples
