@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from .state import AnyFitted, Fitted, FittedWithTexts
 from .summary import phrase_encoder
-from ..naming.names import MIXED, plainly_fit
+from ..naming.names import plainly_fit
 
 # %% auto #0
 __all__ = ['fits_name', 'with_fits']
@@ -27,7 +27,7 @@ def fits_name(fitted: FittedWithTexts, device: str = "cpu") -> NDArray[np.bool_]
     for row in fitted.clusters[~fitted.clusters["non_answer"]].itertuples():
         own = np.flatnonzero(training.labels == row.cluster)
         texts = [training.cleaned[i] for i in own]
-        fits[own] = plainly_fit(row.name.removeprefix(MIXED), texts, training.vectors[own], encode)
+        fits[own] = plainly_fit(row.name, texts, training.vectors[own], encode)
     return fits
 
 # %% ../../nbs/6_model/616_name_fit.ipynb #60800877

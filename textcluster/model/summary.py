@@ -18,7 +18,7 @@ from ..embed.encoding import Encoding
 from .state import AnyFitted, FittedWithTexts, Rule, Sample, TrainingTexts
 from ..naming.examples import N_EXAMPLES, best_examples
 from ..naming.keywords import N_KEYWORDS
-from ..naming.names import Encode, describe_clusters
+from ..naming.names import MIXED, Encode, describe_clusters, free_name
 from ..naming.theme_names import name_themes
 from ..partition.consensus import stability
 from ..partition.grouping import Grouping
@@ -87,9 +87,8 @@ def cluster_table(
     table.insert(1, "size", np.bincount(training.labels[rows])[ids])
     stable = stability(training.labels[grouping.sample], grouping.runs)
     stable = np.pad(stable, (0, ids.max() + 1 - len(stable)))[ids]
-    is_non_answer = np.isin(
-        ids, list(non_answers)
-    )  # A rule gathers them, in the same way every time
+    # A rule gathers the non-answers, in the same way every time
+    is_non_answer = np.isin(ids, list(non_answers))
     return table.assign(
         stability=np.where(is_non_answer, 1, stable), theme=0, non_answer=is_non_answer
     )
@@ -110,13 +109,36 @@ def with_examples(fitted: FittedWithTexts, clusters: Collection[int]) -> FittedW
     return replace(fitted, clusters=fitted.clusters.assign(examples=list(examples.values())))
 
 
+def _without_vetoed_names(fitted: FittedWithTexts) -> FittedWithTexts:
+    """Return the model with a new name wherever only a vetoed text has a name's wording."""
+    training = fitted.training
+    vetoed = np.array([fitted.is_vetoed(text) for text in training.texts])
+    for row in fitted.clusters[~fitted.clusters["non_answer"]].itertuples():
+        own = np.flatnonzero(training.labels == row.cluster)
+        sources = [i for i in own if row.name.casefold() in training.cleaned[i].casefold()]
+        if sources and vetoed[sources].all():
+            names = fitted.clusters["name"]
+            new = free_name(MIXED.strip(": "), names)
+            if not vetoed[own].all():
+                encode = phrase_encoder(fitted.rule.encoding)
+                new = describe_members(training, own[~vetoed[own]], list(names), encode)["name"][0]
+            fitted = replace(
+                fitted,
+                clusters=fitted.clusters.assign(name=names.replace(row.name, new)),
+                theme_names={t: n.replace(row.name, new) for t, n in fitted.theme_names.items()},
+            )
+    return fitted
+
+
 def without_vetoed(fitted: AnyFitted) -> AnyFitted:
-    """Return the model with no vetoed example. If it holds its texts, others take their place."""
+    """Return the model with no vetoed quotation. If it holds its texts, others take their place."""
     table = fitted.clusters
     kept = [[t for t in own if not fitted.is_vetoed(t)] for own in table["examples"]]
-    if isinstance(fitted, FittedWithTexts):
+    if isinstance(fitted, FittedWithTexts) and fitted.vetoed:
         short = table["examples"].map(len) > list(map(len, kept))
-        return cast(AnyFitted, with_examples(fitted, list(table["cluster"][short])))
+        return cast(
+            AnyFitted, with_examples(_without_vetoed_names(fitted), list(table["cluster"][short]))
+        )
     return replace(fitted, clusters=table.assign(examples=kept))
 
 
@@ -138,8 +160,7 @@ def with_themes(fitted: AnyFitted, tuning: Tuning = TUNING) -> AnyFitted:
     sizes = table["size"].groupby(themes, sort=False).sum()
     by_size = sizes.sort_values(ascending=False, kind="stable").index
     table = table.assign(theme=by_size.get_indexer(themes))
-    texts = fitted.training.cleaned if isinstance(fitted, FittedWithTexts) else []
-    names = name_themes(table, texts)
+    names = name_themes(table)
     if len(fitted.non_answers) > 1:
         names[int(table["theme"][~answers].iloc[0])] = NON_ANSWERS
     return replace(fitted, clusters=table, theme_names=names)

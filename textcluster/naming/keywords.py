@@ -47,7 +47,7 @@ _SMALL_WORDS = set(
     "ครับ ค่ะ คะ นะ จ้า หน่อย มาก มากๆ เลย ฉัน ผม ดิฉัน ไม่ได้ ไม่มี ยัง อยาก ช่วย ไหม อย่างไร ทำไม "
     "เมื่อไหร่ แล้ว กำลัง ต้องการ เกิน เกินไป ได้รับ อะไร บ้าง หรือยัง ยังไง ค่อนข้าง จริงๆ ตอน".split()
 )
-_SUBSTANTIAL = regex.compile(r"(?=.*\p{L})[\p{L}\p{N}].{1,29}")
+_SUBSTANTIAL = regex.compile(r"(?=.*\p{L})[\p{L}\p{N}].{1,29}|\d{3,5}")  # A word or a code
 
 
 def bare_words(text: str) -> list[str]:
@@ -181,9 +181,10 @@ def sample_texts(texts: Sequence[str], members: Indices, budget: int) -> list[st
         text = texts[index]
         start = int((turn * _SILVER % 1) * max(len(text) - width, 0))
         window = text[start : start + width]
-        if len(window) < len(text):  # Drop the words that the cuts may have broken
-            window = regex.sub(r"^\w{1,30}" if start else "^", "", window)
-            window = regex.sub(r"(?r)\w{1,30}\Z", "", window, count=1)
+        if start:  # A cut may have broken a word, and dots show where it fell
+            window = regex.sub(r"^\w{0,30}", "…", window)
+        if start + width < len(text):
+            window = regex.sub(r"(?r)\w{0,30}\Z", "…", window, count=1)
         windows.append(window)
         budget -= len(window)
         if budget <= 0:
