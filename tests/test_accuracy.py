@@ -10,17 +10,17 @@ from textcluster import TextClusterer, evaluate, load_corpus
 
 CASES = {
     # Long posts, which the bag of words reads alone
-    "newsgroups": (None, "auto", {"accuracy": 0.0, "ari": 0.0}),
+    "newsgroups": (8000, 20, {"accuracy": 0.0, "ari": 0.0}),
     # Short texts, which need the pretrained model: a few broad classes, and many close ones
-    "stackoverflow": (1500, "auto", {"accuracy": 0.0, "ari": 0.0}),
-    "banking77": (2000, 77, {"accuracy": 0.0, "ari": 0.0}),
+    "stackoverflow": (1500, "auto", {"accuracy": 0.71, "ari": 0.585}),
+    "banking77": (2000, 77, {"accuracy": 0.64, "ari": 0.54}),
 }
 
 
 def scores(corpus, seed=0):
     n_texts, n_clusters, floors = CASES[corpus]
     table = load_corpus(corpus).sort_values("text")
-    table = table.sample(n_texts or len(table), random_state=0)
+    table = table.sample(n_texts, random_state=0)
     labels = TextClusterer(n_clusters, random_state=seed).fit_predict(table["text"].tolist())
     return evaluate(table["label"], labels)[list(floors)]
 

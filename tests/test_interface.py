@@ -15,6 +15,7 @@ from textcluster.cli import make_parser
 
 NBS = Path(__file__).parents[1] / "nbs"
 RECORDS = Path(__file__).parent / "fixtures" / "interface"
+PRIVATE = re.compile(r"_.*|state_|set_\w+_request")  # scikit-learn adds the last
 
 
 def parameters(function):
@@ -38,9 +39,7 @@ def interface():
             continue
         found[name] = parameters(thing.__init__)
         for member in [*vars(thing), *inspect.get_annotations(thing)]:
-            if not re.fullmatch(
-                r"_.*|state_|set_\w+_request", member
-            ):  # scikit-learn adds the last
+            if not PRIVATE.fullmatch(member):
                 each = getattr(thing, member, None)
                 found[f"{name}.{member}"] = parameters(each) if callable(each) else nothing
     [commands] = [a for a in make_parser()._actions if isinstance(a, argparse._SubParsersAction)]
