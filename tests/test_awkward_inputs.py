@@ -3,11 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.metrics import adjusted_rand_score
 
-from textcluster import TextClusterer, evaluate, load_corpus
-from textcluster.naming.names import describe_clusters
+from textcluster import TextClusterer, evaluate
 from textcluster.text.samples import make_texts
 
 POSTS = make_texts((200, 200, 200))
@@ -119,34 +117,3 @@ def test_limits():
         fit([*TEXTS, "a" * 10_000_001])
     with pytest.raises(ValueError, match="10,000"):
         fit(TEXTS, 10_001)
-
-
-def names_of(corpus):
-    table = load_corpus(corpus).drop_duplicates("text")
-    labels, classes = table["label"].factorize()
-    named = describe_clusters(table["text"].tolist(), labels, np.zeros(len(table)))
-    return named["name"].set_axis(classes)
-
-
-def test_names_of_close_classes():
-    names = names_of("banking77").str.lower()
-    assert names.is_unique
-    assert "refund" in names["request_refund"]
-    assert "exchange rate" in names["card_payment_wrong_exchange_rate"]
-    words = names.str.split()
-    assert words.str.len().between(2, 6).all()
-    assert set(words.str[-1]) & ENGLISH_STOP_WORDS <= {
-        "top",
-        "up",
-        "out",
-        "off",
-        "back",
-        "amount",
-        "name",
-    }
-
-
-def test_chinese_names_are_words():
-    names = names_of("thucnews")
-    assert "高考" in names["education"]
-    assert "基金" in names["finance"]

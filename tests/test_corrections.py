@@ -212,3 +212,23 @@ def test_seeds_and_known_rows_from_the_command_line(tmp_path, monkeypatch):
         pd.read_csv("result/clustered.csv")["cluster_name"].tolist()
         == POSTS["label"].replace("space", "Sky").tolist()
     )
+
+
+def test_edits_keep_the_kinds_of_non_answers_marked():
+    texts = [*TEXTS, *["n/a"] * 20, *["Nothing"] * 16, *["No idea"] * 12]
+    model = TextClusterer(12, encoder="bag").fit(texts)
+
+    def marked():
+        table = model.describe().query("non_answer")
+        assert model.predict(texts).tolist() == model.labels_.tolist()
+        return dict(zip(table["name"], table["size"], strict=True))
+
+    assert marked() == {"No answer": 20, "Nothing": 16, "Don't know": 12}
+    blank, nothing, unsure = model.labels_[[-48, -28, -1]]
+    model.merge([nothing, unsure])
+    assert marked() == {"No answer": 20, "Nothing / Don't know": 28}
+    model.dissolve(blank)
+    assert marked() == {"Nothing / Don't know": 48}
+    with pytest.warns(UserWarning, match="recut"):
+        model.recut(4)
+    assert (marked(), model.n_clusters_) == ({"Non-answers": 48}, 4)

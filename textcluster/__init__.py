@@ -1,6 +1,6 @@
 """Find the groups in a pile of unlabelled texts."""
 
-__version__ = "0.4.1"
+__version__ = "0.5.0"
 
 import os
 

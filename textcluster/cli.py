@@ -131,6 +131,8 @@ def _add_reading(command: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="the texts' column, by name or by number from 1; repeat it to join several",
     )
+    meaning = "cluster each cell of several columns as its own answer, in shared clusters"
+    add("--separately", action="store_true", help=meaning)
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--no-header", action="store_true", help="the first row is data")
     add("--header-row", type=_number, metavar="N", help="the row with the names, from 1")
@@ -177,6 +179,8 @@ def _add_model(command: argparse.ArgumentParser, name: str) -> None:
         add("--seeds", type=_place, metavar="FILE", help=meaning)
         meaning = "a column that names the cluster of some rows, and is empty in the others"
         add("--known", metavar="NAME", help=meaning)
+        meaning = "an earlier model, such as result/model: keep its clusters, and add new subjects"
+        add("--start-from", type=_place, metavar="MODEL", help=meaning)
         meaning = (
             "a language model to write the names: a Hugging Face model, or MODEL@ADDRESS for an "
             "OpenAI-compatible server, which is sent a few masked texts of each cluster"
@@ -305,7 +309,7 @@ def _is_worker(args: argparse.Namespace) -> bool:  # Under torchrun, only rank 0
 
 
 def _run(args: argparse.Namespace) -> dict[str, Any] | None:
-    from textcluster.commands import fit_as_worker, fit_table, predict_table, run_demo
+    from textcluster.commands import find_boxes, fit_as_worker, fit_table, predict_table, run_demo
     from textcluster.editing import edit_result
     from textcluster.io.files import read_table
     from textcluster.io.lists import read_seed_file, read_word_list
@@ -328,6 +332,8 @@ def _run(args: argparse.Namespace) -> dict[str, Any] | None:
         args.column, not args.no_header, args.sheet, args.encoding, args.delimiter, args.header_row
     )
     table = read_table(args.file, hints, args.format)
+    model = args.model if args.command == "predict" else args.start_from
+    boxes = find_boxes(table, args.column, args.separately, model)
     source = Path(os.path.abspath("stdin" if args.file == "-" else args.file))
     title = "" if args.file == "-" else source.name
     output["request"] = Request.among(vars(args) | {"title": title, "mask": not args.no_mask})
@@ -336,29 +342,29 @@ def _run(args: argparse.Namespace) -> dict[str, Any] | None:
         stem = source.stem.replace(".", "_") if table.parts else source.stem
         out = args.out or Path(f"{stem}_clustered{table.suffix}")
         output |= {"novelty": args.novelty, "report": args.report}
-        return predict_table(args.model, table, args.column, out, **output, **common)
+        return predict_table(args.model, boxes, out, **output, **common)
 
     common |= {"n_clusters": args.clusters, "encoder": args.encoder, "pairs": args.pairs}
     common |= {"random_state": args.seed, "sample_size": args.sample_size, "namer": args.namer}
     common |= {"ignore": args.ignore, "clean": not args.no_clean, "known": args.known}
-    common["effort"] = args.effort
+    common |= {"effort": args.effort, "start_from": args.start_from}
     common["stop_words"] = read_word_list(args.stop_words) if args.stop_words else None
     common["seeds"] = read_seed_file(args.seeds) if args.seeds else None
     if _is_worker(args):
-        fit_as_worker(table, args.column, **common)
+        fit_as_worker(boxes, **common)
         return None
-    return fit_table(
-        table, args.column, args.out, distributed=args.distributed, **output, **common
-    )[0]
+    return fit_table(boxes, args.out, distributed=args.distributed, **output, **common)[0]
 
-# %% ../nbs/9_product/922_cli.ipynb #f58b90ce
+# %% ../nbs/9_product/922_cli.ipynb #1508cd42
 def show(summary: dict[str, Any]) -> None:
     """Print a command's summary for a person."""
     from rich.console import Console
     from rich.table import Column, Table
 
     console = Console(markup=False, emoji=False, highlight=False, force_jupyter=False)
-    numbers = [Column(name, justify="right") for name in ("id", "rows", "stability")]
+    answers = summary.get("answers")  # To each question, if there are several
+    heads = ["id", "answers", "by question"] if answers else ["id", "rows", "stability"]
+    numbers = [Column(name, justify="right", no_wrap=True) for name in heads]
     rest = Column("keywords", no_wrap=True, ratio=1, style="dim")
     table = Table(*numbers, "name", rest, box=None, pad_edge=False, expand=True)
     themes = {row["theme"]: row for row in summary.get("themes", [])}
@@ -368,12 +374,18 @@ def show(summary: dict[str, Any]) -> None:
             theme = themes.pop(row["theme"])
             cells = "", f"{theme['size']:,}", "", f"Theme {theme['theme']}: {theme['name']}"
             table.add_row(*map(_one_line, cells), style="bold")
-        cells = row["cluster"], f"{row['size']:,}", f"{row['stability']:.0%}", row["name"]
+        detail = f"{row['stability']:.0%}"
+        if answers:
+            detail = " + ".join(f"{count:,}" for count in row["by_question"].values())
+        cells = row["cluster"], f"{row['size']:,}", detail, row["name"]
         table.add_row(*map(_one_line, [*cells, ", ".join(row["keywords"])]))
-    if summary["rows_without_text"]:
+    if summary["rows_without_text"] and not answers:
         table.add_row("-1", f"{summary['rows_without_text']:,}", "", "(no text)")
     console.print(table)
     print()
+    if answers:
+        counts = " + ".join(f"{count:,} to {name!r}" for name, count in answers.items())
+        print(_one_line(f"Answers: {counts}, in {summary['rows']:,} rows."))
     if "edits" not in summary:
         print(_one_line(summary["explanation"]))
     for row in summary.get("proposals", []):
@@ -390,6 +402,15 @@ def show(summary: dict[str, Any]) -> None:
     print(_one_line(f"Wrote {', '.join(summary['files'])}"))
 
 # %% ../nbs/9_product/922_cli.ipynb #2df4cf6a
+_SEVERAL = "Repeat --column to join several, and add --separately if each holds its own answer."
+_HINTS = {  # Where a command has more to offer than Python
+    "Choose with column=.": f"Choose with --column. {_SEVERAL}",
+    "Name it with column=, or name several to join them.": f"Name it with --column. {_SEVERAL}",
+    "checkpoints to start again.": "checkpoints to start again (--force).",
+    "delete them to start again.": "delete them to start again (--force).",
+}
+
+
 def with_flags(message: str) -> str:
     """Return a message in which each option of `fit` is written as its flag."""
     fit = _Parser()
@@ -403,6 +424,8 @@ def with_flags(message: str) -> str:
         flag = f"--{'no-' if found[2] == 'False' else ''}{found[1].replace('_', '-')}"
         return flag if flag in flags else found[0]
 
+    for words, hint in _HINTS.items():
+        message = message.replace(words, hint)
     return re.sub(r"(?<!\S)([a-z_]+)=(True|False)?(?=[.,:;]?(\s|$))", as_flag, message)
 
 

@@ -28,6 +28,7 @@ from .findings.options import Options
 from .io.delimited import read_text
 from .llm.namer import apply_namer
 from .model.assignment import probabilities_by_part
+from .model.name_fit import with_fits
 from .model.settings import Settings
 from .model.state import Fitted, FittedWithTexts, without_texts
 from .pipeline import Texts
@@ -184,7 +185,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         *,
         themes: bool = False,  # Whether to describe the themes instead, each with its `clusters`
     ) -> pd.DataFrame:
-        """Return each cluster's id, size, name, keywords, examples, stability and theme."""
+        """Return each cluster's size, name, keywords, examples and theme, and `fits_name`."""
         if themes:
             return hierarchy.theme_table(self._fitted)
         table = self._fitted.clusters
@@ -295,7 +296,8 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         fitted = self._fitted
         settings = self._settings()
         if namer is not None:
-            fitted = apply_namer(fitted, str(namer), device=self._device)
+            named = apply_namer(fitted, str(namer), device=self._device)
+            fitted = with_fits(named, fitted, self._device)
         if names is not None or (themes is None and namer is None):
             fitted = steps.apply_step(fitted, {"action": "rename_all", "names": names}, settings)
         for theme, name in (themes or {}).items():

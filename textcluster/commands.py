@@ -21,6 +21,7 @@ import pandas as pd
 from .core.arrays import by_row
 from .core.checkpoints import Arrays, Readers, claim, readers_of, remember
 from .core.validation import check_n_rows
+from .io.boxes import Boxes
 from .io.resuming import resumable
 from .io.sheets import check_companions, stale_companions
 from .io.staging import staged, tree
@@ -29,9 +30,6 @@ from textcluster.io.tables import (
     Table,
     listing,
     plain,
-    read_column,
-    text_batches,
-    text_columns,
 )
 from textcluster.results import (
     Record,
@@ -55,30 +53,65 @@ if TYPE_CHECKING:
     from textcluster.model.state import Fitted
 
 # %% auto #0
-__all__ = ['MOST_COLUMNS', 'check_replaceable', 'fit_table', 'fit_as_worker', 'predict_table', 'run_demo']
+__all__ = ['MOST_COLUMNS', 'model_folder', 'find_boxes', 'check_replaceable', 'fit_table', 'fit_as_worker', 'predict_table',
+           'run_demo']
 
 # %% ../nbs/9_product/920_commands.ipynb #ab7f981f
 _log = logging.getLogger("textcluster")
 
 
-MOST_COLUMNS = 9  # That a command adds
+MOST_COLUMNS = 9  # That a command adds for each text of a row
 
 
-def _texts_of(
-    table: Table, wanted: Sequence[str], sample_size: int = SAMPLE_SIZE
-) -> tuple[TextSource, list[str]]:
-    if table.room is not None and table.room < MOST_COLUMNS:
+def _texts_of(boxes: Boxes, sample_size: int = SAMPLE_SIZE) -> TextSource:
+    table = boxes.table
+    if table.room is not None and table.room < MOST_COLUMNS * boxes.per_row:
         raise ValueError("The sheet has no room for more columns. Delete those far to the right.")
-    chosen = text_columns(table, wanted)
-    texts = TextSource(partial(text_batches, table, chosen), sample_size)
+    texts = TextSource(boxes.batches, sample_size)
     note = f" ({table.note})" if table.note else ""
     if table.first_row > 1:
         note += f", from row {table.first_row:,} to row {table.first_row + table.n_rows - 1:,}"
-    columns = [table.names[i] for i in chosen]
-    _log.info(f"Rows: {table.n_rows:,}{note}. Texts: {' + '.join(map(repr, columns))}.")
+    names = list(map(repr, boxes.names))
+    read = f"each cell of {', '.join(names)}" if boxes.separately else " + ".join(names)
+    _log.info(f"Rows: {table.n_rows:,}{note}. Texts: {read}.")
     if n_empty := texts.survey.empty:
-        _log.info(f"Rows with no text, which are kept and get cluster -1: {n_empty:,}.")
-    return texts, columns
+        empty = "Cells" if boxes.separately else "Rows"
+        _log.info(f"{empty} with no text, which are kept and get cluster -1: {n_empty:,}.")
+    return texts
+
+# %% ../nbs/9_product/920_commands.ipynb #869fb924
+def model_folder(path: Path) -> Path:
+    """Return the folder of a model, given that or the result which holds it."""
+    folder = path / "model" if (path / "model" / "model.json").is_file() else path
+    if not (folder / "model.json").is_file():
+        raise FileNotFoundError(f"There is no saved model in {path}: no model.json.")
+    return folder
+
+
+def _remembered(record: Record, table: Table) -> list[str]:
+    columns = list(record.hints.columns)
+    if set(map(plain, columns)) <= set(map(plain, table.names)):
+        return columns
+    if not record.hints.header:
+        raise ValueError(
+            "The model was fitted on a file with no header. If this one has none, pass "
+            "--no-header; if it has one, name the texts with --column."
+        )
+    return columns if len(columns) > 1 else []
+
+
+def find_boxes(
+    table: Table,
+    wanted: Sequence[str],  # The text columns; none for those of the model, or to find one
+    separately: bool = False,
+    model: Path | None = None,
+) -> Boxes:
+    """Return the text columns of a table."""
+    if model is not None:
+        record = load_record(model_folder(model))
+        wanted = wanted or _remembered(record, table)
+        separately |= record.separately and len(wanted) > 1
+    return Boxes.find(table, wanted, separately)
 
 # %% ../nbs/9_product/920_commands.ipynb #05c153e5
 _MODEL_FILES = ("model.json", "columns.json", "record.json", "weights-*.safetensors", ".DS_Store")
@@ -151,19 +184,37 @@ def _earlier_table(out: Path, name: str) -> list[str]:
 
 
 def _guidance(
-    table: Table, texts: TextSource, ignore: Sequence[str], known: str | None
+    boxes: Boxes, texts: TextSource, ignore: Sequence[str], known: str | None
 ) -> dict[str, Any]:
     """Return the columns that steer a fit, as arguments of `fit`."""
     if (ignore or known) and texts.excess > 1:
         flag = "--ignore" if ignore else "--known"
         raise ValueError(f"{flag} needs texts that fit in memory. Raise --sample-size.")
-    ignored = pd.DataFrame({name: read_column(table, name) for name in ignore}) if ignore else None
-    return {"ignore": ignored, "known": None if known is None else read_column(table, known)}
+    if known and boxes.separately:
+        raise ValueError(
+            "--known names one cluster for a row, and with --separately it has several."
+        )
+    ignored = pd.DataFrame({name: boxes.column(name) for name in ignore}) if ignore else None
+    return {"ignore": ignored, "known": None if known is None else boxes.column(known)}
+
+
+def _fit(
+    texts: TextSource, settings: dict[str, Any], start_from: Path | None, **arguments: Any
+) -> TextClusterer:
+    """Return the fitted model. A warm start reads the texts as the earlier model did."""
+    from textcluster.clusterer import TextClusterer
+
+    model = TextClusterer(**settings)
+    earlier = start_from and TextClusterer.load(model_folder(start_from), device=model.device)
+    if earlier:
+        for name in ("encoder", "effort", "pairs", "stop_words", "clean"):
+            if getattr(model, name) == getattr(TextClusterer(), name):
+                model.set_params(**{name: getattr(earlier, name)})
+    return model.fit(texts, start_from=earlier, **arguments)
 
 
 def fit_table(
-    table: Table,
-    wanted: Sequence[str],  # The text columns; none to find one
+    boxes: Boxes,
     out: Path,  # The folder for the table, the report and the model
     *,
     source: Path | None = None,  # The file or folder that the table was read from
@@ -174,73 +225,63 @@ def fit_table(
     request: Request | None = None,
     ignore: Sequence[str] = (),  # The columns not to group by
     known: str | None = None,  # The column that names some rows' clusters
+    start_from: Path | None = None,  # A saved model, or the result that holds it
     **settings: Any,  # For `TextClusterer`
 ) -> tuple[Summary, TextClusterer]:
     """Cluster the texts of a table, and write the results."""
     request = request or Request()
-    check_n_rows(table.n_rows)
-    texts, columns = _texts_of(table, wanted, sample_size)
-    cells = read_request(table, request, texts)
-    guidance = _guidance(table, texts, ignore, known)
+    table = boxes.table
+    check_n_rows(table.n_rows * boxes.per_row)
+    texts = _texts_of(boxes, sample_size)
+    cells = read_request(boxes, request, texts)
+    guidance = _guidance(boxes, texts, ignore, known)
     names = [f"clustered{table.suffix}", "report.html", "model"]
     beside = _companions(out / names[0], request, source)
     check_replaceable(out / "model")
     _check_shards(out / names[0], table)
     earlier = [*stale_companions(out / "clustered.csv", beside), *_earlier_table(out, names[0])]
     stale = _without_input(out, earlier, source)
+    readers = _readers(source, start_from and model_folder(start_from))
     with resumable(
-        out, names, force=force, resume=resume, beside=beside, stale=stale, readers=_readers(source)
+        out, names, force=force, resume=resume, beside=beside, stale=stale, readers=readers
     ) as (stage, checkpoints):
         _log.info("Clustering, from the checkpoints." if checkpoints.exists() else "Clustering.")
-        from textcluster.clusterer import TextClusterer
         from textcluster.findings.gather import gather
 
-        model = TextClusterer(**settings)
-        model.fit(texts, **guidance, checkpoints=checkpoints, distributed=distributed)
+        guidance |= {"checkpoints": checkpoints, "distributed": distributed}
+        model = _fit(texts, settings, start_from, **guidance)
         model.set_params(verbose=False)
         _log.info("Writing the table, the summary, the report and the model.")
         findings = gather(model.state_, cells.options, device=model._device)
-        added = write_results(findings, table, request, cells, stage / names[0], stage / names[1])
+        added = write_results(findings, boxes, request, cells, stage / names[0], stage / names[1])
         model.save(stage / "model")
-        hints = replace(table.hints or Hints(), columns=columns, encoding=None)
+        hints = replace(table.hints or Hints(), columns=boxes.names, encoding=None)
         if table.defuses:  # It was plain text, and has become a CSV file
-            hints = Hints(columns)
+            hints = Hints(boxes.names)
         if table.names == [str(i + 1) for i in range(len(table.names))] and not hints.header:
             added = [str(len(table.names) + i + 1) for i in range(len(added))]
-        record = Record(request, hints, added, table.defuses, sample_size, names[0])
+        record = Record(
+            request, hints, added, table.defuses, sample_size, names[0], (), boxes.separately
+        )
         with suppress(ValueError):  # If another sheet is just like ours, `edit` will say so
             hints = replace(hints, sheet=our_sheet(stage / names[0], record))
         save_record(record._replace(hints=hints), stage / "model")
-    return summary_of(findings, columns, [out / name for name in [*names, *beside]]), model
+    return summary_of(findings, boxes, [out / name for name in [*names, *beside]]), model
 
 
 def fit_as_worker(
-    table: Table,
-    wanted: Sequence[str],
+    boxes: Boxes,
     sample_size: int,
     ignore: Sequence[str] = (),
     known: str | None = None,
+    start_from: Path | None = None,
     **settings: Any,
 ) -> None:
     """Take part in a distributed fit, whose results another process writes."""
-    from textcluster.clusterer import TextClusterer
+    texts = _texts_of(boxes, sample_size)
+    _fit(texts, settings, start_from, **_guidance(boxes, texts, ignore, known), distributed=True)
 
-    texts = _texts_of(table, wanted, sample_size)[0]
-    TextClusterer(**settings).fit(texts, **_guidance(table, texts, ignore, known), distributed=True)
-
-# %% ../nbs/9_product/920_commands.ipynb #bf575438
-def _remembered(folder: Path, table: Table) -> list[str]:
-    columns = list(load_record(folder).hints.columns)
-    if set(map(plain, columns)) <= set(map(plain, table.names)):
-        return columns
-    if all(map(str.isdecimal, columns)):
-        raise ValueError(
-            "The model was fitted on a file with no header. If this one has none, pass "
-            "--no-header; if it has one, name the texts with --column."
-        )
-    return columns if len(columns) > 1 else []
-
-
+# %% ../nbs/9_product/920_commands.ipynb #f011b209
 def _label_in_batches(
     model: TextClusterer, texts: TextSource, checkpoints: Path, novelty: bool, verbose: bool
 ) -> Arrays:
@@ -266,8 +307,7 @@ def _label_in_batches(
 
 def predict_table(
     folder: Path,  # A saved model, or the result that holds it
-    table: Table,
-    wanted: Sequence[str],  # The text columns; none for those of the fit
+    boxes: Boxes,
     out: Path,  # The file to write
     *,
     source: Path | None = None,  # The file or folder that the table was read from
@@ -281,6 +321,7 @@ def predict_table(
 ) -> Summary:
     """Assign the texts of a table to the clusters of a saved model, and write the table."""
     request = request or Request()
+    table = boxes.table
     if out.suffix.lower() != table.suffix or out.name in ("", ".."):
         ending = f"end in {table.suffix}" if table.suffix else "name a folder with no suffix"
         raise ValueError(f"The table keeps its format, so --out must {ending}.")
@@ -289,9 +330,9 @@ def predict_table(
             f"--report names the page to write, which must end in .html, not {report}."
         )
     _check_shards(out, table)
-    folder = folder / "model" if (folder / "model" / "model.json").is_file() else folder
-    texts, columns = _texts_of(table, wanted or _remembered(folder, table))
-    cells = read_request(table, request, texts)
+    folder = model_folder(folder)
+    texts = _texts_of(boxes)
+    cells = read_request(boxes, request, texts)
     whole = bool(report or request.tags or request.rating or request.sentiment)
     whole |= not request.mask and texts.excess <= 1  # Only texts in memory can be quoted unmasked
     if whole and texts.excess > 1:
@@ -330,9 +371,9 @@ def predict_table(
             found = _label_in_batches(model, texts, checkpoints, novelty, verbose)
             new = on_new_labels(model.state_, found["cluster"], found["confidence"], texts)
         findings = gather(new, cells.options, model.state_, model._device)
-        write_results(findings, table, request, cells, stage / out.name, page, found.get("novelty"))
+        write_results(findings, boxes, request, cells, stage / out.name, page, found.get("novelty"))
     files = [out, *(out.with_name(name) for name in beside), *filter(None, [report])]
-    return summary_of(findings, columns, files)
+    return summary_of(findings, boxes, files)
 
 # %% ../nbs/9_product/920_commands.ipynb #beb56bd3
 def run_demo(out: Path, *, force: bool = False, **settings: Any) -> Summary:
@@ -345,6 +386,6 @@ def run_demo(out: Path, *, force: bool = False, **settings: Any) -> Summary:
     title = "The docstrings of SciPy, scikit-learn, Matplotlib and pandas"
     settings |= {"n_clusters": docs["subpackage"].nunique(), "encoder": "bag"}
     summary, model = fit_table(
-        table, ["text"], out, force=force, request=Request(title=title), **settings
+        Boxes.find(table, ["text"]), out, force=force, request=Request(title=title), **settings
     )
     return summary | {"scores": evaluate(docs["subpackage"], model.labels_).round(4).to_dict()}

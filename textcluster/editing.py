@@ -17,11 +17,12 @@ import pandas as pd
 
 from .commands import check_replaceable
 from .core.validation import as_text
+from .io.boxes import Boxes, interleaved
 from .io.delimited import read_text
 from .io.files import read_table
 from .io.resuming import recover, resumable
 from .io.sheets import check_companions, read_beside
-from .io.tables import Table, listing, read_column, text_batches, text_columns
+from .io.tables import listing, read_column
 from textcluster.results import (
     ROLES,
     Record,
@@ -47,10 +48,11 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['edit_result']
 
-# %% ../nbs/9_product/921_editing.ipynb #a439ff2b
-def _read(path: Path, record: Record) -> Table:
+# %% ../nbs/9_product/921_editing.ipynb #9234e459
+def _read(path: Path, record: Record) -> Boxes:
     hints = replace(record.hints, labels=next(iter(record.added), None))
-    return read_table(path, replace(hints, sheet=our_sheet(path, record)))
+    table = read_table(path, replace(hints, sheet=our_sheet(path, record)))
+    return Boxes.find(table, record.hints.columns, record.separately)
 
 
 @contextmanager
@@ -61,11 +63,9 @@ def _failing_with(start: str) -> Iterator[None]:
         raise ValueError(f"{start}: {str(error).rstrip('.')}.") from error
 
 
-def _texts(table: Table, record: Record) -> TextSource:
-    chosen = text_columns(table, record.hints.columns)
-
+def _texts(boxes: Boxes, record: Record) -> TextSource:
     def batches() -> Iterator[list[str]]:
-        for batch in text_batches(table, chosen):
+        for batch in boxes.batches():
             yield (
                 [re.sub(r"^'\s*(?=[-=+@])", "", text) for text in batch]
                 if record.defused
@@ -75,35 +75,47 @@ def _texts(table: Table, record: Record) -> TextSource:
     return TextSource(batches, record.sample_size)
 
 
-def _with_texts(model: TextClusterer, texts: TextSource) -> FittedWithTexts:
+def _with_texts(model: TextClusterer, boxes: Boxes, texts: TextSource) -> FittedWithTexts:
     """Return the model with the table's texts in it. The user may have sorted the rows."""
     from textcluster.model.labelling import attach_texts, recounted
 
     if texts.excess > 1:
         return model._with_texts(texts, None)
     if texts.survey.rows != len(model.labels_):
-        raise ValueError(
-            f"it has {texts.survey.rows:,} rows, and the fit had {len(model.labels_):,}"
-        )
+        n_rows = len(model.labels_) // boxes.per_row
+        raise ValueError(f"it has {boxes.table.n_rows:,} rows, and the fit had {n_rows:,}")
     return recounted(attach_texts(model.state_, distinct_texts(texts), model._device))
 
 
-def _sheet(table: Table, record: Record) -> pd.DataFrame:
+def _our_column(boxes: Boxes, record: Record, role: str) -> pd.Series:
+    """Return the cell of each text in one of our columns. Each question has a set of them."""
+    ours = our_names(boxes.table, record)
+    names = ours[ROLES.index(role) :: len(ours) // boxes.per_row]
+    return pd.Series(interleaved(read_column(boxes.table, name) for name in names), dtype=object)
+
+
+def _sheet(boxes: Boxes, record: Record) -> pd.DataFrame:
     """Return the texts and our columns, by their roles."""
-    ours = zip(ROLES, our_names(table, record), strict=False)
-    sheet = pd.DataFrame({role: read_column(table, name) for role, name in ours}, dtype=object)
-    return sheet.assign(text=pd.Series(list(_texts(table, record)), dtype=object))
+    sheet = pd.DataFrame({role: _our_column(boxes, record, role) for role in ROLES})
+    return sheet.assign(text=pd.Series(list(_texts(boxes, record)), dtype=object))
 
 
 def _typed_steps(
-    path: Path, sheet: pd.DataFrame, fitted: FittedWithTexts, record: Record, device: str
+    path: Path,
+    boxes: Boxes,
+    sheet: pd.DataFrame,
+    fitted: FittedWithTexts,
+    record: Record,
+    device: str,
 ) -> list[Step]:
     """Return the corrections that were made in a clustered table and its summary."""
     from textcluster.edits.recoding import spreadsheet_steps
 
     summary = read_beside(path, "summary")
     summary = None if summary is None else summary.map(as_text).astype(object)
-    return spreadsheet_steps(fitted, sheet, summary, set(record.history), device)
+    places = [f" ({question})" for question in boxes.questions] or [""]
+    rows = [f"{row + 1:,}{place}" for row in range(boxes.table.n_rows) for place in places]
+    return spreadsheet_steps(fitted, sheet.set_axis(rows), summary, set(record.history), device)
 
 # %% ../nbs/9_product/921_editing.ipynb #149620df
 _JOINER = "\u2060"  # A character that shows as nothing
@@ -161,16 +173,26 @@ def _row_fields(step: Step) -> list[str]:
     return [name for name in ("rows", "followers", "staying") if isinstance(step.get(name), list)]
 
 
+def _by_cell(step: Step, saved: Fitted, boxes: Boxes) -> Step:
+    """Return a flag's step with the answers in its rows, if each row has several."""
+    if not (boxes.separately and "rows" in step):
+        return step
+    filled = np.flatnonzero(saved.labels >= 0)
+    rows = filled // boxes.per_row + 1
+    if empty := set(step["rows"]).difference(rows):
+        raise ValueError(f"There is no text in row {min(empty):,}.")
+    return step | {"rows": (filled[np.isin(rows, step["rows"])] + 1).tolist()}
+
+
 def _in_table_order(
-    steps: Sequence[Step], saved: Fitted, fitted: FittedWithTexts, table: Table, record: Record
+    steps: Sequence[Step], saved: Fitted, fitted: FittedWithTexts, boxes: Boxes, record: Record
 ) -> list[Step]:
     """Return the steps with the table's row numbers in place of the report's."""
     from textcluster.edits.recoding import cell_numbers
 
     if not any(map(_row_fields, steps)):
         return list(steps)
-    column = our_names(table, record)[ROLES.index("confidence")]
-    cells = cell_numbers(pd.Series(read_column(table, column), dtype=object))
+    cells = cell_numbers(_our_column(boxes, record, "confidence"))
     changed = _changed_rows(saved, fitted)
     is_elsewhere = ((cells - saved.confidence).abs() > 0.001).any()
     in_order = not is_elsewhere and np.mean(changed | (saved.labels == fitted.labels)) > 0.95
@@ -187,8 +209,8 @@ def _in_table_order(
             return number
         if len(set(fitted.training.rows[alike])) != 1:
             raise ValueError(
-                f"The table is not in the report's order, and row {number:,} of the report cannot "
-                "be found in it. Sort the table back."
+                f"The table is not in the report's order, and row {row // boxes.per_row + 1:,} of "
+                "the report cannot be found in it. Sort the table back."
             )
         return int(alike[0]) + 1
 
@@ -230,9 +252,10 @@ def edit_result(
         raise ValueError("Name a file of edits, or a change such as --rename 0=Refunds.")
     text = read_text(file) if file and file.suffix.lower() == ".json" else None
     check_replaceable(result / "model")
-    table = _read(path, record)
-    texts = _texts(table, record)
-    cells = read_request(table, record.request, texts)
+    boxes = _read(path, record)
+    table = boxes.table
+    texts = _texts(boxes, record)
+    cells = read_request(boxes, record.request, texts)
     names = [path.name, "report.html", "model"]
     beside = check_companions(path, record.request.kinds)
     with resumable(result, names, force=True, beside=beside) as (stage, _):
@@ -249,11 +272,11 @@ def edit_result(
             first = table.names.index(added[0])
             if table.names[first : first + len(added)] != added:
                 raise ValueError(f"the columns {listing(added)} no longer stand together")
-            fitted = _with_texts(model, texts)
+            fitted = _with_texts(model, boxes, texts)
             typed = []
             if not fitted.large:
-                fitted, sheet = _kept_in_place(saved, fitted, _sheet(table, record), device)
-                typed = _typed_steps(path, sheet, fitted, record, device)
+                fitted, sheet = _kept_in_place(saved, fitted, _sheet(boxes, record), device)
+                typed = _typed_steps(path, boxes, sheet, fitted, record, device)
         fitted = _without_lost_examples(fitted)
         is_own = file is not None and file.samefile(path)
         if typed and not is_own:
@@ -261,21 +284,22 @@ def edit_result(
                 f"{path} has corrections typed into it. Apply them first, by naming that file."
             )
         notes_from = [path]
+        steps = [_by_cell(step, saved, boxes) for step in steps]
         if text is not None:
             steps = [*read_edits(text, str(file), model.state_, record.request.title), *steps]
         elif file and not (is_own and not fitted.large):
             with _failing_with(f"Cannot take corrections from {file}"):
                 of_copy = record._replace(hints=replace(record.hints, delimiter=None))
-                sheet = _sheet(_read(file, of_copy), record)
-                typed = _typed_steps(file, sheet, fitted, record, device)
+                copy = _read(file, of_copy)
+                typed = _typed_steps(file, copy, _sheet(copy, record), fitted, record, device)
             notes_from.append(file)
-        steps = [*typed, *_in_table_order(steps, saved, fitted, table, record)]
+        steps = [*typed, *_in_table_order(steps, saved, fitted, boxes, record)]
         model.state_, followed = apply_steps(fitted, steps, model._settings())
         findings = gather(model.state_, cells.options, device=device)
         report = stage / "report.html"
         draft = stage / path.name
         write_results(
-            findings, table, record.request, cells, draft, report, None, added, notes_from
+            findings, boxes, record.request, cells, draft, report, None, added, notes_from
         )
         model.save(stage / "model")
         record = record._replace(
@@ -285,7 +309,6 @@ def edit_result(
             history=sorted({*record.history, *history_of(saved)}),
         )
         save_record(record, stage / "model")
-    summary = summary_of(
-        findings, record.hints.columns, [result / name for name in [*names, *beside]]
-    )
-    return summary | {"edits": len(steps), "followed": [row + 1 for row in followed]}
+    summary = summary_of(findings, boxes, [result / name for name in [*names, *beside]])
+    rows = sorted({place // boxes.per_row + 1 for place in followed})
+    return summary | {"edits": len(steps), "followed": rows}

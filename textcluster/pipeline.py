@@ -26,6 +26,7 @@ from .llm.namer import apply_namer
 from .model.fitting import fit_model
 from .model.labelling import attach_texts, check_same_rows, with_texts
 from .model.large import draw_sample, label_all, renumbered
+from .model.name_fit import with_fits
 from .model.settings import Settings, draw_seed, read_encoder
 from .model.state import Fitted, FittedWithTexts
 from .model.storage import load_model, save_model
@@ -155,7 +156,7 @@ def fit_texts(
     if namer is not None and settings.process_group.rank == 0:
         settings.say("Asking the language model for names.")
         fitted = apply_namer(fitted, os.fspath(namer), _given_names(guidance), settings.device)
-    return replace(fitted, index_hashes=hashes)
+    return with_fits(replace(fitted, index_hashes=hashes), device=settings.device)
 
 # %% ../nbs/7_steering/712_pipeline.ipynb #0573770a
 def read_settings(parameters: Mapping[str, Any], checkpoints: str | Path | None = None) -> Settings:
@@ -193,13 +194,14 @@ def save(fitted: Fitted, parameters: Mapping[str, Any], folder: str | Path) -> N
 
 def load(folder: str | Path, encoder: object = None) -> tuple[Fitted, dict[str, Any]]:
     """Return a saved model and its parameters. `encoder` stands in for one that has moved."""
-    fitted, parameters = load_model(folder)
+    saved, parameters = load_model(folder)
+    fitted = with_fits(saved)  # An older model lacks that column
     if encoder is None:
         return fitted, parameters
     rule = replace(fitted.rule, encoding=fitted.rule.encoding.with_encoder(*read_encoder(encoder)))
     return replace(fitted, rule=rule), parameters | {"encoder": encoder}
 
-# %% ../nbs/7_steering/712_pipeline.ipynb #bdd59861
+# %% ../nbs/7_steering/712_pipeline.ipynb #c6a8a576
 def restore_texts(
     fitted: Fitted,
     texts: Texts | None,  # None for those that it holds
@@ -207,11 +209,13 @@ def restore_texts(
     settings: Settings,
 ) -> FittedWithTexts:
     """Return the model with the texts of its fit in it, or with their sample if they are many."""
-    source = large_source(texts, embeddings=embeddings)
-    if source is None:
-        return with_texts(fitted, texts, embeddings, settings.device)
-    with draw_sample(source, settings) as (distinct, large):
-        restored = attach_texts(fitted, distinct, settings.device)
-    restored = label_all(restored, large, settings.device, verbose=settings.verbose)
-    check_same_rows(fitted, restored.labels)
-    return restored
+    if texts is None:
+        return with_texts(fitted)
+    if source := large_source(texts, embeddings=embeddings):
+        with draw_sample(source, settings) as (distinct, large):
+            restored = attach_texts(fitted, distinct, settings.device)
+        restored = label_all(restored, large, settings.device, verbose=settings.verbose)
+        check_same_rows(fitted, restored.labels)
+    else:
+        restored = with_texts(fitted, texts, embeddings, settings.device)
+    return with_fits(restored, device=settings.device)

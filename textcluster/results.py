@@ -20,9 +20,18 @@ from .core.arrays import Floats
 from .findings.dates import read_dates
 from .findings.options import Options
 from .findings.trends import find_ratings, read_numbers
+from .io.boxes import Boxes
 from .io.files import read_table
 from .io.sheets import is_workbook, read_beside, write_beside
-from .io.tables import Hints, Table, column_name, listing, plain, read_column
+from textcluster.io.tables import (
+    USUAL_NAMES,
+    Hints,
+    Table,
+    column_name,
+    listing,
+    plain,
+    read_column,
+)
 from .io.workbooks import is_our_sheet
 from .text.streaming import SAMPLE_SIZE, TextSource
 
@@ -61,11 +70,12 @@ class Cells(NamedTuple):
     shown: dict[str, list[str]]
 
 
-def read_request(table: Table, request: Request, texts: TextSource) -> Cells:
+def read_request(boxes: Boxes, request: Request, texts: TextSource) -> Cells:
     """Return the columns of a request, or say what is wrong with it."""
+    table = boxes.table
 
     def columns(names: Sequence[str]) -> dict[str, list[str]]:
-        return {column_name(table, name): read_column(table, name) for name in names}
+        return {column_name(table, name): boxes.column(name) for name in names}
 
     if request.time is None and (request.date_format or request.period != "auto"):
         raise ValueError("--period and --date-format need --time, the column of dates.")
@@ -80,15 +90,20 @@ def read_request(table: Table, request: Request, texts: TextSource) -> Cells:
     if request.time is not None:
         how = request.date_format, request.timezone, request.skip_bad_dates, table.first_row
         time = read_dates(read_column(table, request.time), *how)
-    rating = None if request.rating is None else read_column(table, request.rating)
+        time = time.repeat(boxes.per_row).reset_index(drop=True)
+    rating = None if request.rating is None else boxes.column(request.rating)
     # A column that has two readings is refused here, before the clustering
     find_ratings(by, rating, texts, given=request.rating_scale)
     for cells in by.values():
         read_numbers(cells)
+    shown = columns(request.show)
+    if boxes.separately:
+        name = "question column" if "question" in by | shown else "question"
+        by[name] = shown[name] = boxes.questions * table.n_rows
     # The dates have been read, so the options for reading them are spent
     spent = {"date_format": None, "timezone": None, "skip_bad_dates": False}
     options = Options.among(vars(request) | spent | {"time": time, "by": by, "rating": rating})
-    return Cells(options, columns(request.show))
+    return Cells(options, shown)
 
 # %% ../nbs/9_product/919_results.ipynb #fb6311f0
 class Record(NamedTuple):
@@ -101,6 +116,7 @@ class Record(NamedTuple):
     sample_size: int = SAMPLE_SIZE
     table: str = ""  # The name of the clustered table; older records have none
     history: Sequence[str] = ()  # Hashes of the names and themes before each edit
+    separately: bool = False  # Whether each cell of the text columns is a text
 
 
 def save_record(record: Record, folder: Path) -> None:
@@ -124,9 +140,17 @@ def load_record(folder: Path) -> Record:
     )
 
 
+def _title(request: Request, boxes: Boxes) -> str:
+    """Return the report's title, with the question if the header of the texts is one."""
+    [name, *others] = boxes.names
+    if others or name.isdecimal() or USUAL_NAMES.fullmatch(plain(name)):
+        return request.title
+    return ": ".join(filter(None, [request.title, name]))
+
+
 def write_results(
     findings: Findings,
-    table: Table,
+    boxes: Boxes,
     request: Request,
     columns: Cells,
     path: Path,  # Of the clustered table
@@ -139,7 +163,12 @@ def write_results(
     from textcluster.views.handover import our_columns, tables_beside, with_notes
     from textcluster.views.report import findings_html, write_page
 
-    added = our_columns(findings, table.names, novelty)
+    table = boxes.table
+    findings = replace(findings, questions=boxes.questions)
+    if boxes.separately:
+        added = boxes.side_by_side(our_columns(findings, [], novelty))
+    else:
+        added = our_columns(findings, table.names, novelty)
     table.write(path, added.set_axis(replacing, axis=1) if replacing else added)
     tables = tables_beside(findings, request.mask)
     for kind, fresh in tables.items():
@@ -147,28 +176,37 @@ def write_results(
         tables[kind] = with_notes(fresh, [old for old in earlier if old is not None])
     write_beside(path, tables, table.decimal_comma)
     if report:
-        write_page(findings_html(findings, request.title, columns.shown, request.mask), report)
+        write_page(
+            findings_html(findings, _title(request, boxes), columns.shown, request.mask), report
+        )
     return list(added)
 
 
-def summary_of(findings: Findings, columns: Sequence[str], files: Iterable[Path]) -> Summary:
+def summary_of(findings: Findings, boxes: Boxes, files: Iterable[Path]) -> Summary:
     """Return what a command has to say."""
     from textcluster.edits.hierarchy import theme_table
+    from textcluster.views.handover import counts_by_question
 
     def records(table: pd.DataFrame) -> Any:
         return json.loads(table.to_json(orient="records", double_precision=3))
 
     fitted = findings.fitted
-    summary = {
-        "rows": len(fitted.labels),
-        "rows_without_text": int((fitted.labels < 0).sum()),
-        "columns": list(columns),
+    is_empty = fitted.labels.reshape(-1, boxes.per_row) < 0
+    summary: Summary = {
+        "rows": len(is_empty),
+        "rows_without_text": int(is_empty.all(axis=1).sum()),
+        "columns": boxes.names,
         "n_clusters": len(fitted.clusters),
         "explanation": f"{fitted.reason} {fitted.k_reason}",
         "clusters": records(fitted.clusters),
         "files": [str(path) for path in files],
         "themes": records(theme_table(fitted)),
     }
+    if boxes.separately:
+        counts = counts_by_question(replace(findings, questions=boxes.questions))
+        summary["answers"] = dict(zip(counts, counts.sum().tolist(), strict=True))
+        for cluster, own in zip(summary["clusters"], records(counts), strict=True):
+            cluster["by_question"] = own
     if findings.discovery:
         summary["proposals"] = records(
             findings.discovery.clusters.rename(columns={"cluster": "proposal"})

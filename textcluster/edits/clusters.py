@@ -24,14 +24,14 @@ from ..model.summary import describe_members, phrase_encoder, take_sample, witho
 from ..naming.examples import N_EXAMPLES
 from ..naming.keywords import N_KEYWORDS
 from ..naming.names import free_name
-from ..naming.theme_names import MAX_NAME_WORDS, N_TERMS, covering_name
+from ..naming.theme_names import covering_name
 from ..partition.consensus import stability
 from ..partition.grouping import Grouping, find_groups
 from ..partition.head import Head
 
 # %% auto #0
-__all__ = ['EDITED', 'Namer', 'check_ids', 'next_id', 'joint_name', 'with_table', 'after_leaving', 'merge', 'keep_theme_names',
-           'split', 'tidy_name', 'rename']
+__all__ = ['MAX_JOINT_NAME', 'N_TERMS', 'EDITED', 'Namer', 'check_ids', 'next_id', 'joint_name', 'with_table', 'after_leaving',
+           'merge', 'keep_theme_names', 'split', 'tidy_name', 'rename']
 
 # %% ../../nbs/7_steering/701_clusters.ipynb #ebd44a71
 def check_ids(fitted: Fitted, clusters: Iterable[object]) -> list[int]:
@@ -64,12 +64,15 @@ def _in_turn(lists: Iterable[Sequence[str]], n: int) -> list[str]:
     return list(chosen.values())[:n]
 
 
+MAX_JOINT_NAME = 60  # Characters
+N_TERMS = 3  # A cluster's first keywords, which can stand for it in its theme's name
+
+
 def joint_name(members: pd.DataFrame, taken: Collection[str] = ()) -> str:
     """Return the names of some clusters side by side if that is short, or else the largest's."""
     names = members.sort_values("size", ascending=False, kind="stable")["name"].tolist()
-    joined = " & ".join(names)
-    short = len(joined.split()) <= MAX_NAME_WORDS and joined.count("&") == 1
-    return free_name(joined if short else names[0], taken)
+    joined = " / ".join(names)
+    return free_name(joined if len(joined) <= MAX_JOINT_NAME else names[0], taken)
 
 
 EDITED = " The clusters were then edited."
@@ -129,10 +132,11 @@ def merge(
         rest = fitted.clusters[~chosen]
         members = fitted.clusters[chosen].sort_values("size", ascending=False, kind="stable")
         host = members.set_index("cluster").loc[theme_of] if theme_of in ids else members.iloc[0]
+        named = members[members["non_answer"]] if host["non_answer"] else members
         row = {
             "cluster": ids[0],
             "size": members["size"].sum(),
-            "name": joint_name(members[:1] if host["non_answer"] else members, set(rest["name"])),
+            "name": joint_name(named, set(rest["name"])),
             "keywords": _in_turn(members["keywords"], N_KEYWORDS),
             "examples": _in_turn(members["examples"], N_EXAMPLES),
             "stability": np.average(members["stability"], weights=np.fmax(members["size"], 1e-9)),

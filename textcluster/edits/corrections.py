@@ -18,11 +18,12 @@ from .clusters import after_leaving, check_ids, next_id, tidy_name, with_table
 from .hierarchy import theme_table
 from ..model.labelling import recounted, relabel
 from ..model.state import AnyFitted, Edit, Fitted, FittedWithTexts, Move, Sample
-from ..model.summary import NON_ANSWERS, take_sample, with_examples, without_vetoed
+from ..model.summary import take_sample, with_examples, without_vetoed
 from ..naming.keywords import find_keywords
 from ..partition.head import Head
 from ..text.distinct import distinct_texts, fingerprint
 from ..text.masking import elided, masked
+from ..text.non_answers import NON_ANSWERS
 
 # %% auto #0
 __all__ = ['chosen_texts', 'with_steps', 'move', 'move_as_shown', 'move_with_near_copies', 'followers', 'dissolve', 'check_theme',

@@ -64,9 +64,7 @@ def cell_numbers(cells: pd.Series) -> pd.Series:
 def _numbers(cells: pd.Series, was: pd.Series, have: Collection[int], what: str) -> pd.Series:
     numbers = pd.to_numeric(cells.str.strip(), errors="coerce").mask(cells.str.strip() == "", was)
     if len(bad := cells[~numbers.isin(have)]):
-        raise ValueError(
-            f"row {bad.index[0] + 1:,} has the {what} {bad.iloc[0]!r}, and there is none"
-        )
+        raise ValueError(f"row {bad.index[0]} has the {what} {bad.iloc[0]!r}, and there is none")
     return numbers.astype(int)
 
 # %% ../../nbs/7_steering/706_recoding.ipynb #131b4218
@@ -201,14 +199,14 @@ def _targets(
     by_name = typed.map(ids).mask(typed == "", rows["was"])
     if len(bad := rows["cluster_name"][by_name.isna()]):
         raise ValueError(
-            f"row {bad.index[0] + 1:,} has the name {bad.iloc[0]!r}, which is no cluster's. "
+            f"row {bad.index[0]} has the name {bad.iloc[0]!r}, which is no cluster's. "
             "To rename one, retype its name in the summary, or in all its rows of the whole table; "
             "to make a new one, use the report"
         )
     torn = (numbers != rows["was"]) & (by_name != rows["was"]) & (numbers != by_name)
     if torn.any():
         raise ValueError(
-            f"row {torn.idxmax() + 1:,} has the number of one cluster and the name of another"
+            f"row {torn.idxmax()} has the number of one cluster and the name of another"
         )
     return numbers.where(numbers != rows["was"], by_name).astype(int)
 
@@ -250,7 +248,7 @@ def _vetoes(fitted: FittedWithTexts, sheet: pd.DataFrame) -> list[Step]:
 
 def spreadsheet_steps(
     fitted: FittedWithTexts,
-    sheet: pd.DataFrame,  # `text` and the five columns that a fit adds, all as text
+    sheet: pd.DataFrame,  # `text` and the five columns that a fit adds, as text, by row number
     summary: pd.DataFrame | None = None,  # As text too; its names may have been retyped
     history: Collection[str] = (),  # Of the model before its edits
     device: str = "cpu",
@@ -290,7 +288,7 @@ def spreadsheet_steps(
         raise ValueError(_ANOTHER_MODEL)
     if len(torn := moved[moved.groupby("text")["to"].transform("nunique") > 1]):
         raise ValueError(
-            f"copies of the text in row {torn.index[0] + 1:,} were moved to different clusters"
+            f"copies of the text in row {torn.index[0]} were moved to different clusters"
         )
     merged: dict[int, list[int]] = {}
     for (source, target), own in moved.groupby(["was", "to"]):

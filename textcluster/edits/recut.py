@@ -19,7 +19,7 @@ from ..model.settings import Settings
 from ..model.state import FittedWithTexts
 from ..model.summary import summarise, without_vetoed
 from ..partition.grouping import find_groups
-from ..text.answers import find_answers
+from ..text.answers import find_answers, non_answer_clusters
 from ..text.cleaning import Cleaned
 
 # %% auto #0
@@ -38,13 +38,13 @@ def recut(fitted: FittedWithTexts, n_clusters: int, settings: Settings) -> Fitte
         message = (
             "recut draws new clusters: the names, merges, splits and moves made so far are gone."
         )
-        warnings.warn(message, stacklevel=6)
+        warnings.warn(message, stacklevel=7)
     vetoed = fitted.vetoed
     hashes = fitted.index_hashes
     assert encoded.cleaned and encoded.non_answer is not None
     answers = find_answers(distinct, Cleaned(encoded.cleaned, encoded.non_answer), settings.tuning)
-    apart = answers.apart and n_clusters != 1
-    k = n_clusters - 1 if apart else n_clusters
+    apart = non_answer_clusters(encoding.cleaner, distinct, answers, n_clusters, settings.tuning)
+    k = n_clusters - len(apart)
     continuum = encoding.is_continuum
     vectors = encoded.vectors[answers.first]
     grouping = find_groups(vectors, k, settings.seed, continuum, settings.tuning, settings.device)

@@ -28,6 +28,7 @@ from .hierarchy import with_n_clusters
 from .recut import recut
 from ..model.labelling import with_texts
 from ..model.large import edited, renumbered
+from ..model.name_fit import with_fits
 from ..model.settings import Settings
 from ..model.state import AnyFitted, Fitted, FittedWithTexts
 
@@ -153,7 +154,7 @@ def _apply(fitted: Fitted, step: Step, settings: Settings, taken: Collection[str
             return with_n_clusters(fitted, step["n_clusters"], seed, device)
 
 
-def apply_step(
+def _take_step(
     fitted: AnyFitted,
     step: Step,
     settings: Settings,
@@ -175,6 +176,11 @@ def apply_step(
     return cast(AnyFitted, renumbered(after) if action == "recut" else after)
 
 
+def apply_step(fitted: AnyFitted, step: Step, settings: Settings) -> AnyFitted:
+    """Return the model after one edit, with a new count of the texts that fit each name."""
+    return with_fits(_take_step(fitted, step, settings), fitted, settings.device)
+
+
 def _remembered(before: Fitted, after: FittedWithTexts, step: Step) -> FittedWithTexts:
     """Return the model with a record of the step, so that its id can never be an earlier one."""
     was = model_id(before)
@@ -194,7 +200,7 @@ def apply_steps(
         later = [each.get(field) for each in steps[number:] for field in ("name", "cluster")]
         taken = [name for name in later if isinstance(name, str)]
         try:
-            fitted = _remembered(before, apply_step(before, step, settings, taken), step)
+            fitted = _remembered(before, _take_step(before, step, settings, taken), step)
         except (ValueError, TypeError) as error:
             cause = (
                 f"Edit {number}, {step.get('action')!r}, failed, and nothing was changed. {error}"
@@ -202,4 +208,4 @@ def apply_steps(
             raise ValueError(cause) from error
         if step["action"] == "move" and (step.get("follow") is True or "followers" in step):
             followed += followers(before, fitted).tolist()
-    return fitted, sorted(set(followed))
+    return with_fits(fitted, device=settings.device), sorted(set(followed))

@@ -37,6 +37,7 @@ from textcluster.findings.trends import (
     read_numbers,
 )
 from ..model.labelling import attach_texts, recounted, with_texts
+from ..model.name_fit import with_fits
 from ..model.state import Fitted, FittedWithTexts, without_texts
 from ..model.summary import with_examples, without_vetoed
 from ..naming.examples import best_examples
@@ -116,6 +117,7 @@ class Findings:
     polarity: Polarity | None = None
     sides: pd.DataFrame | None = None
     discovery: Discovery | None = None  # If the rows are new
+    questions: Sequence[str] = ()  # If the rows are a table's cells, which answer these in turn
 
 
 def _polarity(
@@ -199,7 +201,7 @@ def on_new_texts(fitted: Fitted, distinct: DistinctTexts, device: str = "cpu") -
     if not distinct.plain:
         raise ValueError("There is no text to report on: every row is empty.")
     new = recounted(attach_texts(fitted, distinct, device))
-    return with_examples(new, list(new.clusters["cluster"]))
+    return with_fits(with_examples(new, list(new.clusters["cluster"])), device=device)
 
 
 def proposals(fitted: Fitted, distinct: DistinctTexts, device: str = "cpu") -> pd.DataFrame:
@@ -231,7 +233,7 @@ def on_new_labels(
         found = own.groupby("text", sort=False)["confidence"].agg(["first", "size"])
         texts = found.index.tolist()
         examples[cluster] = best_examples(texts, texts, found["first"].values, found["size"].values)
-    table = fitted.clusters
+    table = fitted.clusters.drop(columns="fits_name", errors="ignore")  # It is of the fit's texts
     table = table.assign(examples=[examples.get(cluster, []) for cluster in table["cluster"]])
     new = replace(without_texts(fitted), labels=labels, confidence=confidence, clusters=table)
-    return without_vetoed(recounted(new))
+    return with_fits(without_vetoed(recounted(new)))

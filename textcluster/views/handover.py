@@ -24,7 +24,7 @@ from ..text.masking import masked
 from ..text.tokens import shorten
 
 # %% auto #0
-__all__ = ['our_columns', 'tables_beside', 'export_findings', 'with_notes']
+__all__ = ['our_columns', 'counts_by_question', 'tables_beside', 'export_findings', 'with_notes']
 
 # %% ../../nbs/9_product/916_handover.ipynb #72a3bd1c
 def _by_label(table: pd.DataFrame, key: str, labels: Indices) -> pd.Categorical:
@@ -57,12 +57,44 @@ def our_columns(
     return pd.concat([unused_names(taken, columns) for columns in sets], axis=1)
 
 
+def counts_by_question(findings: Findings, themes: bool = False) -> pd.DataFrame:
+    """Return how many answers to each question are in each cluster, or theme."""
+    fitted = findings.fitted
+    labels = themes_of(fitted, fitted.labels) if themes else fitted.labels
+    cells = pd.DataFrame(labels.reshape(-1, len(findings.questions)), columns=findings.questions)
+    ids = fitted.clusters["theme" if themes else "cluster"].unique()
+    return cells.apply(pd.Series.value_counts).reindex(ids).fillna(0).astype("Int64")
+
+
+def _with_questions(summary: pd.DataFrame, findings: Findings) -> pd.DataFrame:
+    """Return the summary with the counts by question, and the number of rows that they are in."""
+    fitted = findings.fitted
+    rows = np.arange(len(fitted.labels)) // len(findings.questions)
+    parts = []
+    for level, labels in {
+        "cluster": fitted.labels,
+        "theme": themes_of(fitted, fitted.labels),
+    }.items():
+        counts = counts_by_question(findings, level == "theme").add_prefix("count: ")
+        n_rows = pd.Series(rows).groupby(labels).nunique().reindex(counts.index, fill_value=0)
+        counts["respondents"] = n_rows.astype("Int64")
+        ids = summary[level][summary["level"] == level]
+        parts.append(counts.loc[ids].set_axis(ids.index))
+    counted = pd.concat(parts)
+    before = list(summary.loc[:, :"share"])
+    return summary[before].join(counted).join(summary.drop(columns=before))
+
+
 def tables_beside(findings: Findings, mask: bool = True) -> dict[str, pd.DataFrame]:
     """Return the summary and, if there are any, the tags, whose rows count from 1."""
-    tables = {"summary": summary_table(findings, mask)}
+    summary = summary_table(findings, mask)
+    tables = {"summary": _with_questions(summary, findings) if findings.questions else summary}
     if (tags := findings.tags) is not None:
         passages = tags["passage"].map(masked if mask else str).map(partial(shorten, width=1000))
-        tables["tags"] = tags.assign(row=tags["row"] + 1, passage=passages)
+        rows, places = np.divmod(tags["row"], len(findings.questions) or 1)
+        tables["tags"] = tags.assign(row=rows + 1, passage=passages)
+        if findings.questions:
+            tables["tags"]["question"] = np.array(findings.questions, object)[places]
     return tables
 
 
