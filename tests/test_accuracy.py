@@ -10,7 +10,7 @@ from textcluster import TextClusterer, evaluate, load_corpus
 
 CASES = {
     # Long posts, which the bag of words reads alone
-    "newsgroups": (8000, 20, {"accuracy": 0.0, "ari": 0.0}),
+    "newsgroups": (8000, 20, {"accuracy": 0.695, "ari": 0.565}),
     # Short texts, which need the pretrained model: a few broad classes, and many close ones
     "stackoverflow": (1500, "auto", {"accuracy": 0.71, "ari": 0.585}),
     "banking77": (2000, 77, {"accuracy": 0.64, "ari": 0.54}),
