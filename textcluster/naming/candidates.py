@@ -29,6 +29,7 @@ __all__ = ['MAX_WORDS', 'MAX_CHARACTERS', 'MAX_RUN', 'EVERYWHERE', 'WORD_COST', 
 MAX_WORDS = 9
 MAX_CHARACTERS = 60
 _JOINT = regex.compile(r"(?i)\s(?:and|because|since|so that|as(?= (?:it|they|this)\b))\s|:\s")
+_TAIL = regex.compile(r"(?i)(?<=\S \S+ \w+) (?:in|at|for|with|by|around|during) .*")
 _OPENING = regex.compile(
     r"(?i)^(?:@\w+|(?!…)[\p{P}\s]|(?:and|but|or|so|then|also|because|however|hi|hello|hey|please"
     r"|i (?:think|feel|believe|guess)(?: that)?|(?:can|could|will) you)\b(?![-'\u2019]))+"
@@ -43,7 +44,8 @@ def short_passages(text: str) -> Iterator[str]:
     """Yield the passages of `text` that could stand as a name."""
     clauses = split_clauses(text)
     for clause in clauses:
-        for part in dict.fromkeys([clause, *_JOINT.split(clause)]):
+        parts = [clause, *_JOINT.split(clause)]
+        for part in dict.fromkeys([*parts, *(_TAIL.sub("", part) for part in parts)]):
             hangs = len(clauses) > 1 or part != clause
             part = " ".join(_OPENING.sub("", part).rstrip(_STOPS).split())
             if len(part) <= MAX_CHARACTERS and _PLAIN.fullmatch(part):

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain, count, islice
 
 import numpy as np
@@ -20,7 +20,7 @@ from .candidates import find_candidates
 from .examples import best_examples
 from .keywords import BUDGET, find_keywords, sample_texts
 from ..text.tokens import tokenize
-from ..text.words import ENGLISH_STOPS, stop_words
+from ..text.words import ENGLISH_STOPS, split_words, stop_words
 
 # %% auto #0
 __all__ = ['N_ENCODED', 'NEAR_ENOUGH', 'RIVAL_WEIGHT', 'FIRST_SCORE_WEIGHT', 'Encode', 'PLAIN_FIT', 'MIN_FIT', 'MIXED',
@@ -105,13 +105,24 @@ def plainly_fit(
     return fits
 
 
-def mixed_name(keywords: Sequence[str], taken: Collection[str]) -> str:
-    """Return the name of a cluster that no one phrase stands for."""
-    return free_name(MIXED + ", ".join(keywords[:3]), taken)
+def mixed_name(phrases: Iterable[str]) -> str:
+    """Return "Mixed", and the first three short phrases that have no word in common."""
+    listed: list[str] = []
+    for phrase in phrases:
+        is_new = name_key(phrase).isdisjoint(name_key(" ".join(listed)))
+        if len(listed) < 3 and len(split_words(phrase)) <= 3 and is_new:
+            listed.append(phrase)
+    return MIXED + ", ".join(listed) if listed else "Mixed"
 
 # %% ../../nbs/6_model/605_names.ipynb #f3b65378
 N_IDENTIFIED = 500  # Texts, to find the corpus's languages
 MIN_LANGUAGE_SHARE = 0.1  # Of a cluster's texts
+
+
+def _or_english(code: str, text: str) -> str:  # A few English words are often too few to identify
+    words = tokenize(text)
+    n_grammar = sum(word in ENGLISH_STOPS and len(word) > 1 for word in words)
+    return code or ("en" if text.isascii() and 4 * n_grammar >= len(words) else "")
 
 
 def in_main_language(samples: Sequence[dict[str, float]]) -> Sequence[dict[str, float]]:
@@ -123,7 +134,7 @@ def in_main_language(samples: Sequence[dict[str, float]]) -> Sequence[dict[str, 
     all_english = not other_script and stop_words(words) == ENGLISH_STOPS
     if all_english or len(languages := main_languages(some)) < 2:
         return samples
-    codes = dict(zip(texts, identify(texts), strict=True))
+    codes = dict(zip(texts, map(_or_english, identify(texts), texts), strict=True))
     totals = Counter(codes.values())
     main = "en" if 2 * totals["en"] >= totals[languages[0]] else languages[0]
     result = []
@@ -152,28 +163,30 @@ def _weighted_sample(
 def name_clusters(
     texts: Sequence[str],
     groups: Sequence[Indices],  # The texts of each cluster, the most typical first
+    keywords: Sequence[Sequence[str]],
     copies: Indices,
     vectors: Vectors | None,
     encode: Encode | None,
     taken: Collection[str],
 ) -> list[str]:
-    """Return the best name for each cluster, or "" if too few of its rows fit that."""
+    """Return a different name for each cluster."""
     budget = max(BUDGET // 3 // len(groups), 2000)  # Passages take longer to count than keywords
     samples = [_weighted_sample(texts, own, copies, budget) for own in groups]
-    candidates = find_candidates(in_main_language(samples))
-    if vectors is None:
-        return choose_names(candidates, taken)
+    first = candidates = find_candidates(in_main_language(samples))
     rows = [np.repeat(own, copies[own].clip(1)) for own in groups]
     judges = [own[evenly_spaced(len(own), N_JUDGES)] for own in rows]
-    if encode:
-        candidates = rescore(candidates, [vectors[own] for own in judges], encode)
-    return [
-        name
-        if name
-        and plainly_fit(name, [texts[i] for i in own], vectors[own], encode).mean() >= MIN_FIT
-        else ""
-        for name, own in zip(choose_names(candidates, taken), judges, strict=True)
-    ]
+    if encode and vectors is not None:
+        candidates = rescore(first, [vectors[own] for own in judges], encode)
+    names = choose_names(candidates, taken)
+    for cluster, (name, own) in enumerate(zip(names, judges, strict=True)):
+        is_true = bool(name)
+        if name and vectors is not None:
+            fits = plainly_fit(name, [texts[i] for i in own], vectors[own], encode)
+            is_true = fits.mean() >= MIN_FIT
+        if not is_true:
+            mixed = mixed_name(islice(first[cluster] or keywords[cluster], 200))
+            names[cluster] = free_name(mixed, [*taken, *names])
+    return names
 
 
 def describe_clusters(
@@ -199,11 +212,9 @@ def describe_clusters(
     ]
     budget = max(BUDGET // len(ids), 2000)
     keywords = find_keywords([sample_texts(words, own, budget) for own in groups])
-    names = name_clusters(words, groups, copies, vectors, encode, taken)
-    for cluster, own in enumerate(groups):
-        if not keywords[cluster]:
+    for found, own in zip(keywords, groups, strict=True):
+        if not found:
             starts = (" ".join(words[i].split())[:20].strip(" …") for i in own[:3])
-            keywords[cluster] = list(dict.fromkeys(filter(None, starts))) or ["no words"]
-        if not names[cluster]:
-            names[cluster] = mixed_name(keywords[cluster], [*taken, *names])
+            found.extend(dict.fromkeys(filter(None, starts)))
+    names = name_clusters(words, groups, keywords, copies, vectors, encode, taken)
     return pd.DataFrame({"cluster": ids, "name": names, "keywords": keywords, "examples": examples})

@@ -5,7 +5,7 @@
 # %% ../../nbs/6_model/606_theme_names.ipynb #60dbb3c7
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Sequence
 from itertools import chain
 
 import pandas as pd
@@ -29,30 +29,32 @@ def shared_subjects(members: pd.DataFrame, others: Collection[str]) -> list[str]
     ranks = {}
     for keyword in dict.fromkeys(chain(*members["keywords"])):
         key = name_key(keyword)
+        if len(key) == 1 and keyword.endswith(("ed", "ing")):  # "Charged" is no subject
+            continue
         has = [key <= name for name in inside]
         cover = sizes[has].sum() / sizes.sum()
-        if cover >= MIN_COVER and sum(has) > max(1, sum(key <= name for name in outside)):
+        if cover >= MIN_COVER and sum(has) > max(1, 2 * sum(key <= name for name in outside)):
             ranks[capitalised(keyword)] = cover, len(key)
     return sorted(ranks, key=ranks.__getitem__, reverse=True)
 
-# %% ../../nbs/6_model/606_theme_names.ipynb #c283b25d
-MAX_LIST = 70  # Characters
+# %% ../../nbs/6_model/606_theme_names.ipynb #92b1cd5c
+MAX_LIST = 60  # Characters, beyond which only two names are listed
 
 
-def _lists(names: list[str]) -> Iterator[str]:
-    for n in range(len(names), 0, -1):
-        listed = "; ".join(names[:n])
-        if n == 1 or len(listed) <= MAX_LIST:
-            yield listed if n == len(names) else f"{listed}; and {len(names) - n} more"
+def _listed(names: Sequence[str]) -> str:
+    shown = [name for name in names if not name.startswith(MIXED)] or [names[0]]
+    while len(shown) > 2 and len("; ".join(shown)) > MAX_LIST:
+        shown.pop()
+    n_more = len(names) - len(shown)
+    return "; ".join(shown) + (f"; and {n_more} more" if n_more else "")
 
 
 def covering_name(members: pd.DataFrame, taken: Collection[str] = ()) -> str:
     """Return a name for some rows of the table of clusters, other than those `taken`."""
     members = members.sort_values("size", ascending=False, kind="stable")
-    names = sorted(members["name"], key=lambda name: name.startswith(MIXED))
+    names = members["name"].tolist()
     subjects = shared_subjects(members, set(taken).difference(names))
-    options = [*subjects, *_lists(names)]
-    return next((name for name in options if name not in taken), free_name(options[0], taken))
+    return next((name for name in subjects if name not in taken), free_name(_listed(names), taken))
 
 
 def name_themes(clusters: pd.DataFrame) -> dict[int, str]:
