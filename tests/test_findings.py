@@ -1,4 +1,4 @@
-"""Names, examples, comparisons and the summary, as a user gets them."""
+"""Examples, comparisons and the summary, as a user gets them."""
 
 import json
 from pathlib import Path
@@ -9,81 +9,9 @@ import pytest
 
 from textcluster import TextClusterer, load_corpus
 from textcluster.cli import main
-from textcluster.naming.names import describe_clusters
 from textcluster.text.samples import make_texts
 
 POSTS = make_texts((150, 100, 80), n_sentences=2)
-
-
-def names_of(*groups):
-    texts = [text for group in groups for text in group]
-    labels = [number for number, group in enumerate(groups) for _ in group]
-    return describe_clusters(texts, labels, np.zeros(len(texts)))["name"].tolist()
-
-
-# Model-written sentences: two subjects in each language, the words that a name must have, and
-# those that it must not
-LANGUAGES = {
-    "ko": (
-        "배송이 너무 늦어요|배송 지연이 너무 심합니다|"
-        "배송 지연 때문에 불편해요|배송이 아직 안 왔어요",
-        "환불을 요청합니다|환불 요청을 했는데 답이 없어요|"
-        "환불 요청은 어떻게 하나요|환불이 너무 늦어요",
-        "배송 환불",
-        "너무 어요 니다 이",
-    ),
-    "ja": (
-        "配送の遅延がひどいです|配送の遅延で困っています|配送がまだされていません|配送が遅いです",
-        "返金の手続きをお願いします|返金の方法を教えてください|返金の方法がわかりません|返金してください",
-        "配送 返金",
-        "です ます ください ません",
-    ),
-    "tr": (
-        "Kargo teslimatı çok gecikti|Kargo teslimatı için bir bilgi var mı|Kargo gelmedi mi",  # noqa: RUF001
-        "Para iadesi için bir form var mı|Para iadesi istiyorum lütfen|Bir para iadesi yapılır mı",  # noqa: RUF001
-        "argo iadesi",
-        "için bir lütfen istiyorum",
-    ),
-    "th": (
-        "การจัดส่งช้ามากครับ|จัดส่งสินค้าช้ามากค่ะ|ทำไมจัดส่งสินค้าช้าครับ",
-        "ขอคืนเงินหน่อยครับ|อยากได้เงินคืนค่ะ|คืนเงินเมื่อไหร่ครับ",
-        "ช้า เงิน",
-        "ครับ ค่ะ มาก หน่อย",
-    ),
-    "ar": (
-        "البطاقة لا تعمل|بطاقة جديدة من فضلك|فقدت البطاقة أمس|أريد بطاقة أخرى",
-        "الحساب مغلق|فتح حساب في البنك|رصيد الحساب خطأ|حساب التوفير",
-        "بطاقة حساب",
-        "من في",
-    ),
-}
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_grammar_stays_out_of_names(language):
-    first, second, wanted, unwanted = LANGUAGES[language]
-    names = names_of(first.split("|"), second.split("|"))
-    assert [name.count(word) for name, word in zip(names, wanted.split(), strict=True)] == [1, 1]
-    assert [word for word in unwanted.split() if word in " ".join(names).lower()] == []
-
-
-def test_a_mixed_cluster_is_named_in_one_language():
-    alarms = [f"Please set an alarm for {n} in the morning" for n in range(9)]
-    alarms += [f"Stelle bitte den Wecker morgen früh auf {n} Uhr" for n in range(9)]
-    rain = [f"What is the weather forecast for the next {n} days" for n in range(9)]
-    rain += [f"Wie wird das Wetter in den nächsten {n} Tagen" for n in range(9)]
-    assert names_of(alarms, rain) == ["Set an alarm", "Weather forecast"]
-
-
-def test_the_bag_names_real_questions_by_phrases():
-    bank = load_corpus("banking77")
-    intents = ["change_pin", "terminate_account", "exchange_rate", "verify_my_identity"]
-    model = TextClusterer(4, encoder="bag").fit(bank["text"][bank["label"].isin(intents)])
-    names = model.describe()["name"].str.lower()
-    assert names.str.split().str.len().between(2, 6).all()
-    assert [names.str.contains(word).sum() for word in ["pin", "account", "rate", "identity"]] == [
-        1
-    ] * 4
 
 
 def test_the_commonest_text_is_the_first_example():

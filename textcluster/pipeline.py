@@ -100,7 +100,6 @@ def _fit_distinct(
             known,
             ignored=ignored,
             large=large,
-            same_settings=_asks_the_same(earlier, settings, seeds),
         )
     if seeds is not None or known is not None:
         return fit_seeded(distinct, k, settings, seeds, known, ignored=ignored, large=large)

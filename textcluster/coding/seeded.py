@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import warnings
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -26,7 +27,6 @@ from ..model.labelling import make_rule, relabel
 from ..model.settings import Settings
 from ..model.state import Fitted, FittedWithTexts, Move, Sample, TrainingTexts
 from textcluster.model.summary import (
-    NON_ANSWERS,
     cluster_table,
     phrase_encoder,
     take_sample,
@@ -38,12 +38,14 @@ from ..partition.grouping import Grouping
 from ..partition.head import Head
 from ..partition.neighbours import neighbour_graph, smooth
 from ..text.distinct import DistinctTexts, distinct_texts, fingerprint
+from ..text.non_answers import NON_ANSWERS
 from ..text.streaming import LargeSource
 
 # %% auto #0
 __all__ = ['Seeds', 'Anchors', 'PROPAGATION_ROUNDS', 'ANCHOR_WEIGHT', 'MIN_SEED_COSINE', 'MIN_SEED_USE', 'N_TYPICAL',
            'read_seeds', 'read_known', 'read_phrases', 'find_anchors', 'propagate', 'guided_grouping', 'rare_seeds',
-           'warn_of_rare', 'hold_known', 'unclaimed', 'steer', 'name_of_non_answers', 'fit_seeded', 'check_room']
+           'warn_of_rare', 'hold_known', 'unclaimed', 'typical_vectors', 'steer', 'names_of_non_answers', 'fit_seeded',
+           'check_room']
 
 # %% ../../nbs/7_steering/708_seeded.ipynb #06ab5c46
 Seeds = Mapping[str, Iterable[str]]
@@ -171,10 +173,7 @@ def _owners(groups: Sequence[Vectors]) -> Indices:
     return np.repeat(np.arange(len(groups)), np.array([len(own) for own in groups], int))
 
 # %% ../../nbs/7_steering/708_seeded.ipynb #1aa719b3
-# In trials, real subjects were above 0.6 from a centre, and absent ones below
-MIN_SEED_COSINE = 0.5
-
-
+MIN_SEED_COSINE = 0.5  # With a centre. In trials, subjects that were present had over 0.6
 MIN_SEED_USE = 0.25  # Texts that use a seed's words, against 1 for the mean size of a cluster
 
 
@@ -248,7 +247,8 @@ def unclaimed(unguided: FittedWithTexts, anchors: Anchors, one_each: bool) -> li
 N_TYPICAL = 20  # Texts that anchor a discovered cluster
 
 
-def _typical_vectors(training: TrainingTexts, cluster: int) -> Vectors:
+def typical_vectors(training: TrainingTexts, cluster: int) -> Vectors:
+    """Return the vectors of some texts near the centre of a cluster."""
     members = np.flatnonzero(training.labels == cluster)
     typicality = training.typicality[members]
     return training.vectors[members[typicality >= np.median(typicality)][:N_TYPICAL]]
@@ -280,27 +280,28 @@ def _with_empty_cluster(
 def steer(
     unguided: FittedWithTexts,  # A fit that knew nothing
     anchors: Anchors,
-    discovered: Sequence[int],  # The unguided clusters to keep
+    discovered: Sequence[Vectors],  # The anchors of the clusters that have no name yet
     settings: Settings,
     ids: Indices | None = None,  # For the names, the discovered, the non-answers; by size if None
     extra: Sequence[Vectors] = (),
-    non_answers: str | None = None,  # The name of their cluster, if they are to have one
+    non_answers: Mapping[str, str] | None = None,  # For each kind with a cluster, its name
 ) -> FittedWithTexts:
     """Return a model with a cluster for each name, and one for each of `discovered`."""
     training = unguided.training
-    groups = [*anchors.values(), *(_typical_vectors(training, each) for each in discovered)]
+    groups = [*anchors.values(), *discovered]
     answers = np.flatnonzero(~np.isin(training.labels, unguided.non_answers))
     grouping = guided_grouping(training.vectors[answers], groups, extra, settings.seed)
     grouping = grouping._replace(sample=answers[grouping.sample])
     names = dict(enumerate(anchors))  # By the output of the rule
-    if non_answers:
-        names[len(groups)] = non_answers
+    non_answers = non_answers or {}
+    for name in non_answers.values():
+        names[len(groups)] = name
         groups.append(np.zeros_like(training.vectors[:1]))  # They have no anchor
 
     rule = make_rule(
         unguided.rule.encoding,
         grouping.head,
-        bool(non_answers),
+        tuple(non_answers),
         training.distinct,
         training.encoded,
         settings.device,
@@ -309,33 +310,47 @@ def steer(
     empty = [output for output in names if by_size[output] < 0]  # A name stays, even with no texts
     by_size[empty] = by_size.max() + 1 + np.arange(len(empty))
     ids = by_size if ids is None else np.where(by_size < 0, -1, ids)
-    fitted = relabel(unguided, replace(rule, ids=ids), settings.device)
+    rule = replace(rule, ids=ids)
+    fitted = relabel(unguided, rule, settings.device)
 
-    non_answer_id = ids[-1] if non_answers else -1
     encode = phrase_encoder(rule.encoding, settings.device)
-    table = cluster_table(fitted.training, grouping, names.values(), non_answer_id, encode)
+    table = cluster_table(fitted.training, grouping, names.values(), rule.gathered, encode)
     fitted = replace(fitted, clusters=table, sample=take_sample(fitted.training))
     for output in empty:
         vectors = np.concatenate([groups[output], *extra[output : output + 1]])[:10]
-        fitted = _with_empty_cluster(fitted, ids[output], vectors, ids[output] == non_answer_id)
+        fitted = _with_empty_cluster(fitted, ids[output], vectors, ids[output] in rule.gathered)
     by_id = {ids[output]: name for output, name in names.items()}
     table = fitted.clusters.sort_values("cluster", ignore_index=True)
     table["name"] = [by_id.get(row.cluster, row.name) for row in table.itertuples()]
     return with_themes(replace(fitted, clusters=table), settings.tuning)
 
 
-def name_of_non_answers(
-    unguided: FittedWithTexts, seeds: dict[str, list[str]], known: dict[str, Indices]
-) -> str | None:
-    """Return the name, if any, that the user has given mostly to non-answers."""
-    for name in sorted(seeds | known):
-        given = [
-            *seeds.get(name, []),
-            *(unguided.training.distinct.plain[i] for i in known.get(name, [])),
-        ]
-        if unguided.rule.encoding.cleaner.clean(given).non_answer.mean() > 0.5:
-            return name
-    return NON_ANSWERS if NON_ANSWERS in seeds | known and unguided.non_answers else None
+def names_of_non_answers(
+    unguided: FittedWithTexts,
+    seeds: dict[str, list[str]],
+    known: dict[str, Indices],
+    room: int,  # For clusters that the user has not named
+) -> dict[str, str]:
+    """Return, for each kind of non-answer that is to have a cluster, the name of that cluster."""
+    sorter = unguided.rule.encoding.cleaner.non_answers
+    apart = unguided.rule.apart
+    if not sorter:
+        return {}
+    claims = [(kind, kind) for kind in apart if kind in seeds | known]
+    for name in sorted((seeds | known).keys() - set(apart)):
+        rows = (unguided.training.distinct.plain[i] for i in known.get(name, []))
+        kinds = Counter(map(sorter.kind, [*seeds.get(name, []), *rows]))
+        if kinds.pop(None, 0) < kinds.total():
+            claims += [
+                (str(kind), name) for kind, n in kinds.items() if n > max(kinds.values()) / 3
+            ]
+    named = dict(claims)
+    one_to_one = len(set(named.values())) == len(claims) and named.keys() <= set(apart)
+    if one_to_one and len(apart) - len(named) <= room:
+        return {kind: named.get(kind, kind) for kind in apart}
+    if claims:
+        return {NON_ANSWERS: claims[0][1]}
+    return {NON_ANSWERS: NON_ANSWERS} if room else {}
 
 
 def fit_seeded(
@@ -358,15 +373,12 @@ def fit_seeded(
     if not n_names:
         return unguided
 
-    # The non-answers take the name that was given to them, or else a place that is left
+    # The non-answers take the names that were given to them, or else places that are left
     room = MAX_CLUSTERS if n_clusters == "auto" else int(n_clusters) - n_names
-    non_answers = None if n_clusters == 1 else name_of_non_answers(unguided, phrases, rows)
-    if non_answers:
-        phrases.pop(non_answers, None)
-        rows.pop(non_answers, None)
-    elif unguided.non_answers and room:
-        non_answers = NON_ANSWERS
-        room -= 1
+    non_answers = {} if n_clusters == 1 else names_of_non_answers(unguided, phrases, rows, room)
+    room -= len(set(non_answers.values()) - (phrases | rows).keys())
+    phrases = {name: own for name, own in phrases.items() if name not in non_answers.values()}
+    rows = {name: own for name, own in rows.items() if name not in non_answers.values()}
 
     anchors = find_anchors(unguided, phrases, rows, settings.device)
     rare = rare_seeds(unguided, anchors, {n: own for n, own in phrases.items() if n not in rows})
@@ -376,7 +388,8 @@ def fit_seeded(
         rare = {}
     extra = [rare.get(name, own[:0]) for name, own in anchors.items()]
     anchors = {name: own[:0] if name in rare else own for name, own in anchors.items()}
-    fitted = steer(unguided, anchors, discovered, settings, extra=extra, non_answers=non_answers)
+    typical = [typical_vectors(unguided.training, cluster) for cluster in discovered]
+    fitted = steer(unguided, anchors, typical, settings, extra=extra, non_answers=non_answers)
     warn_of_rare(fitted, rare)
     fitted = hold_known(fitted, all_rows, settings.device)
     counts = f"{n_names} named in advance, {len(fitted.clusters) - n_names} discovered"

@@ -12,19 +12,18 @@ import pandas as pd
 from scipy.special import xlogy
 
 from ..core.arrays import Indices, Vectors, by_row, evenly_spaced, one_hot, unit
-from .novelty import N_NEAREST
+from .novelty import MIN_TEXTS, N_NEAREST, SAME_SUBJECT
 from ..model.state import Fitted, TrainingTexts
 from ..model.summary import describe_members, phrase_encoder
 from ..text.tokens import tokenize
 
 # %% auto #0
-__all__ = ['N_CENTRES', 'N_SMOOTHED', 'MIN_TEXTS', 'MAX_BALL', 'MIN_GROWTH', 'MIN_SCORE', 'MIN_SCORE_IF_APART', 'MIN_GAP',
-           'SAME_SUBJECT', 'Ball', 'scan', 'gap', 'propose', 'Discovery', 'discover']
+__all__ = ['N_CENTRES', 'N_SMOOTHED', 'MAX_BALL', 'MIN_GROWTH', 'MIN_SCORE', 'MIN_SCORE_IF_APART', 'MIN_GAP', 'Ball', 'scan',
+           'gap', 'propose', 'Discovery', 'discover']
 
 # %% ../../nbs/8_findings/808_discover.ipynb #a322c7cc
 N_CENTRES = 1000
 N_SMOOTHED = 10  # A centre is the mean of a text's nearest new texts
-MIN_TEXTS = 8
 MAX_BALL = 400  # Texts
 MIN_GROWTH = 10  # New texts must be this many times as common in the ball as old ones
 
@@ -59,7 +58,6 @@ def scan(old: Vectors, new: Vectors) -> list[Ball]:
 MIN_SCORE = 15  # With nothing new, the best ball of a scan scored 8 to 14 in trials
 MIN_SCORE_IF_APART = 12
 MIN_GAP = 0.09  # In those trials, no ball with a score of 12 was this far apart
-SAME_SUBJECT = 0.75  # The cosine of two centres
 
 
 def gap(members: Vectors, old: Vectors, new: Vectors) -> float:

@@ -5,18 +5,24 @@
 # %% ../../nbs/7_steering/707_novelty.ipynb #5aeecc13
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
+from scipy.stats import median_abs_deviation
 
-from ..core.arrays import Vectors
+from ..core.arrays import Floats, Indices, Vectors, evenly_spaced, unit
 from ..edits.hierarchy import centres
 from ..embed.encoding import Encoding
-from ..model.state import Fitted
+from ..model.state import Fitted, FittedWithTexts
 from ..text.distinct import DistinctTexts
 from ..text.tokens import tokenize
 
 # %% auto #0
-__all__ = ['N_NEAREST', 'BATCH_SIZE', 'closeness', 'known_share', 'novelty']
+__all__ = ['N_NEAREST', 'BATCH_SIZE', 'N_NEIGHBOURS', 'MIN_GAP', 'MIN_USES', 'MIN_TOGETHER', 'MAX_SEARCHED', 'MIN_TEXTS',
+           'MAX_FAMILIARITY', 'SAME_SUBJECT', 'closeness', 'known_share', 'novelty', 'familiarity', 'has_gap',
+           'new_words', 'new_subjects']
 
 # %% ../../nbs/7_steering/707_novelty.ipynb #6839e9f9
 N_NEAREST = 3  # More than one, so that a single stray text vouches for nothing
@@ -54,5 +60,95 @@ def novelty(fitted: Fitted, distinct: DistinctTexts, vectors: Vectors) -> NDArra
     encoding = fitted.rule.encoding
     cleaned, non_answer = encoding.cleaner.clean(distinct.plain)
     words = known_share(encoding, cleaned) * np.sqrt(encoding.word_agreement(cleaned))
-    fit = np.where(non_answer & fitted.rule.non_answers, 1, closeness(fitted, vectors) * words)
+    fit = np.where(non_answer & bool(fitted.rule.apart), 1, closeness(fitted, vectors) * words)
     return np.asarray(1 - fit).clip(0, 1)
+
+# %% ../../nbs/7_steering/707_novelty.ipynb #a9f177a0
+def familiarity(old: Fitted, texts: list[str], vectors: Vectors) -> Floats:
+    """Return how well the old model knows each text, given its old vector: about 1 if usual."""
+    usual = max(float(np.median(closeness(old, old.sample.vectors, skip=1))), 1e-6)
+    return closeness(old, vectors) * known_share(old.rule.encoding, texts) / usual
+
+# %% ../../nbs/7_steering/707_novelty.ipynb #6fc9e2c1
+N_NEIGHBOURS = 15
+MIN_GAP = 2.5  # Standard deviations of the gap among neighbours
+
+
+def _highest(cosines: Vectors, n: int) -> Floats:
+    return np.asarray(np.sort(cosines, axis=1)[:, -n:].mean(axis=1))
+
+
+def has_gap(to_new: Vectors, to_old: Vectors, neighbours: Indices) -> NDArray[np.bool_]:
+    """Return whether each text lies among texts that are much closer to new texts than to old."""
+    ratio = to_old.shape[1] / to_new.shape[1]  # The larger set gives more neighbours
+    n_old = max(N_NEAREST, round(N_NEIGHBOURS * ratio))
+    gaps = _highest(to_new, max(1, round(n_old / ratio))) - _highest(to_old, n_old)
+    around = gaps[neighbours].mean(axis=1)
+    noise = median_abs_deviation(gaps - around, scale="normal")
+    return np.asarray(around > MIN_GAP * noise)
+
+# %% ../../nbs/7_steering/707_novelty.ipynb #a892eca0
+MIN_USES = 20  # Of a word that as many old texts did not use twice
+MIN_TOGETHER = 1 / 3  # The share of its texts' neighbours that use it too, beyond chance
+
+
+def new_words(old: Fitted, texts: list[str], neighbours: Indices) -> Iterator[Indices]:
+    """Yield the positions of the texts that use each word which marks a new subject."""
+    users = defaultdict(list)
+    for i, text in enumerate(texts):
+        for word in set(tokenize(text)) - old.rule.encoding.vocabulary.keys():
+            users[word].append(i)
+    needed = MIN_USES * max(1, len(texts) / len(old.sample.labels))
+    for _, own in sorted(users.items()):
+        if len(own) >= needed:
+            together = np.isin(neighbours[own], own).mean() - len(own) / len(texts)
+            if together >= MIN_TOGETHER:
+                yield np.array(own)
+
+# %% ../../nbs/7_steering/707_novelty.ipynb #06be7903
+MAX_SEARCHED = 4000  # Texts
+MIN_TEXTS = 8
+MAX_FAMILIARITY = (
+    0.65  # In trials, new subjects were below 0.6, and those that had grown above 0.75
+)
+SAME_SUBJECT = 0.75  # The cosine of two centres
+
+
+def new_subjects(
+    old: Fitted,
+    new: FittedWithTexts,  # A fit of the new texts that knew nothing of `old`
+    old_vectors: Vectors,  # Of those texts
+) -> list[Indices]:
+    """Return the positions of some texts on each subject that `old` lacks, the largest first."""
+    training = new.training
+    answers = np.flatnonzero(~np.isin(training.labels, new.non_answers))
+    some = answers[evenly_spaced(len(answers), MAX_SEARCHED)]
+    if len(some) <= N_NEIGHBOURS:
+        return []
+    vectors = training.vectors[some]
+    texts = [training.cleaned[i] for i in some]
+    to_new = vectors @ vectors.T
+    np.fill_diagonal(to_new, -1)
+    neighbours = np.argpartition(-to_new, N_NEIGHBOURS, axis=1)[:, :N_NEIGHBOURS]
+    old_answers = old.sample.vectors[~np.isin(old.sample.labels, old.non_answers)]
+    apart = has_gap(to_new, old_vectors[some] @ old_answers.T, neighbours)
+    familiar = familiarity(old, texts, old_vectors[some])
+
+    labels = training.labels[some]
+    groups = [np.flatnonzero(apart & (labels == label)) for label in np.unique(labels[apart])]
+    groups = [group for group in groups if np.median(familiar[group]) < MAX_FAMILIARITY]
+    groups += new_words(old, texts, neighbours)
+    return [some[group] for group in _joined(groups, vectors) if len(group) >= MIN_TEXTS]
+
+
+def _joined(groups: list[Indices], vectors: Vectors) -> list[Indices]:
+    """Return the groups, with each one added to a larger one that points the same way."""
+    subjects: list[Indices] = []
+    for group in sorted(groups, key=len, reverse=True):
+        directions = unit(np.array([vectors[own].sum(axis=0) for own in [group, *subjects]]))
+        cosines = directions[1:] @ directions[0]
+        if subjects and cosines.max() > SAME_SUBJECT:
+            subjects[cosines.argmax()] = np.union1d(subjects[cosines.argmax()], group)
+        else:
+            subjects.append(group)
+    return subjects

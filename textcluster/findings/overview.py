@@ -6,20 +6,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..edits.hierarchy import theme_table, themes_of
 from .compare import BEFORE, counting
 from .gather import Breakdown, Findings
 from .sides import Polarity
 from .trends import answers_only
+from ..model.name_fit import fits_name
 from ..model.state import FittedWithTexts
 from ..text.tokens import shorten
 
 # %% auto #0
-__all__ = ['N_QUOTATIONS', 'MAX_QUOTATION', 'MAIN_SHARE', 'MAX_COLUMNS', 'Show', 'shown_part', 'is_higher', 'summary_table']
+__all__ = ['N_QUOTATIONS', 'MAX_QUOTATION', 'MAIN_SHARE', 'MAX_COLUMNS', 'Show', 'shown_part', 'is_higher',
+           'non_answers_by_group', 'quoting_fits_first', 'summary_table']
 
 # %% ../../nbs/8_findings/810_overview.ipynb #b366b574
 N_QUOTATIONS = 3
@@ -53,6 +57,18 @@ def _in_words(own: pd.DataFrame) -> str:
     return "; ".join(f"{way} in {', '.join(names)}" for way, names in groups.items() if len(names))
 
 
+def non_answers_by_group(table: pd.DataFrame) -> dict[int, str]:
+    """Return, in words, the groups in which each cluster of non-answers has the most rows."""
+    silent = table.drop(answers_only(table).index).query("count > 0")
+    largest = silent.sort_values("count", ascending=False, kind="stable").groupby("cluster")
+    return {
+        int(cluster): "; ".join(
+            f"{n:,} in {group}" for n, group in own[["count", "group"]].values[:5]
+        )
+        for cluster, own in largest
+    }
+
+
 def _figures(breakdown: Breakdown, polarity: Polarity | None, tagged: bool) -> pd.DataFrame:
     """Return the columns that one table adds, indexed by cluster or theme."""
     kind, column, _, table = breakdown
@@ -80,12 +96,15 @@ def _figures(breakdown: Breakdown, polarity: Polarity | None, tagged: bool) -> p
         verdict = np.select([~then["significant"], then["higher"]], ["", "shrank"], "grew")
         head = f"{MAIN_SHARE if tagged else 'share'} {BEFORE}"
         return pd.DataFrame({head: then["share"], "change": verdict})
+    counts = non_answers_by_group(table)
     table = shown_part(table)
     small = np.where(table["too_small"], " (too few to say)", "")
     heads = f"share of {column}: " + table["group"] + small
     wide = table.assign(head=heads).pivot(index="cluster", columns="head", values="share")
     verdicts = {cluster: _in_words(own) for cluster, own in table.groupby("cluster")}
-    return wide[heads.unique()].assign(**{f"{column}: differs": pd.Series(verdicts)})
+    return wide[heads.unique()].join(
+        pd.Series(verdicts | counts, name=f"{column}: differs"), how="outer"
+    )
 
 # %% ../../nbs/8_findings/810_overview.ipynb #c4aaacbf
 Show = Callable[[list[str]], dict[str, str]]  # Gives the form in which to quote each example
@@ -93,6 +112,16 @@ Show = Callable[[list[str]], dict[str, str]]  # Gives the form in which to quote
 
 def _as_they_are(examples: list[str]) -> dict[str, str]:
     return {example: example for example in examples}
+
+
+def quoting_fits_first(fitted: FittedWithTexts, fits: NDArray[np.bool_]) -> FittedWithTexts:
+    """Return the model with the examples that fit their cluster's name before the others."""
+    training = fitted.training
+    examples = fitted.clusters["examples"]
+    written = training.as_written([text for own in examples for text in own])
+    fitting = {training.texts[i] for i in np.flatnonzero(fits)}
+    examples = [sorted(own, key=lambda text: written[text] not in fitting) for own in examples]
+    return replace(fitted, clusters=fitted.clusters.assign(examples=examples))
 
 
 def _rows(table: pd.DataFrame, n_answers: int, show: Show) -> pd.DataFrame:
@@ -144,8 +173,9 @@ def summary_table(findings: Findings, mask: bool = True) -> pd.DataFrame:
     """Return a row for each theme, followed by its clusters, and then any proposed new ones."""
     fitted = findings.fitted
     show: Show = _as_they_are
-    if not mask and isinstance(fitted, FittedWithTexts):
-        show = fitted.training.as_written
+    if isinstance(fitted, FittedWithTexts):
+        findings = replace(findings, fitted=quoting_fits_first(fitted, fits_name(fitted)))
+        show = show if mask else fitted.training.as_written
     themes = theme_table(fitted).sort_values(["non_answer", "size"], ascending=[True, False])
     parts = [_level(findings, False, show)]
     if len(themes) < len(fitted.clusters):
@@ -160,4 +190,6 @@ def summary_table(findings: Findings, mask: bool = True) -> pd.DataFrame:
         table = pd.concat([table, proposals])
     first = ["level", "theme", "theme_name", "cluster"]
     table = table[first + [name for name in table if name not in first]].reset_index(drop=True)
-    return table.astype({"theme": "Int64", "cluster": "Int64"})
+    answers = fitted.clusters[~fitted.clusters["non_answer"]].set_index("cluster")
+    table["fits_name"] = table["cluster"].map(answers.get("fits_name", {}))
+    return table.astype(dict.fromkeys(["theme", "cluster", "fits_name"], "Int64"))

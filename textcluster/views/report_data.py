@@ -8,6 +8,7 @@ from __future__ import annotations
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from hashlib import sha256
 from math import isnan
 from typing import Any
@@ -24,11 +25,18 @@ from ..edits.clusters import next_id
 from ..edits.hierarchy import theme_table
 from ..edits.steps import model_id
 from ..findings.gather import Breakdown, Findings
-from ..findings.overview import is_higher, shown_part
+from textcluster.findings.overview import (
+    is_higher,
+    non_answers_by_group,
+    quoting_fits_first,
+    shown_part,
+)
 from ..findings.trends import read_groups
 from ..model.assignment import ALIKE
 from ..model.labelling import with_texts
+from ..model.name_fit import fits_name
 from ..model.state import FittedWithTexts, TrainingTexts
+from ..naming.names import MIXED
 from ..text.distinct import fingerprint
 from ..text.masking import masked
 from .plots import map_points
@@ -143,6 +151,12 @@ def _clusters(findings: Findings, place: dict[str, int]) -> list[dict[str, objec
     sides: defaultdict[int, list[dict[str, object]]] = defaultdict(list)
     for row in [] if findings.sides is None else findings.sides.itertuples():
         sides[row.cluster].append(_described(row, place) | {"side": row.side})
+    groups: defaultdict[int, list[list[str]]] = defaultdict(list)
+    for kind, column, themes, table in findings.breakdowns:
+        if kind == "group" and not themes:
+            for cluster, counts in non_answers_by_group(table).items():
+                groups[cluster].append([column, counts])
+    counted = findings.fitted.clusters.set_index("cluster").get("fits_name", pd.Series()).dropna()
     return [
         _described(row, place)
         | {
@@ -152,6 +166,8 @@ def _clusters(findings: Findings, place: dict[str, int]) -> list[dict[str, objec
             "stability": round(row.stability, 2),
             "summary": getattr(row, "summary", ""),
             "sides": sides[row.cluster],
+            "groups": groups[row.cluster],
+            "fits": int(counted[row.cluster]) if row.cluster in counted else None,
         }
         for row in findings.fitted.clusters.itertuples()
     ]
@@ -173,6 +189,8 @@ def page_data(
     """Return all that the report's script needs, as plain values."""
     hide: Hide = masked if mask else str
     fitted = with_texts(findings.fitted)
+    fits = fits_name(fitted)
+    findings = replace(findings, fitted=quoting_fits_first(fitted, fits))
     training = fitted.training
     points = map_points(fitted)
     written = training.as_written(_quoted(findings))
@@ -199,6 +217,9 @@ def page_data(
         "copies": training.copies[texts].tolist(),
         "confidence": _rounded(training.confidence[texts], 2),
         "typicality": _rounded(training.typicality[texts], 2),
+        "fits": fits[texts].astype(int).tolist(),
+        "mixed": MIXED,
+        "perRow": len(findings.questions) or 1,
         "vetoed": vetoed,
         "rowNumbers": (rows + 1).tolist(),
         "rowTexts": text_of_row.tolist(),

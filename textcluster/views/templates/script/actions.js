@@ -2,7 +2,7 @@
 import { ask, bdi, button, byId, counted, download, fill, h, select, shorten } from "#dom";
 import { followersOf } from "#follow";
 import { isDissolved, memberOf, themesOf, tidy } from "#model";
-import { correct, data, remember, steps, store, undo } from "#store";
+import { correct, data, fileRow, remember, steps, store, undo } from "#store";
 
 const NEW = "new";
 const quoted = (name) => `“${shorten(name, 60)}”`;
@@ -247,7 +247,7 @@ export function moveRows(rows, after) {
 
 export function veto(text) {
   const row = data.rowNumbers[data.rowTexts.indexOf(text)];
-  correct({ action: "veto", rows: [row] }, `Row ${row} will not be quoted`);
+  correct({ action: "veto", rows: [row] }, `Row ${fileRow(row)} will not be quoted`);
   backToHeading();
 }
 

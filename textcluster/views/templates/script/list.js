@@ -2,10 +2,10 @@
 import { moveRows } from "#actions";
 import { toCsv } from "#csv";
 import { bdi, button, byId, copy, count, counted, download, fill, h, select, shorten } from "#dom";
-import { currentId, themesOf } from "#model";
+import { countFits, currentId, themesOf } from "#model";
 import { mentions } from "#pane";
 import { fold, matches, parse, spans } from "#search";
-import { data, picked, store } from "#store";
+import { data, fileRow, picked, store } from "#store";
 import { drawTree } from "#tree";
 
 const PAGE = 50;
@@ -29,9 +29,13 @@ const byText = (key) => (a, b) =>
   isCopy[a] - isCopy[b] || key(data.rowTexts[a]) - key(data.rowTexts[b]);
 const ORDERS = {
   typical: byText((text) =>
-    store.state.clusters.get(store.state.labels[text]).nonAnswer ? 2 : -data.typicality[text],
+    store.state.clusters.get(store.state.labels[text]).nonAnswer
+      ? 2
+      : -2 * data.fits[text] - data.typicality[text],
   ),
-  doubtful: byText((text) => data.confidence[text] + data.typicality[text] / 1000),
+  doubtful: byText(
+    (text) => data.fits[text] + data.confidence[text] + data.typicality[text] / 1000,
+  ),
   file: (a, b) => a - b,
 };
 const sorted = {};
@@ -128,16 +132,24 @@ function clusterLink(id) {
   return h("a", { href: `#cluster-${cluster.id}` }, bdi(cluster.name));
 }
 
+function doubtAbout(text) {
+  const { moved, clusters, labels } = store.state;
+  if (moved.has(text)) return "moved by you";
+  if (countFits(clusters.get(labels[text])) !== null && !data.fits[text])
+    return "does not plainly fit the name";
+  return data.confidence[text] < 0.5 && "an unsure fit";
+}
+
 function item(row, place) {
   const { state } = store;
   const text = data.rowTexts[row];
-  const number = data.rowNumbers[row];
+  const number = fileRow(data.rowNumbers[row]);
   const focusNear = () =>
     (byId("rows").children[Math.min(place, shown.length - 1)] ?? byId("picked")).focus();
   const facts = [
     `Row ${count(number)}`,
     clusterLink(state.labels[text]),
-    state.moved.has(text) ? "moved by you" : data.confidence[text] < 0.5 && "an unsure fit",
+    doubtAbout(text),
     data.copies[text] > 1 && `${count(data.copies[text])} rows say this`,
     SIDES[data.rowSides?.[row]],
     ...data.columns.map(({ name, values, codes }) => [bdi(name), ": ", bdi(values[codes[row]])]),
@@ -263,7 +275,7 @@ function downloadShown() {
     const cluster = state.clusters.get(state.labels[data.rowTexts[row]]);
     const own = data.columns.map(({ values, codes }) => values[codes[row]]);
     return [
-      data.rowNumbers[row],
+      fileRow(data.rowNumbers[row]),
       ...own,
       data.texts[data.rowTexts[row]],
       cluster.id,

@@ -61,6 +61,9 @@ export function countedTheme(state, id) {
   return { id, name: `${state.firstThemeNames.get(id)} (as it was)` };
 }
 
+// How many texts of a cluster plainly fit its name, or null if that is not known.
+export const countFits = (item) => (item.nonAnswer ? null : (item.fits ?? null));
+
 export const isDissolved = (cluster) => cluster.pending === "To be dissolved";
 
 // A step names a theme by one of its clusters. There is none if they are all to be dissolved.
@@ -93,7 +96,9 @@ function rename(state, id, name) {
     name,
     [...state.clusters.values()].filter((other) => other.id !== id),
   );
-  state.clusters.get(id).name = name;
+  const cluster = state.clusters.get(id);
+  if (name !== cluster.name) cluster.fits = null; // Only the model can tell who fits a new name
+  cluster.name = name;
 }
 
 function newTheme(state, name) {
@@ -124,6 +129,8 @@ function newCluster(state, name) {
     keywords: [],
     examples: [],
     sides: [],
+    groups: [],
+    fits: null,
     summary: "",
     stability: 1,
     nonAnswer: false,
@@ -154,6 +161,8 @@ const ACTIONS = {
       id,
       size,
       summary: "",
+      fits: null,
+      groups: [],
       keywords: inTurn("keywords"),
       examples: inTurn("examples"),
     };
@@ -174,7 +183,10 @@ const ACTIONS = {
     const named = textsOfRows(data, step.rows);
     for (const text of named) state.settled.add(text);
     for (const text of [...named, ...textsOfRows(data, step.followers)]) {
-      state.clusters.get(state.labels[text]).size -= data.copies[text];
+      const source = state.clusters.get(state.labels[text]);
+      if (source.fits && data.fits[text] && !state.moved.has(text))
+        source.fits -= data.copies[text];
+      source.size -= data.copies[text];
       target.size += data.copies[text];
       state.labels[text] = target.id;
       state.moved.add(text);

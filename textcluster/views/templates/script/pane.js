@@ -1,7 +1,7 @@
 // The head of what is picked: its name, its size, its quotations and its two sides.
 import { actionsFor, veto } from "#actions";
-import { bdi, button, byId, copy, counted, fill, h, percent, shorten } from "#dom";
-import { countAnswers, currentId, themesOf } from "#model";
+import { bdi, button, byId, copy, count, counted, fill, h, percent, shorten } from "#dom";
+import { countAnswers, countFits, currentId, themesOf } from "#model";
 import { data, picked, store } from "#store";
 
 const FIRM = 0.5; // The least stability of a cluster that needs no warning
@@ -13,7 +13,8 @@ export function quotations(cluster, wanted, examples = cluster.examples) {
   const chosen = examples.filter(usable);
   if (chosen.length || examples !== cluster.examples) return chosen.slice(0, wanted);
   const own = [...labels.keys()].filter(usable);
-  return own.sort((a, b) => data.typicality[b] - data.typicality[a]).slice(0, wanted);
+  const merit = (text) => 2 * data.fits[text] + data.typicality[text];
+  return own.sort((a, b) => merit(b) - merit(a)).slice(0, wanted);
 }
 
 function quotation(text) {
@@ -65,10 +66,10 @@ function sides(clusters) {
     );
   };
   const [good, bad] = data.sides.words;
-  const caution =
+  const warning =
     good.startsWith("rated") && " Someone who gave a good rating may still complain in their text.";
   return [
-    h("p", { class: "note" }, data.sides.note, caution),
+    h("p", { class: "note" }, data.sides.note, warning),
     h("div", { class: "sides" }, side("positive", 1, good), side("negative", -1, bad)),
   ];
 }
@@ -78,6 +79,21 @@ export function mentions(text, ids) {
     data.tags?.[text]?.slice(1).some(([cluster]) => ids.has(currentId(store.state, cluster))) ??
     false
   );
+}
+
+// How far the name can be trusted. For non-answers, what they mean instead.
+function caution(item) {
+  const fits = countFits(item);
+  if (item.nonAnswer)
+    return [
+      "These raise no subject, but read them beside the question: “nothing” can be praise. ",
+      item.groups?.map(([column, counts]) => ["By ", bdi(column), ": ", bdi(counts), ". "]),
+    ];
+  return [
+    item.name.startsWith(data.mixed) && h("b", {}, "A mixed bag: no name covers these texts. "),
+    fits !== null &&
+      `${count(fits)} of ${count(item.size)} plainly ${fits === 1 ? "fits" : "fit"} the name. `,
+  ];
 }
 
 function facts({ kind, item, clusters }) {
@@ -94,6 +110,7 @@ function facts({ kind, item, clusters }) {
   return [
     h("b", {}, counted(item.size, "text")),
     `, ${share}. `,
+    caution(item),
     others.length > 0 &&
       `Also mentioned in ${counted(
         others.reduce((sum, text) => sum + data.copies[text], 0),

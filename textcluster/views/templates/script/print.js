@@ -2,7 +2,7 @@
 import { toCsv } from "#csv";
 import { bdi, byId, count, download, fill, h, percent, shorten } from "#dom";
 import { inOrder, isMarked, mainFigures, noteOn, table, titleOf, verdict } from "#figures";
-import { countAnswers, themesOf } from "#model";
+import { countAnswers, countFits, themesOf } from "#model";
 import { countSide, quotations } from "#pane";
 import { data, store } from "#store";
 
@@ -15,6 +15,7 @@ function themeRows(theme) {
   const cells = (item) => [
     h("td", {}, count(item.size)),
     h("td", {}, item.nonAnswer ? "" : percent(share(item))),
+    h("td", {}, countFits(item)?.toLocaleString("en")),
     data.sides && h("td", {}, item.nonAnswer ? "" : count(countSide(item.clusters ?? [item], -1))),
   ];
   const quote = (cluster) =>
@@ -31,7 +32,7 @@ function themeRows(theme) {
       "tr",
       { class: "theme" },
       h("th", {}, bdi(theme.name)),
-      cells(theme),
+      cells(alone ? theme.clusters[0] : theme),
       alone ? quote(theme.clusters[0]) : h("td"),
     ),
     !alone &&
@@ -84,6 +85,7 @@ function beforePrint() {
         "Theme or cluster",
         "Texts",
         "Share",
+        "Fit the name",
         ...(data.sides ? [data.sides.words[1]] : []),
         "A typical text",
       ].map((name) => h("th", {}, name)),
@@ -142,13 +144,14 @@ function downloadSummary() {
       const series = figure?.series.find(({ id }) => id === item.id);
       return series && verdict(figure, series);
     }),
+    countFits(item) ?? "",
   ];
   const lines = themesOf(store.state).flatMap((theme) => [
     line("theme", theme, theme, theme.clusters),
     ...theme.clusters.map((cluster) => line("cluster", theme, cluster, [cluster])),
   ]);
   const rest = ["keywords", "quotation_1", "quotation_2", "quotation_3", ...figures.map(titleOf)];
-  download("summary.csv", toCsv([[...header, ...rest], ...lines]), "text/csv");
+  download("summary.csv", toCsv([[...header, ...rest, "fits_name"], ...lines]), "text/csv");
 }
 
 addEventListener("beforeprint", beforePrint);

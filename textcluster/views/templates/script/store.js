@@ -12,6 +12,8 @@ const listeners = [];
 export const store = { corrections: [], saved: true, state: afterSteps(data, []) };
 export const steps = () => store.corrections.map(({ step }) => step);
 export const onChange = (listener) => listeners.push(listener);
+// Where several columns were clustered separately, a row of the file is several rows of the model.
+export const fileRow = (number) => Math.ceil(number / data.perRow);
 export const colour = (id) => data.colours[id % data.colours.length];
 
 function restore() {

@@ -1,6 +1,6 @@
 // The themes, which open into their clusters.
 import { bdi, byId, count, counted, fill, h, percent } from "#dom";
-import { countAnswers, themesOf } from "#model";
+import { countAnswers, countFits, themesOf } from "#model";
 import { colour, data, picked, store } from "#store";
 
 // While the reader searches or filters, the list counts and sorts by the rows that match.
@@ -19,6 +19,9 @@ function entry(kind, item, largest, tint) {
     : percent(item.size / (countAnswers(store.state) || 1));
   const narrowed = store.matching && kind !== "proposal";
   const shown = narrowed ? amount(item) : item.size;
+  const fits = narrowed ? null : countFits(item);
+  const solid = fits === null ? 100 : (100 * fits) / (item.size || 1);
+  const paint = `linear-gradient(to right, ${tint} ${solid}%, color-mix(in srgb, ${tint} 25%, white) 0)`;
   const current = now.kind === kind && now.item.id === item.id;
   return h(
     "a",
@@ -28,6 +31,7 @@ function entry(kind, item, largest, tint) {
       { class: "name" },
       bdi(item.name),
       item.pending && h("small", {}, ` (${item.pending.toLowerCase()})`),
+      fits !== null && [" ", h("small", { class: "fits" }, `${count(fits)} plainly fit`)],
     ),
     h(
       "span",
@@ -39,7 +43,7 @@ function entry(kind, item, largest, tint) {
     ),
     h("span", {
       class: "bar",
-      style: `width:${Math.min(100, (100 * shown) / largest)}%;background:${tint}`,
+      style: `width:${Math.min(100, (100 * shown) / largest)}%;background:${paint}`,
     }),
   );
 }
@@ -55,7 +59,7 @@ export function drawTree() {
     if (theme.clusters.length === 1 && first.name === theme.name)
       return h("li", {}, entry("cluster", first, largest, tint));
     const inside = now.kind !== "all" && now.clusters.some((cluster) => cluster.theme === theme.id);
-    const open = inside || byId("open-all").checked;
+    const open = inside || theme.nonAnswer || byId("open-all").checked;
     const link = entry("theme", theme, largest, tint);
     link.setAttribute("aria-expanded", open);
     return h(
@@ -82,10 +86,13 @@ export function drawTree() {
     );
   }
   const total = themes.reduce((sum, theme) => sum + theme.size, 0);
-  const silent = total - countAnswers(state);
+  const silent = themes.flatMap((theme) => (theme.nonAnswer ? theme.clusters : []));
   byId("headline").textContent =
     `${counted(state.clusters.size, "cluster")} in ${counted(total, "text")}`;
-  byId("silent").textContent = silent
-    ? `Non-answers such as “n/a”, which are left out of the percentages: ${count(silent)}.`
-    : "";
+  const links = silent.map(({ id, name, size }, i) => [
+    i ? ", " : "Left out of the percentages: ",
+    h("a", { href: `#cluster-${id}` }, bdi(name)),
+    ` (${count(size)})`,
+  ]);
+  fill(byId("silent"), links, silent.length > 0 && ".");
 }
