@@ -21,7 +21,7 @@ from ..text.passages import split_clauses
 from ..text.words import ENGLISH_STOPS, split_words, stop_words
 
 # %% auto #0
-__all__ = ['MAX_WORDS', 'MAX_CHARACTERS', 'MAX_RUN', 'EVERYWHERE', 'WORD_COST', 'RARE_WORD_COST', 'USUAL_SHARE',
+__all__ = ['MAX_WORDS', 'MAX_CHARACTERS', 'MAX_RUN', 'EVERYWHERE', 'MAX_TEXT', 'WORD_COST', 'RARE_WORD_COST', 'USUAL_SHARE',
            'SINGLE_WORD_COST', 'MAX_DISSENT', 'HABIT_BONUS', 'short_passages', 'noun_phrases', 'stem_shares',
            'relevances', 'find_candidates']
 
@@ -98,6 +98,7 @@ def relevances(p: pd.DataFrame) -> pd.DataFrame:
     return scores / scores.max().clip(1e-12)
 
 # %% ../../nbs/6_model/603_candidates.ipynb #789ca89b
+MAX_TEXT = 400  # Characters. One clause of a longer text seldom says what it is about
 WORD_COST = 0.02
 RARE_WORD_COST = 0.3
 USUAL_SHARE = 0.3  # Of a cluster's texts. A word that so many have is not rare
@@ -113,7 +114,7 @@ def _wordings(sample: dict[str, float], content: Collection[str]) -> dict[str, f
     whole = set()
     for text, weight in sample.items():
         text = text.lower() if text.isupper() and " " in text else text
-        own = list(short_passages(text))
+        own = list(short_passages(text)) if len(text) <= MAX_TEXT else []
         phrases = list(noun_phrases(bare_words(text), content))
         passages.update(map(str.lower, own))
         whole.update(phrase.lower() for phrase, ends in phrases if ends or " " not in phrase)

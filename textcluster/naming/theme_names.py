@@ -13,12 +13,10 @@ import pandas as pd
 from .names import MIXED, capitalised, free_name, name_key
 
 # %% auto #0
-__all__ = ['MIN_COVER', 'MAX_NAME_WORDS', 'N_TERMS', 'MAX_LIST', 'shared_subjects', 'covering_name', 'name_themes']
+__all__ = ['MIN_COVER', 'MAX_LIST', 'shared_subjects', 'covering_name', 'name_themes']
 
 # %% ../../nbs/6_model/606_theme_names.ipynb #620600f5
 MIN_COVER = 2 / 3
-MAX_NAME_WORDS = 6
-N_TERMS = 3
 
 
 def shared_subjects(members: pd.DataFrame, others: Collection[str]) -> list[str]:
