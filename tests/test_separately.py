@@ -55,7 +55,7 @@ def run(capsys):
 
 
 def labels(table):
-    return table[[f"{question}_cluster" for question in QUESTIONS]].to_numpy()
+    return table[[f"cluster: {question}" for question in QUESTIONS]].to_numpy()
 
 
 @pytest.mark.parametrize("kind", FORMATS)
@@ -75,7 +75,7 @@ def test_each_cell_is_an_answer_through_fit_edit_and_predict(run, kind):
     edited = read(f"result/clustered.{kind}")
     assert list(edited) == list(first)
     assert (labels(edited) == labels(first).clip(max=1)).all()
-    assert set(edited["Q3_cluster_name"][edited["Q3_cluster"] == 1]) == {"Other"}
+    assert set(edited["cluster_name: Q3"][edited["cluster: Q3"] == 1]) == {"Other"}
     run(f"predict result form.{kind} --out again.{kind}")
     assert read(f"again.{kind}").equals(edited)
 
@@ -101,15 +101,22 @@ def test_the_summary_counts_by_question_and_by_the_rows_own_columns(run):
 def test_one_cell_is_corrected_in_a_sorted_table(run):
     run(f"fit form.csv {FIT}")
     table = read("result/clustered.csv")
-    table.loc[7, "Q2_cluster"] = (table.loc[7, "Q2_cluster"] + 1) % 3
+    table.loc[7, "cluster: Q2"] = (table.loc[7, "cluster: Q2"] + 1) % 3
     write(table[::-1], "result/clustered.csv")
     assert run("edit result result/clustered.csv")["edits"] == 1
     assert (labels(read("result/clustered.csv")) == labels(table[::-1])).all()
 
     table = read("result/clustered.csv")
-    table.loc[1, "Q3_cluster_name"] = "A slip"
+    table.loc[1, "cluster_name: Q3"] = "A slip"
     write(table, "copy.csv")
     assert "row 2 (Q3) has the name 'A slip'" in run("edit result copy.csv")
+
+
+def test_a_header_that_is_like_a_formula(run):
+    write(FORM.rename(columns={"Q1": "+ points", "Q2": "- points"}), "form.csv")
+    run("fit form.csv --column 1 --column 2 --separately --encoder bag --clusters 3")
+    assert run("edit result --merge 0,1")["n_clusters"] == 2
+    assert "cluster: - points" in read("result/clustered.csv")
 
 
 def test_a_veto_names_a_row_of_the_file(run):

@@ -51,9 +51,9 @@ class Boxes:
     def names(self) -> list[str]:
         """What to find each column by: its name or, if that is blank or repeated, its number."""
         names = self.table.names
+        words = [name.split() for name in names]
         return [
-            names[i] if names[i].strip() and names.count(names[i]) == 1 else str(i + 1)
-            for i in self.chosen
+            names[i] if words[i] and words.count(words[i]) == 1 else str(i + 1) for i in self.chosen
         ]
 
     @property
@@ -81,7 +81,7 @@ class Boxes:
     def side_by_side(self, results: pd.DataFrame) -> pd.DataFrame:
         """Return the results of separate texts with a set of columns for each question."""
         columns = {
-            f"{question}_{name}": results[name].array[place :: self.per_row]
+            f"{name}: {question}": results[name].array[place :: self.per_row]
             for place, question in enumerate(self.questions)
             for name in results
         }
