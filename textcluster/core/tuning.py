@@ -57,11 +57,10 @@ class Tuning:
     bag_share: float = 1
     # The two are reduced to the bag's own width, so that grouping costs the same.
     combined_width: int = 128
-    # Against 1 for the text's vector. Reviews gain from more, and tweets from less.
-    aspect_weight: float = 0.5
-    # Rarer words weigh too little to be worth encoding.
+    # A word that more of the answers use than this belongs to the question.
+    shared_share: float = 0.15
+    # Rarer words are in too few texts to be worth encoding.
     max_aspects: int = 3000
-    min_aspect_texts: int = 3
 
     # --- Imitating the pretrained model ---
     # It reads texts with about so many tokens in all; with None it reads every text.
@@ -116,6 +115,12 @@ class Tuning:
     clear_assortativity: float = 0.88
     # Times the cube root of the texts: 10 clusters for 500, and 24 for 8,000.
     useful_count_scale: float = 1.2
+    # Times the fourth root of the answers: 11 points for 250, and 26 for 8,000.
+    points_scale: float = 2.8
+    # Clauses take the place of texts if k-means leaves so many times less of them unexplained.
+    clause_lead: float = 1.15
+    # Against 1 for a clause's own vector. Its text settles what a vague clause is about.
+    context_weight: float = 0.5
     # Up to this many times as many will do, which takes in one or two of the counts that are tried.
     useful_count_range: float = 1.25
 
@@ -130,6 +135,9 @@ class Tuning:
     merged_lead: float = 1.1
     # Steps of k-means redraw the borders only if sizes differ by no more than this factor.
     max_size_ratio: float = 4
+
+    # Two clusters whose centres have this cosine say one thing.
+    twin_cosine: float = 0.8
 
     # --- The head ---
     # It starts from good clusters, and only has to move their borders.

@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,10 +18,11 @@ from numpy.typing import NDArray
 from ..core.arrays import Floats, Indices, Vectors, centred, principal_axes, unit
 from ..core.devices import full_precision, repeatable
 from ..core.tuning import TUNING, Tuning
-from .aspects import Aspects, aspect_words, weigh_aspects
+from .aspects import Aspects, learn_aspects
 from .erasure import find_eraser
 from .languages import identify
 from .second_view import Pretrained, SecondView
+from .select_encoder import languages_of
 from ..neural.bag import bag_vectors
 from ..neural.end_to_end import Recipe, apply_network
 from ..neural.lsa import word_weights
@@ -151,9 +153,18 @@ class BagEncoding(Encoding):
             embeddings = bag_vectors(corpus, self.second.imitation)
         bag = bag_vectors(corpus, self.words, "cpu" if exact else device)
         vectors = self.combine(bag, embeddings)
-        vectors = self.aspects.pull(vectors, corpus) if self.aspects else vectors
+        if self.aspects:
+            embed = partial(self.embed_alone, device=device, exact=exact)
+            vectors = self.aspects.pull(vectors, texts, corpus, embed)
         has_content = self.has_content(corpus, texts, reader, device)
         return Encoded(vectors, has_content, None, texts, non_answer)
+
+    def embed_alone(self, texts: Sequence[str], device: str, exact: bool = False) -> Vectors:
+        """Return the vectors that the pretrained model gives without the bag."""
+        assert self.second and self.pretrained
+        embeddings = self.pretrained.embed(texts, device, exact)
+        vectors = (embeddings - self.second.centre) @ self.second.axes[len(self.centre) :]
+        return np.asarray(vectors if self.eraser is None else vectors @ self.eraser)
 
     def _check_width(self, given: int) -> None:
         fitted = len(self.second.centre) if self.second and self.has_embeddings else 0
@@ -246,19 +257,16 @@ def with_aspects(
     device: str = "cpu",
     tuning: Tuning = TUNING,
 ) -> tuple[BagEncoding, Encoded]:
-    """Return an encoding with aspects, if its model can make any, and `texts` encoded by it."""
-    corpus = read_corpus(texts, encoding.vocabulary)
-    numbers = aspect_words(corpus, encoding.is_content_word, tuning)
-    if not (encoding.second and encoding.pretrained and len(numbers)):
-        return encoding, encoded
-    words = list(encoding.vocabulary)
-    embeddings = encoding.pretrained.embed([words[i] for i in numbers], device)
-    axes = encoding.second.axes[len(encoding.centre) :]
-    vectors = centred(embeddings, embeddings.mean(axis=0)) @ axes
-    if encoding.eraser is not None:  # Or they would bring the nuisance back
-        vectors = vectors @ encoding.eraser
-    aspects = weigh_aspects(corpus, numbers, vectors, tuning)
-    pulled = aspects.pull(encoded.vectors, corpus)
+    """Return a pretrained encoding that reads what each text adds, and `texts` encoded by it."""
+    aspects, pulled = learn_aspects(
+        encoded.vectors,
+        texts,
+        read_corpus(texts, encoding.vocabulary),
+        encoding.is_content_word,
+        partial(encoding.embed_alone, device=device),
+        [*languages_of(texts), "en"][0],
+        tuning,
+    )
     return replace(encoding, aspects=aspects), encoded._replace(vectors=pulled)
 
 # %% ../../nbs/5_embed/514_encoding.ipynb #1933c65c

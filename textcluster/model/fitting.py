@@ -12,6 +12,7 @@ from dataclasses import replace
 from ..core.arrays import Indices
 from ..core.validation import check_n_clusters
 from ..embed.encoding import BagEncoding, with_aspects
+from ..embed.points import count_of_points, find_points, is_continuum
 from .labelling import label_texts, make_rule
 from .settings import NETWORKS, Settings
 from .state import Fitted, FittedWithTexts
@@ -98,26 +99,29 @@ def _group(
     """Return the grouping of the encoded texts, and the encoder that goes with it."""
     settings.say("Finding the groups.")
     encoding, encoded, history = trained
-    grouping = find_groups(
-        encoded.vectors, k, settings.seed, tuning=settings.tuning, device=settings.device
-    )
-    selection = grouping.selection
-    if not (selection and selection.continuum):
+    seed = settings.seed
+    tuning = settings.tuning
+    device = settings.device
+    grouping = find_groups(encoded.vectors, k, seed, tuning=tuning, device=device)
+    if not (
+        isinstance(encoding, BagEncoding)
+        and encoding.pretrained
+        and distinct.embeddings is None
+        and is_continuum(encoded.vectors, grouping, seed, tuning)
+    ):
         return trained, grouping
-    if isinstance(encoding, BagEncoding) and encoding.pretrained and distinct.embeddings is None:
-        encoding, encoded = with_aspects(
-            encoding, encoded, distinct.plain, settings.device, settings.tuning
+    texts = distinct.plain
+    encoding, encoded = with_aspects(encoding, encoded, texts, device, tuning)
+    count = k or max(len(grouping.head.bias), count_of_points(len(texts), tuning))
+    points = find_points(encoding, texts, encoded.vectors, count, seed, k is None, tuning, device)
+    selection = grouping.selection and grouping.selection._replace(
+        reason=(
+            "The texts have no clear gaps between them, so each was read for what it adds to the "
+            f"words that they share, and they were cut into {len(points.head.bias)} clusters. "
+            "Other numbers would serve too."
         )
-        k = len(grouping.head.bias)
-        grouping = find_groups(
-            encoded.vectors,
-            k,
-            settings.seed,
-            continuum=True,
-            tuning=settings.tuning,
-            device=settings.device,
-        )
-    return TrainedEncoder(encoding, encoded, history), grouping._replace(selection=selection)
+    )
+    return TrainedEncoder(encoding, encoded, history), points._replace(selection=selection)
 
 
 def _select_k_with_bag(distinct: DistinctTexts, settings: Settings) -> tuple[int, Selection | None]:

@@ -56,6 +56,9 @@ def _pack_encoding(encoding: Encoding) -> tuple[dict[str, Any], Arrays]:
         if aspects := encoding.aspects:
             facts["aspect_weight"] = aspects.weight
             arrays |= {"aspects.words": aspects.words, "aspects.centre": aspects.centre}
+            facts["shared_words"] = aspects.shared
+            if aspects.clause_centre is not None:
+                arrays["aspects.clause_centre"] = aspects.clause_centre
     else:
         assert isinstance(encoding, NetworkEncoding)
         facts["recipe"] = asdict(encoding.recipe)
@@ -66,9 +69,8 @@ def _pack_encoding(encoding: Encoding) -> tuple[dict[str, Any], Arrays]:
 def _unpack_cleaner(facts: dict[str, Any]) -> Cleaner:
     if rule := facts["non_answers"]:
         rule = NonAnswers(tuple(map(tuple, rule["kinds"])), tuple(rule["fillers"]))
-    return Cleaner(
-        facts["markup"], tuple(facts["passages"]), tuple(facts["stop_words"]), rule, facts["masks"]
-    )
+    fields = {name: tuple(v) if isinstance(v, list) else v for name, v in facts.items()}
+    return Cleaner(**fields | {"non_answers": rule})
 
 
 def _unpack_second_view(facts: dict[str, Any], arrays: Arrays) -> SecondView | None:
@@ -92,9 +94,13 @@ def _unpack_encoding(facts: dict[str, Any], arrays: Arrays) -> Encoding:
     if "recipe" not in facts:
         aspects = None
         if "aspect_weight" in facts:
-            words = arrays["aspects.words"]
-            centre = arrays["aspects.centre"]
-            aspects = Aspects(words, centre, facts["aspect_weight"])
+            aspects = Aspects(
+                arrays["aspects.words"],
+                arrays["aspects.centre"],
+                facts["aspect_weight"],
+                tuple(facts.get("shared_words", ())),
+                arrays.get("aspects.clause_centre"),
+            )
         return BagEncoding(
             **common,
             words=arrays["bag.words"],

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ..core.arrays import Indices, Vectors, evenly_spaced, principal_axes, unit
+from ..core.arrays import Indices, Vectors, evenly_spaced, one_hot, principal_axes, unit
 from ..core.tuning import TUNING, Tuning
 from .consensus import consensus, kmeans_runs, majority_vote, smoothed_views
 from .head import Head, train_head
@@ -23,7 +23,7 @@ from .select_k import Selection, select_k
 
 # %% auto #0
 __all__ = ['MIN_VIEW_WIDTH', 'MAX_CONSENSUS_CLUSTERS', 'MERGED_RUNS', 'MIN_TEXTS_TO_MERGE', 'Grouping', 'first_clusters',
-           'find_groups']
+           'merge_twins', 'find_groups']
 
 # %% ../../nbs/3_method/310_grouping.ipynb #1d4fc2ec
 class Grouping(NamedTuple):
@@ -83,6 +83,18 @@ def first_clusters(
     return _refined(vectors, even, tuning), even_runs
 
 
+def merge_twins(vectors: Vectors, labels: Indices, tuning: Tuning = TUNING) -> Indices:
+    """Merge the two clusters with the nearest centres, for as long as they are near-twins."""
+    while labels.max() > 1:
+        centres = unit(one_hot(labels).T @ vectors)
+        cosines = np.triu(centres @ centres.T, 1)
+        if cosines.max() < tuning.twin_cosine:
+            break
+        kept, twin = np.unravel_index(cosines.argmax(), cosines.shape)
+        labels = np.unique(np.where(labels == twin, kept, labels), return_inverse=True)[1]
+    return labels
+
+
 def find_groups(
     vectors: Vectors,  # Unit rows
     n_clusters: int | None = None,  # None searches for it
@@ -90,6 +102,7 @@ def find_groups(
     continuum: bool = False,  # Whether the vectors are known to be one
     tuning: Tuning = TUNING,
     device: str = "cpu",  # For the search for neighbours
+    merge: bool = False,  # Whether to merge near-twins though `n_clusters` is given
 ) -> Grouping:
     """Return a head with `n_clusters` outputs, or fewer if there are fewer distinct vectors."""
     k = n_clusters or 1
@@ -110,6 +123,8 @@ def find_groups(
         return Grouping(Head.single(vectors.shape[1]), sample, [np.zeros_like(sample)], selection)
 
     labels, runs = first_clusters(vectors, graph, k, seed, continuum, tuning)
+    if merge or n_clusters is None:
+        labels = merge_twins(vectors, labels, tuning)
     if k > MAX_CONSENSUS_CLUSTERS:  # The head's loss costs the square, so it stays as it starts
         tuning = replace(tuning, head_steps=0)
     return Grouping(train_head(vectors, graph, labels, seed, tuning), sample, runs, selection)

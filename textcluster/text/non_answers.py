@@ -81,13 +81,13 @@ def stock_phrases(phrases: list[str]) -> str:
 MAX_CHARACTERS = 100  # Whoever writes more has something to say
 
 _INITIALS = regex.compile(r"\b(\w)[./\\] ?(?=\w\b)")  # "n.a." and "n/a" are "na"
-_WORD = regex.compile(r"[\w/]+|[\p{Extended_Pictographic}\p{So}]")
+_WORD = regex.compile(r"\w+(?:/\w+)*|[\p{Extended_Pictographic}\p{So}]")
 
 
 def _words(text: str) -> list[str]:
     plain = unicodedata.normalize("NFKC", text).casefold()
     plain = _INITIALS.sub(r"\1", plain).replace("'", "").replace("\u2019", "")
-    words = (found.strip("/_") for found in _WORD.findall(plain))
+    words = (found.strip("_") for found in _WORD.findall(plain))
     return [word for word in words if word.strip("x")]  # "xxx" is a dash
 
 

@@ -10,28 +10,30 @@ from collections.abc import Callable, Iterable
 import pandas as pd
 import regex
 
+from ..core.arrays import evenly_spaced
 from .tokens import split_paragraphs, split_sentences
-from .words import split_words
+from .words import ENGLISH_STOPS
 
 # %% auto #0
-__all__ = ['LEVELS', 'split_clauses', 'cut_passages']
+__all__ = ['LEVELS', 'MAX_CLAUSES', 'split_clauses', 'cut_passages', 'sample_clauses']
 
 # %% ../../nbs/4_text/410_passages.ipynb #98a737b2
 _CUT = regex.compile(
     r"(?i)(?<=[.!?;\u061f\u061b])\s+|\s*\n\s*|(?<=[\u3002\uff01\uff1f\uff1b])|[\uff0c\u3001]"
-    r"|\s+\p{Pd}+\s+|[,\u060c]\s+"
+    r"|\s+[\p{Pd}/&+]+\s+|[,\u060c]\s+|(?<=\p{L})[,;](?=\p{L})|(?<!:)//+"
     r"|\s+(?=(?:but|however|although|though|whereas|while|aber|mais|pero|però|maar|ama|но)\b)"
-    r"|\s+and\s+(?=(?:the|our|my|their|i|we|they|it|he|she|there)\b)"
+    r"|\s+(?:and|because|und|weil|parce que|porque|perché|omdat)\s+"
 )
 
 
-def _n_words(part: str) -> int:
-    return len(part.split()) if part.isascii() else sum(w[0].isalpha() for w in split_words(part))
+def _has_content(part: str) -> bool:
+    words = regex.findall(r"\w{2,}|[^\W\x00-\x7f]", part.lower())
+    return not ENGLISH_STOPS.issuperset(words)
 
 
 def split_clauses(text: str) -> list[str]:
-    """Return the parts of `text` that have two words or more."""
-    return [part.strip() for part in _CUT.split(text) if _n_words(part) > 1]
+    """Return the clauses of `text` that have more than stop words."""
+    return [part.strip() for part in _CUT.split(text) if _has_content(part)]
 
 # %% ../../nbs/4_text/410_passages.ipynb #3ae3ee04
 LEVELS: dict[str, Callable[[str], list[str]]] = {
@@ -55,3 +57,14 @@ def cut_passages(texts: Iterable[str], level: str = "clause") -> pd.DataFrame:
             found.append((row, start, stop, passage))
     table = pd.DataFrame(found, columns=["row", "start", "stop", "passage"], dtype=object)
     return table.astype(dict.fromkeys(["row", "start", "stop"], "int64"))
+
+
+MAX_CLAUSES = 200
+
+
+def sample_clauses(texts: Iterable[str]) -> pd.DataFrame:
+    """Return the clauses as `cut_passages` does, but of a long text only an even sample."""
+    clauses = cut_passages(texts)
+    by_row = clauses.groupby("row").indices.values()
+    kept = [i for own in by_row for i in own[evenly_spaced(len(own), MAX_CLAUSES)]]
+    return clauses.iloc[kept].reset_index(drop=True)
