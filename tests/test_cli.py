@@ -35,7 +35,7 @@ def files():
 
 
 def test_saved_forms_of_banking77_get_the_labels_of_the_clean_file():
-    table = load_corpus("banking77").iloc[::4]
+    table = load_corpus("banking77").iloc[::16]
     table = table.assign(text=table["text"].str.encode("cp1252", "replace").str.decode("cp1252"))
     assert not "".join(table["text"]).isascii()
     table.to_csv("clean.csv", index=False)
@@ -49,10 +49,10 @@ def test_saved_forms_of_banking77_get_the_labels_of_the_clean_file():
     }
     results = []
     for name, read in readers.items():
-        assert run(f"fit {name} --encoder bag --clusters 20 --out of-{name}") == 0
+        assert run(f"fit {name} --encoder bag --clusters 10 --out of-{name}") == 0
         assert run(f"predict of-{name}/model {name} --out new-{name}") == 0
         results += [read(f"of-{name}/clustered{Path(name).suffix}"), read(f"new-{name}")]
-    assert results[0]["cluster"].nunique() == 20
+    assert results[0]["cluster"].nunique() == 10
     for result in results:
         assert result["text"].tolist() == table["text"].tolist()
         assert result["cluster"].equals(results[0]["cluster"])

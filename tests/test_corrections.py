@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -135,7 +136,7 @@ def test_an_edited_table_is_what_predict_writes(fit, kind):
     assert (
         main(f"predict result posts.{kind} --tags --out again{table.suffix} --quiet".split()) == 0
     )
-    read = {"xlsx": pd.read_excel, "parquet": pd.read_parquet}.get(kind)
+    read = {"xlsx": partial(pd.read_excel, engine="openpyxl"), "parquet": pd.read_parquet}.get(kind)
     read = read or (lambda path: pd.Series(path.read_text("utf-8-sig").splitlines()))
     ours = read(table)
     again = read(Path(f"again{table.suffix}"))

@@ -205,8 +205,9 @@ def _fit(
     from textcluster.clusterer import TextClusterer
 
     model = TextClusterer(**settings)
-    earlier = start_from and TextClusterer.load(model_folder(start_from), device=model.device)
-    if earlier:
+    earlier = None
+    if start_from:
+        earlier = TextClusterer.load(model_folder(start_from), device=model.device)
         for name in ("encoder", "effort", "pairs", "stop_words", "clean"):
             if getattr(model, name) == getattr(TextClusterer(), name):
                 model.set_params(**{name: getattr(earlier, name)})
