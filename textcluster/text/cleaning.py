@@ -6,24 +6,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from ..core.arrays import evenly_spaced
 from ..core.validation import as_texts
 from .boilerplate import SAMPLE, find_passages, strip_passages
+from .codes import error_codes, find_codes
+from .distinct import fingerprint
+from .machine_output import has_machine_output, strip_machine_output
 from .markup import strip_markup
 from .masking import elided, masked
 from .non_answers import NonAnswers
+from .people import find_people, without_people
+from .spelling import find_spellings, respell
 from .tokens import UNSPACED, plain_form
+from .transcripts import find_script, strip_transcript
 
 # %% auto #0
-__all__ = ['NO_CLEANING', 'read_stop_words', 'Cleaned', 'Cleaner', 'learn_cleaner']
+__all__ = ['NO_CLEANING', 'MAX_TEXTS', 'MAX_CHARACTERS', 'ENDS', 'read_stop_words', 'Cleaned', 'Cleaner', 'learn_cleaner']
 
 # %% ../../nbs/4_text/407_cleaning.ipynb #13267f3a
 def read_stop_words(given: Iterable[str] | None) -> tuple[str, ...]:
@@ -67,6 +73,11 @@ class Cleaner:
     stop_words: tuple[str, ...] = ()
     non_answers: NonAnswers | None = None
     masks: bool = False
+    machine_output: bool = False
+    people: tuple[str, ...] = ()  # The fingerprints of the words in their names
+    script: tuple[str, ...] | None = None  # None if the corpus had no transcripts
+    spellings: dict[str, str] = field(default_factory=dict, hash=False)
+    codes: tuple[str, ...] = ()  # Not left out: the encoder gives them more weight
 
     @cached_property
     def _stop_pattern(self) -> regex.Pattern[str]:
@@ -76,7 +87,13 @@ class Cleaner:
         """Return the texts as the encoder is to read them, and which of them say nothing."""
         left = [plain_form(strip_markup(text)) for text in texts] if self.markup else list(texts)
         left = list(map(masked, left)) if self.masks else left
+        left = list(map(strip_machine_output, left)) if self.machine_output else left
+        unnamed = partial(without_people, people=frozenset(self.people))
+        if self.script is not None:
+            left = [strip_transcript(text, self.script, unnamed) for text in left]
+        left = list(map(unnamed, left)) if self.people else left
         left = [strip_passages(text, self.passages) for text in left]
+        left = [respell(text, self.spellings) for text in left] if self.spellings else left
         rule = self.non_answers
         non_answer = np.array([rule is not None and rule.matches(text) for text in left], bool)
         left = list(map(elided, left)) if self.masks else left
@@ -88,11 +105,38 @@ class Cleaner:
 NO_CLEANING = Cleaner()
 
 
+MAX_TEXTS = 20_000  # To learn from
+MAX_CHARACTERS = 500_000  # In all of those
+ENDS = 2500  # Characters that are read at each end of a long text
+
+
 def learn_cleaner(
     texts: Sequence[str],  # Distinct, and in no meaningful order
     stop_words: tuple[str, ...] = (),
+    copies: Sequence[int] | None = None,  # How many rows hold each text
 ) -> Cleaner:
-    """Return the cleaner that suits a corpus."""
-    sample = [masked(strip_markup(texts[i])) for i in evenly_spaced(len(texts), SAMPLE)]
+    """Return the cleaner that suits a corpus. Each step learns from what the earlier ones leave."""
+    spent = accumulate(min(len(text), 2 * ENDS) for text in texts[:MAX_TEXTS])
+    size = sum(total <= MAX_CHARACTERS for total in spent)
+    sample = [masked(strip_markup(text)) for text in texts[:size]]
+    sample = [t if len(t) <= 2 * ENDS else f"{t[:ENDS]}\n{t[-ENDS:]}" for t in sample]
+    if machine_output := has_machine_output(sample[:SAMPLE]):
+        sample = list(map(strip_machine_output, sample))
+    people = frozenset(map(fingerprint, find_people(sample)))
+    unnamed = partial(without_people, people=people)
+    if (script := find_script(sample[:SAMPLE], unnamed)) is not None:
+        sample = [strip_transcript(text, script, unnamed) for text in sample]
+    sample = list(map(unnamed, sample)) if people else sample
     passages = find_passages(list(dict.fromkeys(sample)))
-    return Cleaner(True, passages, stop_words, NonAnswers(), masks=True)
+    return Cleaner(
+        markup=True,
+        passages=tuple(passage for passage in passages if not error_codes(passage)),
+        stop_words=stop_words,
+        non_answers=NonAnswers(),
+        masks=True,
+        machine_output=machine_output,
+        people=tuple(sorted(people)),
+        script=script,
+        spellings=find_spellings(sample, [1] * size if copies is None else copies[:size]),
+        codes=find_codes(sample[:SAMPLE]),
+    )

@@ -58,7 +58,7 @@ def masked(text: str) -> str:
     return _DIGITS.sub(lambda found: _GROUPS.sub(_number, found[0]), text)
 
 # %% ../../nbs/4_text/404_masking.ipynb #faaf911c
-PLACEHOLDER = re.compile(r"\[(?:email|number)\]")
+PLACEHOLDER = re.compile(r"\[(?:email|name|number)\]")
 
 
 def elided(text: str) -> str:
