@@ -7,6 +7,9 @@ TORCH ?= torch==2.13.0
 NB ?= nbs
 TESTS ?= --numprocesses auto --maxprocesses 4 --dist worksteal
 BIN := .venv/bin
+# What installs all but torch. `make INSTALLER=uv ...` is faster, but reads none of pip's settings.
+INSTALLER ?= pip
+INSTALL := $(if $(filter uv,$(INSTALLER)),$(BIN)/uv pip install --python $(BIN)/python,$(BIN)/pip install)
 # uv does not read pip's settings, and would fetch the large torch.
 UV_INDEXES := $(if $(PIP_EXTRA_INDEX_URL),--index-strategy unsafe-best-match) \
   $(addprefix --extra-index-url ,$(PIP_EXTRA_INDEX_URL))
@@ -78,10 +81,17 @@ node_modules: package-lock.json
 	$(BIN)/pip install --quiet "$(TORCH)"
 	touch $@
 
-.venv/installed: .venv/torch settings.ini
-	$(BIN)/pip install --quiet --editable .
+.venv/pip: .venv/torch
 	touch $@
 
-.venv/installed-%: .venv/torch settings.ini  # With the extra of that name
-	$(BIN)/pip install --quiet --editable ".[$*]"
+.venv/uv: .venv/torch
+	$(BIN)/pip install --quiet uv
+	touch $@
+
+.venv/installed: .venv/$(INSTALLER) settings.ini
+	$(INSTALL) --quiet --editable .
+	touch $@
+
+.venv/installed-%: .venv/$(INSTALLER) settings.ini  # With the extra of that name
+	$(INSTALL) --quiet --editable ".[$*]"
 	touch $@ .venv/installed

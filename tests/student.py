@@ -1,5 +1,6 @@
 """Run a notebook as a student does: every cell in turn, with only the packages of `make lab`."""
 
+import gc
 import json
 import os
 import re
@@ -58,6 +59,7 @@ def run_cells(sources, folder):
 
     shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
     shell.reset()
+    gc.freeze()  # Or each later collection would walk through all of PyTorch again
     os.chdir(folder)
     try:
         for source, after in zip(sources, [*sources[1:], ""], strict=True):
