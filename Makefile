@@ -20,6 +20,8 @@ demo: .venv/installed  # Cluster 2,000 real texts, with no download, and write a
 	$(BIN)/textcluster demo --force
 
 lab: .venv/installed-lab  # Open the course in JupyterLab
+	@# Or Node.js would read our package.json for JupyterLab's scripts, and print pages of errors
+	@echo '{}' > .venv/package.json
 	$(BIN)/jupyter lab nbs
 
 student-copy:  # Write the course without its solutions, in student-copy/
