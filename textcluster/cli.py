@@ -366,7 +366,8 @@ def show(summary: dict[str, Any]) -> None:
     heads = ["id", "answers", "by question"] if answers else ["id", "rows", "stability"]
     numbers = [Column(name, justify="right", no_wrap=True) for name in heads]
     rest = Column("keywords", no_wrap=True, ratio=1, style="dim")
-    table = Table(*numbers, "name", rest, box=None, pad_edge=False, expand=True)
+    names = Column("name", max_width=console.width * 2 // 5)
+    table = Table(*numbers, names, rest, box=None, pad_edge=False, expand=True)
     themes = {row["theme"]: row for row in summary.get("themes", [])}
     nested = any(len(row["clusters"]) > 1 for row in themes.values())
     for row in sorted(summary["clusters"], key=lambda row: row["theme"] if nested else 0):
