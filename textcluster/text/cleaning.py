@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from ..core.validation import as_texts
 from .boilerplate import SAMPLE, find_passages, strip_passages
-from .codes import error_codes, find_codes
+from .codes import error_codes, find_brands, find_codes
 from .distinct import fingerprint
 from .machine_output import has_machine_output, strip_machine_output
 from .markup import strip_markup
@@ -128,6 +128,9 @@ def learn_cleaner(
         sample = [strip_transcript(text, script, unnamed) for text in sample]
     sample = list(map(unnamed, sample)) if people else sample
     passages = find_passages(list(dict.fromkeys(sample)))
+    copies = [1] * size if copies is None else copies[:size]
+    spellings = find_spellings(sample, copies)
+    brands = find_brands([respell(text, spellings) for text in sample], copies)
     return Cleaner(
         markup=True,
         passages=tuple(passage for passage in passages if not error_codes(passage)),
@@ -137,6 +140,6 @@ def learn_cleaner(
         machine_output=machine_output,
         people=tuple(sorted(people)),
         script=script,
-        spellings=find_spellings(sample, [1] * size if copies is None else copies[:size]),
-        codes=find_codes(sample[:SAMPLE]),
+        spellings=spellings,
+        codes=tuple(sorted({*find_codes(sample[:SAMPLE]), *brands})),
     )

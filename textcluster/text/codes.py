@@ -13,9 +13,12 @@ from zlib import crc32
 import numpy as np
 
 from ..core.arrays import Vectors, unit
+from .spelling import RARE, are_items, dictionary
+from .tokens import tokenize
 
 # %% auto #0
-__all__ = ['MIN_TEXTS', 'MIN_SHARE', 'MIN_ANNOUNCED', 'WEIGHT', 'error_codes', 'find_codes', 'with_codes']
+__all__ = ['MIN_TEXTS', 'MIN_SHARE', 'MIN_ANNOUNCED', 'WEIGHT', 'error_codes', 'find_codes', 'find_brands', 'codes_in',
+           'with_codes']
 
 # %% ../../nbs/4_text/413_codes.ipynb #9c6903a1
 _CODE = re.compile(
@@ -61,8 +64,34 @@ def find_codes(texts: Sequence[str]) -> tuple[str, ...]:
     codes = labels | {code for code in common if announced[code] >= MIN_ANNOUNCED * holders[code]}
     return tuple(sorted(code for code in codes if holders[code] < 0.9 * len(texts)))
 
+# %% ../../nbs/4_text/413_codes.ipynb #6804bfe1
+def find_brands(
+    texts: Sequence[str],  # Respelt
+    copies: Sequence[int],  # How many rows hold each
+) -> tuple[str, ...]:
+    """Return the common brands in lower case, if the texts are a list of brands."""
+    if not are_items(texts):
+        return ()
+    rows = list(zip(map(tokenize, texts), copies, strict=True))
+    holders: Counter[str] = Counter()
+    alone: Counter[str] = Counter()
+    for words, n in rows:
+        holders.update(dict.fromkeys(words, n))
+        alone.update(dict.fromkeys(words, n) if len(words) == 1 else {})
+    least = max(MIN_TEXTS, MIN_SHARE * sum(copies))
+    common = {word for word, n in alone.items() if n >= least and 2 * n > holders[word]}
+    rare = {word for word in common if word.isascii() and dictionary()[word] < RARE}
+    is_list = 2 * sum(n for words, n in rows if rare.intersection(words)) > sum(copies)
+    return tuple(sorted(common)) if is_list else ()
+
 # %% ../../nbs/4_text/413_codes.ipynb #57d860fe
 WEIGHT = 1.5  # Of a code, against 1 for the rest of its text
+
+
+def codes_in(text: str, codes: Sequence[str]) -> list[int]:
+    """Return the positions of the codes that `text` holds."""
+    held = _possible_codes(text).union(filter(str.isalpha, tokenize(text)))
+    return [i for i, code in enumerate(codes) if code in held]
 
 
 def with_codes(vectors: Vectors, texts: Sequence[str], codes: Sequence[str]) -> Vectors:
@@ -72,8 +101,8 @@ def with_codes(vectors: Vectors, texts: Sequence[str], codes: Sequence[str]) -> 
     seeds = [np.random.RandomState(crc32(code.encode())) for code in codes]  # The same in any NumPy
     directions = np.array([seed.randn(vectors.shape[1]) for seed in seeds], np.float32)
     moved = vectors.copy()
-    for row, held in enumerate(map(_possible_codes, texts)):
-        if own := [i for i, code in enumerate(codes) if code in held]:
+    for row, text in enumerate(texts):
+        if own := codes_in(text, codes):
             pull = unit(directions[own].sum(axis=0, keepdims=True))
             moved[row] = unit(vectors[row] + WEIGHT * pull)[0]
     return moved

@@ -18,22 +18,20 @@ from typing import NamedTuple
 import regex
 
 from .distinct import fingerprint
-from .spelling import dictionary
+from .spelling import COMMON, RARE, dictionary
 from .transcripts import LINKING_WORDS, gist, without_clauses
 
 # %% auto #0
-__all__ = ['HERE', 'COMMON', 'RARE', 'MIN_CUED', 'MIN_CUES', 'MIN_NAMED', 'MIN_SERVICE', 'LONG_TEXT', 'given_names', 'Mention',
-           'mentions', 'cue', 'find_people', 'without_people']
+__all__ = ['HERE', 'MIN_CUED', 'MIN_CUES', 'MIN_NAMED', 'MIN_SERVICE', 'LONG_TEXT', 'given_names', 'Mention', 'mentions', 'cue',
+           'find_people', 'without_people']
 
-# %% ../../nbs/4_text/412_people.ipynb #4daca12d
+# %% ../../nbs/4_text/412_people.ipynb #d0e4488f
 _TITLES = "Dr|Doctor|Mr|Mrs|Ms|Miss|Mx|Prof|Nurse|Sister|Herrn?|Frau|Mme|Madame|Monsieur|Sra?"
 _CAPITALISED = r"(?:\p{Lu}['\u2019])?\p{Lu}\p{Ll}\p{L}*+(?:-\p{Lu}\p{Ll}+)?"
 _RUN = regex.compile(rf"\b(?!(?:{_TITLES})\b){_CAPITALISED}(?: (?!(?:{_TITLES})\b){_CAPITALISED})*")
 HERE = "\0"  # Stands for a name in its context
 _TITLE = regex.compile(rf"(?i)\b(?:{_TITLES})\.? {HERE}")
 _WORD = regex.compile(r"\p{L}+")
-COMMON = 10_000  # Uses in the dictionary's corpus: "patience" has more, and "Tom" has fewer
-RARE = 1000
 
 
 @cache

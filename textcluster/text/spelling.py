@@ -12,26 +12,36 @@ from functools import cache
 
 from spellchecker import SpellChecker
 
-from .words import ENGLISH_STOPS, stop_words
+from .words import ENGLISH_STOPS, split_words, stop_words
 
 # %% auto #0
-__all__ = ['RATIO', 'MIN_LETTERS', 'MAX_CHARACTERS', 'SHORT', 'MIN_SUBJECT', 'ITEM_WORDS', 'slips', 'dictionary',
-           'find_spellings', 'respell']
+__all__ = ['RATIO', 'RATIO_FOR_NEW_LETTER', 'COMMON', 'RARE', 'MIN_LETTERS', 'MAX_CHARACTERS', 'SHORT', 'MIN_SUBJECT',
+           'ITEM_WORDS', 'slips', 'dictionary', 'are_items', 'find_spellings', 'respell']
 
-# %% ../../nbs/4_text/411_spelling.ipynb #18e096b9
-def slips(word: str, alphabet: Iterable[str]) -> set[str]:
-    """Return the ways to misspell `word` by one slip."""
-    found = {word[0] + word, word + word[-1]}
+# %% ../../nbs/4_text/411_spelling.ipynb #06eb6345
+RATIO = 4  # For a letter that is swapped, dropped or doubled
+RATIO_FOR_NEW_LETTER = 8
+
+
+def slips(word: str, alphabet: Iterable[str]) -> dict[str, int]:
+    """Return each slip of `word`, and how many times commoner than it the word must be."""
+    likely = {word[0] + word, word + word[-1]}
+    unlikely: set[str] = set()
     for i in range(1, len(word)):
-        start, letter, rest = word[:i], word[i], word[i + 1 :]
-        found.update(start + other + letter + rest for other in alphabet)
+        start = word[:i]
+        letter = word[i]
+        rest = word[i + 1 :]
+        unlikely.update(start + other + letter + rest for other in alphabet)
         if rest:
-            found.update([start + rest, start + rest[0] + letter + rest[1:]])
-        if rest and len(word) > 4:
-            found.update(start + other + rest for other in alphabet)
-    return found - {word}
+            likely |= {start + rest, start + rest[0] + letter + rest[1:], start + letter + word[i:]}
+            unlikely.update(start + other + rest for other in alphabet)
+    return dict.fromkeys(unlikely, RATIO_FOR_NEW_LETTER) | dict.fromkeys(likely, RATIO)
 
 # %% ../../nbs/4_text/411_spelling.ipynb #6a69d124
+COMMON = 10_000  # Uses in the dictionary's corpus: "patience" has more, and "Tom" has fewer
+RARE = 1000
+
+
 @cache
 def dictionary() -> Counter[str]:
     """Return how often each English word occurs in a large corpus of subtitles."""
@@ -39,7 +49,6 @@ def dictionary() -> Counter[str]:
     return words + Counter({word.replace("'", ""): 1 for word in words if word.endswith("'t")})
 
 # %% ../../nbs/4_text/411_spelling.ipynb #4b8f13d8
-RATIO = 4
 MIN_LETTERS = 4  # Of the word that was meant
 MAX_CHARACTERS = 500  # Of a text that is respelt
 SHORT = 5  # Letters
@@ -49,28 +58,36 @@ ITEM_WORDS = 3  # The most in an answer that only names something
 _WORD = re.compile(r"(?<![\w'\u2019])[^\W\d_]+(?![\w#+]|['\u2019]t)")
 
 
+def are_items(texts: Sequence[str]) -> bool:
+    """Return whether most of the texts only name something."""
+    return 2 * sum(len(split_words(text[:50])) <= ITEM_WORDS for text in texts) > len(texts)
+
+
 def find_spellings(
     texts: Sequence[str],  # Distinct
     copies: Sequence[int],  # How many rows hold each
 ) -> dict[str, str]:
     """Return the right spelling of each misspelt word, in lower case."""
     rows = [_WORD.findall(text.lower()) if len(text) <= MAX_CHARACTERS else [] for text in texts]
-    are_items = 2 * sum(0 < len(row) <= ITEM_WORDS for row in rows) > len(rows)
+    is_list = are_items(texts)
     uses: Counter[str] = Counter()
-    weights = copies if are_items else [1] * len(rows)
+    weights = copies if is_list else [1] * len(rows)
     total = sum(weights)
     for row, weight in zip(rows, weights, strict=True):
         uses.update(dict.fromkeys(row, weight))
-    if not are_items and stop_words(uses) != ENGLISH_STOPS:
+    if not is_list and stop_words(uses) != ENGLISH_STOPS:
         return {}
     common = [word for word, n in uses.items() if n >= RATIO and MIN_LETTERS <= len(word) <= 30]
-    unknown = {word for word in uses if word not in dictionary()} if common else set()
     alphabet = [letter for letter, _ in Counter("".join(sorted(uses))).most_common(40)]
     meant: dict[str, list[str]] = {}
-    for word in common if unknown else []:
+    for word in common:
         is_subject = uses[word] >= MIN_SUBJECT * total and word not in ENGLISH_STOPS
-        for slip in slips(word, alphabet) & unknown:
-            if uses[word] >= RATIO * uses[slip] and (is_subject or len(slip) > SHORT):
+        is_brand = is_list and dictionary()[word] < COMMON
+        ratios = slips(word, alphabet)
+        for slip in ratios.keys() & uses.keys():
+            is_word = dictionary()[slip] >= (COMMON if is_brand and len(slip) < len(word) else 1)
+            is_near = uses[word] >= ratios[slip] * uses[slip]
+            if is_near and not is_word and (is_subject or len(slip) > SHORT):
                 meant.setdefault(slip, []).append(word)
     likely = {slip: [word for word in words if word not in meant] for slip, words in meant.items()}
     return {slip: words[0] for slip, words in sorted(likely.items()) if len(words) == 1}
