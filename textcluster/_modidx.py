@@ -2027,6 +2027,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                           'textcluster/text/cleaning.py')},
             'textcluster.text.codes': { 'textcluster.text.codes._possible_codes': ( '4_text/codes.html#_possible_codes',
                                                                                     'textcluster/text/codes.py'),
+                                        'textcluster.text.codes.code_centres': ( '4_text/codes.html#code_centres',
+                                                                                 'textcluster/text/codes.py'),
                                         'textcluster.text.codes.codes_in': ('4_text/codes.html#codes_in', 'textcluster/text/codes.py'),
                                         'textcluster.text.codes.error_codes': ( '4_text/codes.html#error_codes',
                                                                                 'textcluster/text/codes.py'),

@@ -12,13 +12,13 @@ from zlib import crc32
 
 import numpy as np
 
-from ..core.arrays import Vectors, unit
+from ..core.arrays import Indices, Vectors, unit
 from .spelling import RARE, are_items, dictionary
 from .tokens import tokenize
 
 # %% auto #0
-__all__ = ['MIN_TEXTS', 'MIN_SHARE', 'MIN_ANNOUNCED', 'WEIGHT', 'error_codes', 'find_codes', 'find_brands', 'codes_in',
-           'with_codes']
+__all__ = ['MIN_TEXTS', 'MIN_SHARE', 'MIN_ANNOUNCED', 'WEIGHT', 'MIN_CODED', 'error_codes', 'find_codes', 'find_brands',
+           'codes_in', 'with_codes', 'code_centres']
 
 # %% ../../nbs/4_text/413_codes.ipynb #9c6903a1
 _CODE = re.compile(
@@ -106,3 +106,28 @@ def with_codes(vectors: Vectors, texts: Sequence[str], codes: Sequence[str]) -> 
             pull = unit(directions[own].sum(axis=0, keepdims=True))
             moved[row] = unit(vectors[row] + WEIGHT * pull)[0]
     return moved
+
+# %% ../../nbs/4_text/413_codes.ipynb #b8d7f775
+MIN_CODED = 0.8  # Of the rows
+
+
+def code_centres(
+    vectors: Vectors,
+    texts: Sequence[str],
+    copies: Indices,  # How many rows hold each text
+    codes: Sequence[str],
+    n_clusters: int | None = None,  # If that is given
+) -> Vectors | None:
+    """Return the centre of each code's texts, or None unless those are the clusters."""
+    if len(codes) < 2:
+        return None
+    held = [codes_in(text, codes) for text in texts]
+    labels = np.array([own[0] if len(own) == 1 else -1 - len(own) for own in held])
+    wanted = np.unique(labels[labels >= 0]).tolist()
+    if len(wanted) < 2 or copies[labels >= 0].sum() < MIN_CODED * copies.sum():
+        return None
+    if copies[labels == -1].sum() >= MIN_TEXTS and n_clusters != len(wanted):
+        wanted.append(-1)
+    if n_clusters not in (None, len(wanted)):
+        return None
+    return unit(np.stack([vectors[labels == label].mean(axis=0) for label in wanted]))
