@@ -21,15 +21,17 @@ from ..text.passages import split_clauses
 from ..text.words import ENGLISH_STOPS, split_words, stop_words
 
 # %% auto #0
-__all__ = ['MAX_WORDS', 'MAX_CHARACTERS', 'MAX_RUN', 'EVERYWHERE', 'MAX_TEXT', 'WORD_COST', 'RARE_WORD_COST', 'USUAL_SHARE',
-           'SINGLE_WORD_COST', 'MAX_DISSENT', 'HABIT_BONUS', 'short_passages', 'noun_phrases', 'stem_shares',
-           'relevances', 'find_candidates']
+__all__ = ['MAX_WORDS', 'MAX_CHARACTERS', 'MAX_RUN', 'EVERYWHERE', 'MAX_TEXT', 'WORD_COST', 'SUBJECT_BONUS', 'RARE_WORD_COST',
+           'USUAL_SHARE', 'SINGLE_WORD_COST', 'MAX_DISSENT', 'HABIT_BONUS', 'short_passages', 'noun_phrases',
+           'stem_shares', 'relevances', 'find_candidates']
 
 # %% ../../nbs/6_model/603_candidates.ipynb #095b472e
-MAX_WORDS = 9
-MAX_CHARACTERS = 60
-_JOINT = regex.compile(r"(?i)\s(?:and|because|since|so that|as(?= (?:it|they|this)\b))\s|:\s")
-_TAIL = regex.compile(r"(?i)(?<=\S \S+ \w+) (?:in|at|for|with|by|around|during) .*")
+MAX_WORDS = 10
+MAX_CHARACTERS = 70
+_JOINT = regex.compile(r"(?i)\s(?:since|so that|(?<!as \w+ )as(?= (?:it|they|this)\b))\s|:\s")
+_TAIL = regex.compile(
+    r"(?<=\S \S+ \w+) (?:in|at|for|with|by|around|during) (?=(?:an?|the|my|their|some) |[A-Z\d]).*"
+)
 _OPENING = regex.compile(
     r"(?i)^(?:@\w+|(?!…)[\p{P}\s]|(?:and|but|or|so|then|also|because|however|hi|hello|hey|please"
     r"|i (?:think|feel|believe|guess)(?: that)?|(?:can|could|will) you)\b(?![-'\u2019]))+"
@@ -100,9 +102,10 @@ def relevances(p: pd.DataFrame) -> pd.DataFrame:
 # %% ../../nbs/6_model/603_candidates.ipynb #789ca89b
 MAX_TEXT = 400  # Characters. One clause of a longer text seldom says what it is about
 WORD_COST = 0.02
-RARE_WORD_COST = 0.3
+SUBJECT_BONUS = 0.4
+RARE_WORD_COST = 0.2
 USUAL_SHARE = 0.3  # Of a cluster's texts. A word that so many have is not rare
-SINGLE_WORD_COST = 0.5  # It says less than a phrase
+SINGLE_WORD_COST = 0.7  # It says less than a phrase
 MAX_DISSENT = 0.25  # Texts on the other side, for each one on the candidate's
 HABIT_BONUS = 0.1  # For each factor of e in the number of texts that have the same wording
 
@@ -163,6 +166,7 @@ def find_candidates(
                 cost = WORD_COST * len(own) + RARE_WORD_COST * sum(rarity[stem] for stem in stems)
                 cost += RARE_WORD_COST * sum(uses[word] == 1 for word in own)
                 cost += SINGLE_WORD_COST * (len(stems) == 1)
+                cost -= SUBJECT_BONUS * any(relevance[stem] == 0 for stem in stems)
                 scores[wording] = sqrt(gain) + HABIT_BONUS * log(n_rows) - cost
         result.append({name: scores[name] for name in sorted(scores, key=lambda n: -scores[n])})
     return result

@@ -16,11 +16,11 @@ from Stemmer import Stemmer
 
 from ..core.arrays import Indices, Vectors, evenly_spaced, unit
 from ..embed.languages import identify, main_languages
-from .candidates import find_candidates
+from .candidates import MAX_CHARACTERS, find_candidates
 from .examples import best_examples
 from .keywords import BUDGET, find_keywords, sample_texts
 from ..text.tokens import tokenize
-from ..text.words import ENGLISH_STOPS, split_words, stop_words
+from ..text.words import ENGLISH_STOPS, stop_words
 
 # %% auto #0
 __all__ = ['N_ENCODED', 'NEAR_ENOUGH', 'RIVAL_WEIGHT', 'FIRST_SCORE_WEIGHT', 'Encode', 'PLAIN_FIT', 'MIN_FIT', 'MIXED',
@@ -84,7 +84,7 @@ def choose_names(candidates: Sequence[dict[str, float]], taken: Collection[str] 
     return names
 
 # %% ../../nbs/6_model/605_names.ipynb #afa774bd
-PLAIN_FIT = 0.4  # A cosine
+PLAIN_FIT = 0.35  # A cosine
 MIN_FIT = 0.25  # Of a cluster's rows
 MIXED = "Mixed: "
 
@@ -106,13 +106,13 @@ def plainly_fit(
 
 
 def mixed_name(phrases: Iterable[str]) -> str:
-    """Return "Mixed", and the first three short phrases that have no word in common."""
+    """Return "Mixed", and up to three of the first phrases that have no word in common."""
     listed: list[str] = []
     for phrase in phrases:
         is_new = name_key(phrase).isdisjoint(name_key(" ".join(listed)))
-        if len(listed) < 3 and len(split_words(phrase)) <= 3 and is_new:
+        if is_new and len(listed) < 3 and len("; ".join([*listed, phrase])) <= MAX_CHARACTERS:
             listed.append(phrase)
-    return MIXED + ", ".join(listed) if listed else "Mixed"
+    return MIXED + "; ".join(listed) if listed else "Mixed"
 
 # %% ../../nbs/6_model/605_names.ipynb #f3b65378
 N_IDENTIFIED = 500  # Texts, to find the corpus's languages
@@ -172,11 +172,11 @@ def name_clusters(
     """Return a different name for each cluster."""
     budget = max(BUDGET // 3 // len(groups), 2000)  # Passages take longer to count than keywords
     samples = [_weighted_sample(texts, own, copies, budget) for own in groups]
-    first = candidates = find_candidates(in_main_language(samples))
+    candidates = find_candidates(in_main_language(samples))
     rows = [np.repeat(own, copies[own].clip(1)) for own in groups]
     judges = [own[evenly_spaced(len(own), N_JUDGES)] for own in rows]
     if encode and vectors is not None:
-        candidates = rescore(first, [vectors[own] for own in judges], encode)
+        candidates = rescore(candidates, [vectors[own] for own in judges], encode)
     names = choose_names(candidates, taken)
     for cluster, (name, own) in enumerate(zip(names, judges, strict=True)):
         is_true = bool(name)
@@ -184,7 +184,8 @@ def name_clusters(
             fits = plainly_fit(name, [texts[i] for i in own], vectors[own], encode)
             is_true = fits.mean() >= MIN_FIT
         if not is_true:
-            mixed = mixed_name(islice(first[cluster] or keywords[cluster], 200))
+            scores = candidates[cluster]
+            mixed = mixed_name(sorted(scores, key=lambda n: -scores[n]) or keywords[cluster])
             names[cluster] = free_name(mixed, [*taken, *names])
     return names
 
