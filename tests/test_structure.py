@@ -40,6 +40,8 @@ def imports(tree):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and not node.level:
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith("import_module"):
+            yield from (name.value for name in node.args if isinstance(name, ast.Constant))
         elif isinstance(node, ast.Attribute) and ast.unparse(node.value) == "textcluster":
             yield ast.unparse(node)
 
@@ -64,6 +66,7 @@ def test_a_notebook_imports_no_later_one(path):
         "import textcluster.core.evaluation as scores",
         "from textcluster.core import evaluation",
         "from textcluster import evaluate",
+        "importlib.import_module('textcluster.core.evaluation')",
         "import textcluster\n%time textcluster.__version__\ntextcluster.evaluate",
         "def f():\n    from textcluster.core.evaluation import evaluate",
     ],
