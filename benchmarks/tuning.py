@@ -35,7 +35,6 @@ CHANGES: list[dict[str, Any]] = [
     {"bag_learning_rate": 0},  # Leaves the words as LSA made them
     {"temperature": 0.05},
     {"temperature": 0.5},
-    {"aspect_weight": 0},
     {"n_neighbours": 5},
     {"n_neighbours": 30},
     {"smoothing": (1, 2, 3)},

@@ -1468,8 +1468,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                          'textcluster.model.state.Rule': ('6_model/state.html#rule', 'textcluster/model/state.py'),
                                          'textcluster.model.state.Rule.gathered': ( '6_model/state.html#rule.gathered',
                                                                                     'textcluster/model/state.py'),
-                                         'textcluster.model.state.Rule.non_answers': ( '6_model/state.html#rule.non_answers',
-                                                                                       'textcluster/model/state.py'),
                                          'textcluster.model.state.Sample': ('6_model/state.html#sample', 'textcluster/model/state.py'),
                                          'textcluster.model.state.TrainingTexts': ( '6_model/state.html#trainingtexts',
                                                                                     'textcluster/model/state.py'),

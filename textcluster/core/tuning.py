@@ -119,8 +119,6 @@ class Tuning:
     points_scale: float = 2.8
     # Clauses take the place of texts if k-means leaves so many times less of them unexplained.
     clause_lead: float = 1.15
-    # Against 1 for a clause's own vector. Its text settles what a vague clause is about.
-    context_weight: float = 0.5
     # Up to this many times as many will do, which takes in one or two of the counts that are tried.
     useful_count_range: float = 1.25
 
@@ -136,8 +134,9 @@ class Tuning:
     # Steps of k-means redraw the borders only if sizes differ by no more than this factor.
     max_size_ratio: float = 4
 
-    # Two clusters whose centres have this cosine say one thing.
-    twin_cosine: float = 0.8
+    # Near-twins have centres of this cosine, and this many links across for each one inside.
+    twin_cosine: float = 0.65
+    twin_links: float = 0.14
 
     # --- The head ---
     # It starts from good clusters, and only has to move their borders.

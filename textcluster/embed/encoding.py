@@ -28,6 +28,7 @@ from ..neural.end_to_end import Recipe, apply_network
 from ..neural.lsa import word_weights
 from ..neural.siamese import Siamese
 from ..text.cleaning import NO_CLEANING, Cleaner
+from ..text.codes import with_codes
 from ..text.corpus import Corpus, read_corpus
 from ..text.tokens import tokenize
 from ..text.words import stop_words
@@ -152,7 +153,7 @@ class BagEncoding(Encoding):
         if self.second and self.second.imitation is not None:
             embeddings = bag_vectors(corpus, self.second.imitation)
         bag = bag_vectors(corpus, self.words, "cpu" if exact else device)
-        vectors = self.combine(bag, embeddings)
+        vectors = with_codes(self.combine(bag, embeddings), texts, self.cleaner.codes)
         if self.aspects:
             embed = partial(self.embed_alone, device=device, exact=exact)
             vectors = self.aspects.pull(vectors, texts, corpus, embed)

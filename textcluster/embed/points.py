@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Vectors, evenly_spaced, unit
+from ..core.arrays import Vectors, evenly_spaced
 from ..core.tuning import TUNING, Tuning
 from .encoding import Encoding
 from ..partition.consensus import explained_variance, kmeans_runs
@@ -88,16 +88,12 @@ def find_points(
 ) -> Grouping:
     """Return the grouping of a continuum, learnt from its texts or from their clauses."""
     if clause_lead(encoding, texts, vectors, n_clusters, seed, device) > tuning.clause_lead:
-        clauses = sample_clauses(texts)
-        rows = clauses["row"].to_numpy()
-        own = _encode_clauses(encoding, clauses, device)
-        points = unit(own + tuning.context_weight * vectors[rows])
-        grouping = find_groups(points, n_clusters, seed, True, tuning, device, merge)
+        clauses = _encode_clauses(encoding, sample_clauses(texts), device)
+        grouping = find_groups(clauses, n_clusters, seed, True, tuning, device, merge)
         labels = grouping.head.logits(vectors).argmax(axis=1)
         if merge or len(np.unique(labels)) == n_clusters:
-            # In the runs, the clause that is nearest to a text stands for it
-            owners = rows[grouping.sample]
-            nearness = pd.Series(np.einsum("ij,ij->i", own[grouping.sample], vectors[owners]))
-            main = nearness.groupby(owners).idxmax().to_numpy()
-            return grouping._replace(sample=owners[main], runs=[run[main] for run in grouping.runs])
+            sample = evenly_spaced(len(texts), tuning.search_sample)
+            # In the runs, each of these texts goes where its nearest clause does
+            nearest = (vectors[sample] @ clauses[grouping.sample].T).argmax(axis=1)
+            return grouping._replace(sample=sample, runs=[run[nearest] for run in grouping.runs])
     return find_groups(vectors, n_clusters, seed, True, tuning, device, merge)

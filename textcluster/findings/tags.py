@@ -8,20 +8,19 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Indices, evenly_spaced
+from ..core.arrays import Indices
 from ..edits.hierarchy import centres
 from ..model.assignment import assign
 from ..model.state import Fitted
 from ..naming.names import name_key
 from ..text.distinct import DistinctTexts, distinct_texts
-from ..text.passages import cut_passages
+from ..text.passages import sample_clauses
 
 # %% auto #0
-__all__ = ['MIN_CLOSENESS', 'MAX_CLAUSES', 'MIN_PART', 'tag_texts']
+__all__ = ['MIN_CLOSENESS', 'MIN_PART', 'tag_texts']
 
 # %% ../../nbs/8_findings/806_tags.ipynb #6c6435a3
 MIN_CLOSENESS = 0.4  # Against 1 for the cluster's median text
-MAX_CLAUSES = 200  # Of a long text, evenly spaced
 MIN_PART = 0.1  # Of a text's clauses, so that a long text is not tagged for an aside
 
 
@@ -67,11 +66,9 @@ def tag_texts(
         labels = assign(fitted.rule, distinct, device).labels
     whole = pd.DataFrame({"cluster": labels, "passage": distinct.texts}).rename_axis("text")
     cleaned = fitted.rule.encoding.cleaner.clean(distinct.plain).texts
-    parts = cut_passages(cleaned).rename(columns={"row": "text"})
-    parts = parts[~np.isin(labels[parts["text"]], fitted.non_answers)]
-    own = parts.groupby("text").indices.values()
-    kept = [i for each in own if len(each) > 1 for i in each[evenly_spaced(len(each), MAX_CLAUSES)]]
-    parts = parts.iloc[kept].reset_index(drop=True)
+    parts = sample_clauses(cleaned).rename(columns={"row": "text"})
+    of_answers = ~np.isin(labels[parts["text"]], fitted.non_answers)
+    parts = parts[of_answers & parts["text"].duplicated(keep=False)].reset_index(drop=True)
     more = whole[:0].reset_index()
     if len(parts):
         parts = _judge(fitted, parts.assign(main=labels[parts["text"]]), device)

@@ -159,5 +159,5 @@ def warn_if_fewer(fitted: Fitted, wanted: int | None) -> None:
         warnings.warn(
             f"Found only {len(fitted.clusters)} of the {wanted} clusters asked for: "
             "the encoder tells no more apart in these texts.",
-            stacklevel=5,  # The caller of `TextClusterer.fit`
+            stacklevel=6,  # The caller of `TextClusterer.fit`
         )

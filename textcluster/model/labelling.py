@@ -71,8 +71,6 @@ def make_rule(
 ) -> Rule:
     """Return the rule, with its clusters numbered by their sizes among these texts."""
     n_outputs = len(head.bias) if head else np.asarray(encoded.outputs).shape[1]
-    if isinstance(non_answers, bool):
-        non_answers = ("Non-answers",) * non_answers
     n_outputs += len(non_answers)
     rule = Rule(encoding, head, np.arange(n_outputs), apart=non_answers)
     outputs = assign(rule, distinct, device, encoded).labels

@@ -58,10 +58,6 @@ class Rule:
         ids = self.ids[len(self.ids) - len(self.apart) :].tolist()
         return {i: name for i, name in zip(ids, self.apart, strict=True) if i >= 0}
 
-    @property
-    def non_answers(self) -> bool:
-        return bool(self.apart)
-
 # %% ../../nbs/6_model/609_state.ipynb #a99a17dd
 class Sample(NamedTuple):
     """Up to a few thousand of the training texts, as vectors."""

@@ -38,6 +38,7 @@ from ..neural.end_to_end import choose_recipe, fit_network
 from ..neural.pairs import PairSampler
 from ..text.answers import Answers
 from ..text.cleaning import NO_CLEANING, Cleaner
+from ..text.codes import with_codes
 from ..text.corpus import Corpus, build_corpus, read_corpus
 from ..text.distinct import DistinctTexts
 from ..text.streaming import LargeSource
@@ -117,7 +118,7 @@ def _unknown_languages(pretrained: str, languages: list[str]) -> tuple[str, ...]
         f"{pretrained} was not taught the language of these texts ({', '.join(unknown)}), so their "
         "clusters may mean little, and their confidence is low. Give a sentence-transformers "
         f'model that knows it, as encoder="{better}" (--encoder), or translate the texts.',
-        stacklevel=6,  # The caller of `TextClusterer.fit`
+        stacklevel=7,  # The caller of `TextClusterer.fit`
     )
     if languages[0] in unknown:  # A text too short to tell is likely in it too
         return (*unknown, "")
@@ -203,7 +204,8 @@ def train_bag(
     for groups in ignored:
         encoding, encoded = erase_groups(encoding, encoded, distinct.rows, groups, settings.seed)
     has_content = encoding.has_content(corpus, texts, reader, settings.device)
-    return TrainedEncoder(encoding, encoded._replace(has_content=has_content), history)
+    vectors = with_codes(encoded.vectors, texts, cleaner.codes)
+    return TrainedEncoder(encoding, Encoded(vectors, has_content), history)
 
 # %% ../../nbs/6_model/608_train_encoder.ipynb #c0763d24
 def train_end_to_end(

@@ -17,7 +17,7 @@ from ..core.tuning import TUNING, Tuning
 from .consensus import consensus, kmeans_runs, majority_vote, smoothed_views
 from .head import Head, train_head
 from .imbalance import agglomerate, is_imbalanced
-from .neighbours import neighbour_graph
+from .neighbours import mixing_matrix, neighbour_graph
 from .scores import lloyd_centres
 from .select_k import Selection, select_k
 
@@ -83,14 +83,19 @@ def first_clusters(
     return _refined(vectors, even, tuning), even_runs
 
 
-def merge_twins(vectors: Vectors, labels: Indices, tuning: Tuning = TUNING) -> Indices:
-    """Merge the two clusters with the nearest centres, for as long as they are near-twins."""
+def merge_twins(
+    vectors: Vectors, graph: csr_array, labels: Indices, tuning: Tuning = TUNING
+) -> Indices:
+    """Merge clusters that have near centres and no gap between them, the most linked first."""
     while labels.max() > 1:
         centres = unit(one_hot(labels).T @ vectors)
-        cosines = np.triu(centres @ centres.T, 1)
-        if cosines.max() < tuning.twin_cosine:
+        links = mixing_matrix(graph, labels)
+        inside = np.sqrt(links.diagonal()).clip(1e-6)
+        near = centres @ centres.T >= tuning.twin_cosine
+        across = np.triu(near * links / np.outer(inside, inside), 1)
+        if across.max() < tuning.twin_links:
             break
-        kept, twin = np.unravel_index(cosines.argmax(), cosines.shape)
+        kept, twin = np.unravel_index(across.argmax(), across.shape)
         labels = np.unique(np.where(labels == twin, kept, labels), return_inverse=True)[1]
     return labels
 
@@ -124,7 +129,7 @@ def find_groups(
 
     labels, runs = first_clusters(vectors, graph, k, seed, continuum, tuning)
     if merge or n_clusters is None:
-        labels = merge_twins(vectors, labels, tuning)
+        labels = merge_twins(vectors, graph, labels, tuning)
     if k > MAX_CONSENSUS_CLUSTERS:  # The head's loss costs the square, so it stays as it starts
         tuning = replace(tuning, head_steps=0)
     return Grouping(train_head(vectors, graph, labels, seed, tuning), sample, runs, selection)

@@ -33,7 +33,7 @@ def _has_content(part: str) -> bool:
 
 def split_clauses(text: str) -> list[str]:
     """Return the clauses of `text` that have more than stop words."""
-    return [part.strip() for part in _CUT.split(text) if _has_content(part)]
+    return [part.strip().rstrip(".;,") for part in _CUT.split(text) if _has_content(part)]
 
 # %% ../../nbs/4_text/410_passages.ipynb #3ae3ee04
 LEVELS: dict[str, Callable[[str], list[str]]] = {
