@@ -49,13 +49,21 @@ def _number(found: regex.Match[str]) -> str:
     return "[number]" if is_long else str(found[0])
 
 
+_ERROR = regex.compile(r"(?ri)\berror(?: code)?[ :#=-]{1,3}")
+
+
+def _digits(found: re.Match[str]) -> str:
+    is_code = found[0].isdigit() and _ERROR.match(found.string, 0, found.start())
+    return found[0] if is_code else str(_GROUPS.sub(_number, found[0]))
+
+
 def masked(text: str) -> str:
     """Return `text` without its e-mail addresses, phone numbers and long numbers."""
     for at_sign in _AT_SIGNS:
         text = _without_addresses(text, at_sign) if at_sign in text else text
     if text.isascii() and b"000000" not in text.encode().translate(_ZEROS, _SIGNS):
         return text  # Most texts end here: they have no six digits without a letter among them
-    return _DIGITS.sub(lambda found: _GROUPS.sub(_number, found[0]), text)
+    return _DIGITS.sub(_digits, text)
 
 # %% ../../nbs/4_text/404_masking.ipynb #faaf911c
 PLACEHOLDER = re.compile(r"\[(?:email|name|number)\]")

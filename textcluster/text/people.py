@@ -77,9 +77,9 @@ def mentions(text: str, ordinary: Collection[str] = ()) -> Iterator[Mention]:
 
 # %% ../../nbs/4_text/412_people.ipynb #bcee51e2
 _ROLES = (
-    "advis[eo]r|agent|assistant|attendant|carer|cashier|colleague|consultant|dentist|driver"
-    "|engineer|gp|host|instructor|manager|midwife|nurse|operator|paramedic|physio(?:therapist)?"
-    "|receptionist|rep|representative|server|staff(?: member)?|teacher|technician|therapist|tutor"
+    "adviser|advisor|agent|assistant|attendant|carer|cashier|colleague|consultant|dentist|driver"
+    "|engineer|gp|host|instructor|manager|midwife|nurse|operator|paramedic|physio"
+    "|receptionist|rep|representative|server|staff|member|teacher|technician|therapist|tutor"
     "|waiter|waitress"
 )
 _SERVED = "assisted|attended|handled|helped|seen|served|treated|looked after|dealt with"
@@ -168,9 +168,10 @@ def find_people(texts: Sequence[str]) -> set[str]:
 # %% ../../nbs/4_text/412_people.ipynb #d337554d
 _ATTRIBUTION = LINKING_WORDS.union(
     regex.findall(r"\w+", f"{_SERVED} {_ROLES}"),
-    "advisor assigned call called care case duty named saw signed spoke talked took".split(),
+    "assigned call called care case duty named saw signed spoke talked took".split(),
 )
-_NAMES = regex.compile(rf"(?:\b(?i:{_TITLES})\.? )?(?:\p{{Lu}}')?\[name\](?:[ -]\[name\])*")
+_PART = r"(?:\p{Lu}['\u2019])?\[name\]"
+_NAMES = regex.compile(rf"(?:\b(?i:{_TITLES})\.? )?{_PART}(?:[ -]{_PART})*")
 LONG_TEXT = 500  # Characters. To save time, a longer text is searched only for words with capitals
 _WITH_CAPITAL = re.compile(r"[A-ZÀ-ÖØ-ÞĀ-ӿ](?<![^\W\d_].)[^\W\d_]+")
 _fingerprint = lru_cache(2**18)(fingerprint)

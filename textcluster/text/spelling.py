@@ -82,12 +82,18 @@ def find_spellings(
     meant: dict[str, list[str]] = {}
     for word in common:
         is_subject = uses[word] >= MIN_SUBJECT * total and word not in ENGLISH_STOPS
-        is_brand = is_list and dictionary()[word] < COMMON
+        is_brand = is_subject and dictionary()[word] < (COMMON if is_list else 1)
         ratios = slips(word, alphabet)
-        for slip in ratios.keys() & uses.keys():
-            is_word = dictionary()[slip] >= (COMMON if is_brand and len(slip) < len(word) else 1)
-            is_near = uses[word] >= ratios[slip] * uses[slip]
-            if is_near and not is_word and (is_subject or len(slip) > SHORT):
+        found = [
+            slip
+            for slip in ratios.keys() & uses.keys()
+            if dictionary()[slip] < (COMMON if is_brand and len(slip) < len(word) else 1)
+            and 2 * uses[slip] <= uses[word]
+            and (is_subject or len(slip) > SHORT)
+        ]
+        all_uses = uses[word] + sum(uses[slip] for slip in found)
+        for slip in found:
+            if all_uses - uses[slip] >= ratios[slip] * uses[slip]:
                 meant.setdefault(slip, []).append(word)
     likely = {slip: [word for word in words if word not in meant] for slip, words in meant.items()}
     return {slip: words[0] for slip, words in sorted(likely.items()) if len(words) == 1}
