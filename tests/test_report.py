@@ -208,6 +208,30 @@ def test_themes_are_named_from_afar_and_clusters_from_close_by(desktop, tmp_path
     desktop.wait(lambda: model.describe()["name"][15].replace(" ", "") in named())
 
 
+def test_what_fits_a_name_comes_first_and_non_answers_meet_their_question(desktop, tmp_path):
+    texts = [*make_texts((40, 30), n_sentences=1)["text"], *["Nothing"] * 12, *["No idea"] * 10]
+    asked = pd.Series(["Good?", "Bad?"] * 35 + ["Bad?"] * 11 + ["Good?"] * 11, name="question")
+    model = TextClusterer(encoder="bag").fit(texts)
+    model.merge(np.unique(model.labels_[:70])).rename({int(model.labels_[0]): "Mixed: garlic"})
+    mixed, nothing = model.labels_[[0, 70]]
+    summary = model.summary(by=asked).query("level == 'cluster'").set_index("name")
+    n_fits = summary["fits_name"]["Mixed: garlic"]
+    assert sum("garlic" in text.lower() for text in texts) <= n_fits <= 40
+    assert summary["question: differs"]["Nothing"] == "11 in Bad?; 1 in Good?"
+
+    desktop.open(model.report(tmp_path / "report.html", by=asked), f"#cluster-{mixed}")
+    assert f"A mixed bag: no name covers these texts. {n_fits} of 70" in desktop.text("#facts")
+    desktop.click("#more")
+    loose = ["does not plainly fit" in facts for facts in desktop.texts(".row-facts")]
+    assert loose == [False] * n_fits + [True] * (70 - n_fits)
+    desktop.click("#actions button", "Rename")
+    desktop.answer(text="Hobbies")
+    assert "fit the name" not in desktop.text("#pane")  # Only the model can count for a new name
+    assert desktop.texts("#silent a") == ["Nothing", "Don't know"]
+    desktop.pick(f"cluster-{nothing}")
+    assert "By question: 11 in Bad?; 1 in Good?" in desktop.text("#facts")
+
+
 def test_a_sample_is_called_one(desktop, model, tmp_path, monkeypatch):
     monkeypatch.setattr(report_data, "MAX_PAGE_ROWS", 200)
     repeated = TextClusterer(3, encoder="bag").fit(TEXTS * 10)

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 
-from textcluster import TextClusterer
+from textcluster import TextClusterer, load_corpus
 from textcluster.cli import main
 from textcluster.model.state import FittedWithTexts
 from textcluster.text.samples import make_texts
@@ -190,6 +190,36 @@ def test_a_new_fit_keeps_edits_and_reuses_no_id(models, tmp_path):
     assert names_of(model).items() > names_of(old).items()
     found = later.assign(cluster=model.labels_).groupby("label", sort=False)["cluster"]
     assert found.agg(lambda labels: labels.mode()[0]).tolist() == [0, 1, 2, 3, 3, 5]
+
+
+def test_a_small_new_subject_gets_a_cluster_and_old_rows_keep_theirs():
+    bank = load_corpus("banking77").sample(frac=1, random_state=0)
+    usual = ["change_pin", "exchange_rate", "verify_my_identity", "card_arrival", "request_refund"]
+    texts = bank["text"][bank["label"].isin(usual)].tolist()
+    unseen = bank["text"][bank["label"] == "age_limit"][:25].tolist()
+    old = TextClusterer(9).fit(texts[:300])  # Its borders cut through subjects, so they are frail
+    later = TextClusterer().fit(texts[:500] + unseen, start_from=old)
+    assert later.labels_[:300].tolist() == old.labels_.tolist()
+    assert later.n_clusters_ == 10
+    assert (later.labels_[500:] == 9).sum() > 20 > 5 * (later.labels_[:500] == 9).sum()
+
+
+def test_a_subject_that_has_only_grown_is_not_new(models):
+    later = make_texts((10, 10, 10, 10, 200), n_sentences=3, seed=4)["text"]
+    assert TextClusterer(encoder="bag").fit(later, start_from=models["bag"]).n_clusters_ == 5
+
+
+def test_the_kinds_of_non_answers_keep_their_clusters():
+    silent = ["n/a", "Nothing", "No idea"]
+    texts = [*POSTS["text"], *silent * 20]
+    old = TextClusterer(encoder="bag", seeds={"All is well": ["nothing"]}).fit(texts)
+    assert old.assign(silent)["cluster_name"].tolist() == ["No answer", "All is well", "Don't know"]
+    old.merge(old.predict(silent[1:]))
+    later = make_texts((30,) * 5, n_sentences=3, seed=5)["text"]
+    model = TextClusterer(encoder="bag").fit([*later, *silent * 9], start_from=old)
+    others = ["no comment", "none", "dunno"]
+    assert model.predict(others).tolist() == old.predict(silent).tolist()
+    assert model.describe()["non_answer"].tolist() == old.describe()["non_answer"].tolist()
 
 
 @pytest.mark.parametrize(

@@ -1285,6 +1285,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                        'textcluster.io.tables._count_unlabelled': ( '9_product/tables.html#_count_unlabelled',
                                                                                     'textcluster/io/tables.py'),
                                        'textcluster.io.tables._has_name': ('9_product/tables.html#_has_name', 'textcluster/io/tables.py'),
+                                       'textcluster.io.tables._is_above_answers': ( '9_product/tables.html#_is_above_answers',
+                                                                                    'textcluster/io/tables.py'),
                                        'textcluster.io.tables._is_above_header': ( '9_product/tables.html#_is_above_header',
                                                                                    'textcluster/io/tables.py'),
                                        'textcluster.io.tables._lone_header': ( '9_product/tables.html#_lone_header',

@@ -68,6 +68,18 @@ test("a text moves with its copies", () => {
   );
 });
 
+test("a text that leaves no longer counts as fitting the name", () => {
+  const counted = {
+    ...data,
+    fits: [1, 1, 0],
+    clusters: [{ ...cluster(0, 3), fits: 3 }, cluster(1, 1)],
+  };
+  const away = { action: "move", rows: [2], cluster: 1 };
+  assert.equal(afterSteps(counted, [away]).clusters.get(0).fits, 1);
+  const back = { ...away, cluster: 0 };
+  assert.equal(afterSteps(counted, [away, back, away]).clusters.get(0).fits, 1);
+});
+
 test("a name cannot be taken twice", () => {
   assert.throws(() => afterSteps(data, [{ action: "rename", cluster: 0, name: "c1" }]), /is taken/);
 });

@@ -142,6 +142,15 @@ def _is_above_header(rows: Sequence[Sequence[object]]) -> bool:
     return _has_name(below, _SURE_NAMES) and (bool(above_numbers) or not filled_cells(rows[1]))
 
 
+def _is_above_answers(rows: Sequence[Cells]) -> bool:
+    """Return whether a row of several cells has an answer right below it, and no header."""
+    own, below, *data = [*rows, {}]
+    is_header = _has_name(below) or words_above_numbers([below, *data])
+    asks = any(regex.search(r"[?\uff1f]|:$", cell) for cell in below.values())
+    has_sentence = any(count_words([cell]) > 4 for cell in below.values())
+    return len(own) > 1 and has_sentence and not (is_header or asks)
+
+
 def _lone_header(rows: Sequence[Cells]) -> int:
     """Return the position of the header in a table of one column."""
     cells = ["".join(row.values()) for row in rows]
@@ -180,7 +189,11 @@ def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str] = ()) ->
         number
         for number, row in enumerate(filled)
         if row
-        and (max(row) >= reach or len(row) > max(2, most / 2))
+        and (
+            max(row) >= reach
+            or len(row) > max(2, most / 2)
+            or _is_above_answers(filled[number : number + 30])
+        )
         and not _is_above_header(rows[number : number + 30])
     )
 
