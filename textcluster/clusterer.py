@@ -102,9 +102,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
             raise TypeError(
                 "start_from must be a fitted model, such as TextClusterer.load(folder)."
             )
-        earlier = None
-        if start_from is not None:
-            earlier = pipeline.Earlier(start_from._fitted, start_from._settings(), start_from.seeds)
+        earlier = None if start_from is None else start_from._fitted
         guidance = pipeline.Guidance(self.seeds, known, ignore, earlier)
         settings = self._settings(checkpoints)
         self.state_ = pipeline.fit_texts(

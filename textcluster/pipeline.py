@@ -36,18 +36,10 @@ from .text.distinct import DistinctTexts, distinct_texts
 from .text.streaming import LargeSource, TextSource
 
 # %% auto #0
-__all__ = ['Texts', 'Earlier', 'Guidance', 'large_source', 'fit_texts', 'read_settings', 'save', 'load', 'restore_texts']
+__all__ = ['Texts', 'Guidance', 'large_source', 'fit_texts', 'read_settings', 'save', 'load', 'restore_texts']
 
-# %% ../nbs/7_steering/712_pipeline.ipynb #e63af307
+# %% ../nbs/7_steering/712_pipeline.ipynb #4fba225b
 Texts = Iterable[object]
-
-
-class Earlier(NamedTuple):
-    """A model to start from, and what it was fitted with."""
-
-    fitted: Fitted
-    settings: Settings
-    seeds: Seeds | None = None
 
 
 class Guidance(NamedTuple):
@@ -56,7 +48,7 @@ class Guidance(NamedTuple):
     seeds: Seeds | None = None
     known: Iterable[object] | None = None  # A name for some rows
     ignore: Iterable[object] | None = None  # Columns not to group by
-    earlier: Earlier | None = None
+    earlier: Fitted | None = None  # A model to start from
 
 
 def large_source(texts: Texts | None, **per_row: object) -> TextSource | None:
@@ -70,17 +62,6 @@ def large_source(texts: Texts | None, **per_row: object) -> TextSource | None:
     return texts
 
 
-def _asks_the_same(earlier: Earlier, settings: Settings, seeds: Seeds | None) -> bool:
-    """Return whether the seeds and the encoder's settings are the earlier ones, or the default."""
-    if seeds and read_seeds(seeds) != read_seeds(earlier.seeds):
-        return False
-    names = "encoder tuning pairs preset word_vectors bag_weight stop_words clean".split()
-    return all(
-        getattr(settings, name) in (getattr(earlier.settings, name), getattr(Settings(), name))
-        for name in names
-    )
-
-
 def _fit_distinct(
     distinct: DistinctTexts,
     k: int | str,
@@ -92,14 +73,7 @@ def _fit_distinct(
     seeds, known, _, earlier = guidance
     if earlier:
         return fit_warm_start(
-            earlier.fitted,
-            distinct,
-            k,
-            settings,
-            seeds,
-            known,
-            ignored=ignored,
-            large=large,
+            earlier, distinct, k, settings, seeds, known, ignored=ignored, large=large
         )
     if seeds is not None or known is not None:
         return fit_seeded(distinct, k, settings, seeds, known, ignored=ignored, large=large)
@@ -123,7 +97,7 @@ def _given_names(guidance: Guidance) -> set[str]:
     seeds, known, _, earlier = guidance
     names = {*read_seeds(seeds), *(" ".join(str(name).split()) for name in known or [])}
     if earlier:
-        names |= {*earlier.fitted.clusters["name"], *earlier.fitted.theme_names.values()}
+        names |= {*earlier.clusters["name"], *earlier.theme_names.values()}
     return names
 
 
