@@ -1,4 +1,4 @@
-"""Run the defaults on five corpora of real feedback, and write benchmarks/results/field.jsonl.
+"""Run the defaults on six corpora of real feedback, and write benchmarks/results/field.jsonl.
 
 The corpora are not ours to pass on. The benchmarks guide names their sources, and the files that
 must lie in TEXTCLUSTER_DATA/field. `python -m benchmarks.field` takes about ten minutes.
@@ -20,7 +20,7 @@ from textcluster.embed.models import ENGLISH, MULTILINGUAL
 from textcluster.text.datasets import DataUnavailableError
 
 RESULTS = Path(__file__).parent / "results" / "field.jsonl"
-CORPORA = ["airline_tweets", "restaurants", "patients", "assistant", "requests_mixed"]
+CORPORA = "airline_tweets restaurants patients anes_attacks assistant requests_mixed".split()
 SEEDS = range(3)
 
 
@@ -45,6 +45,11 @@ def kmeans(table: pd.DataFrame, encoder: str, k: int, seed: int) -> np.ndarray:
     )
 
 
+def commonest_code(codes: pd.Series) -> object:
+    """Return the commonest of some codes, or None if no text has one."""
+    return codes.mode().get(0)
+
+
 def run(corpus: str, seed: int) -> dict[str, object]:
     """Return the figures of one fit."""
     table = read(corpus)
@@ -54,10 +59,8 @@ def run(corpus: str, seed: int) -> dict[str, object]:
     k = model.n_clusters_
     codes = table["codes"]
     silent = np.isin(labels, model.state_.non_answers)
-    answers = table[~silent]
-    k_answers = k - len(model.state_.non_answers)
 
-    commonest = codes.explode().groupby(labels[codes.explode().index]).agg(lambda c: c.mode()[0])
+    commonest = codes.explode().groupby(labels[codes.explode().index]).agg(commonest_code)
     right = np.array([commonest[label] in own for label, own in zip(labels, codes, strict=True)])
     sure = model.confidence_ > np.median(model.confidence_[~silent])
     row = {
@@ -69,10 +72,8 @@ def run(corpus: str, seed: int) -> dict[str, object]:
         "right_if_sure": right[sure & ~silent].mean(),
         "right_if_unsure": right[~sure & ~silent].mean(),
     }
-    if silent.any():
-        row["answers_f1"] = coding_f1(answers["codes"], labels[~silent])
-        peer = kmeans(answers, encoder, k_answers, seed)
-        row["answers_kmeans_f1"] = coding_f1(answers["codes"], peer)
+    if "labels" in table:  # A text may have several codes
+        row["tags_f1"] = coding_f1(codes, labels, model.tags().groupby("row")["cluster"].agg(list))
     if "parent" in table:
         row["themes_ari"] = evaluate(table["parent"], model.themes_)["ari"]
     if "airline" in table:

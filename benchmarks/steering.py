@@ -1,4 +1,4 @@
-"""Measure seeds, novelty, new fits and edits, and write benchmarks/results/steering.json.
+"""Measure seeds, novelty and edits, and write benchmarks/results/steering.json.
 
 Run `python -m benchmarks.steering [PART ...]`. All parts take about eight minutes on one core.
 """
@@ -76,33 +76,6 @@ def novelty() -> Rows:
     return rows
 
 
-def warm_start() -> Rows:
-    """Fit the training split without two subjects, and continue on the whole test split."""
-    posts = newsgroups()
-    rows = []
-    test = posts[posts["split"] == "test"]
-    for seed, pair in enumerate([("rec", "religion"), ("forsale", "sci"), ("comp", "politics")]):
-        old = _without(posts, pair, seed)
-        strange = test["subject"].isin(pair).to_numpy()
-        for k in ("auto", 20):
-            model = TextClusterer(k, encoder="bag", random_state=seed)
-            labels = model.fit(test["text"], start_from=old).labels_
-            in_new = ~np.isin(labels, old.clusters_)
-            rows.append(
-                {
-                    "left_out": " + ".join(pair),
-                    "n_clusters": str(k),
-                    "added": model.n_clusters_ - old.n_clusters_,
-                    "new_posts_in_new_clusters": in_new[strange].mean(),
-                    "other_posts_in_new_clusters": in_new[~strange].mean(),
-                    "other_posts_with_old_label": (labels == old.predict(test["text"]))[
-                        ~strange
-                    ].mean(),
-                }
-            )
-    return rows
-
-
 def edits() -> Rows:
     """Time each edit of a model of all the posts, in CPU seconds: the median of three."""
     model = TextClusterer(20, encoder="bag").fit(newsgroups()["text"])
@@ -119,7 +92,7 @@ def edits() -> Rows:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (seeds, novelty, warm_start, edits)}
+    parts = {part.__name__: part for part in (seeds, novelty, edits)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default: all")
     results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}

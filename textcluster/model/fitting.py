@@ -9,6 +9,8 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ..core.arrays import Indices
 from ..core.validation import check_n_clusters
 from ..embed.encoding import BagEncoding, with_aspects
@@ -25,9 +27,11 @@ from textcluster.model.train_encoder import (
     train_end_to_end,
 )
 from ..partition.grouping import Grouping, find_groups
+from ..partition.head import Head
 from ..partition.select_k import Selection
 from ..text.answers import left_out, non_answer_clusters, prepare
 from ..text.cleaning import Cleaner
+from ..text.codes import code_centres
 from ..text.distinct import DistinctTexts
 from ..text.streaming import LargeSource
 
@@ -103,6 +107,13 @@ def _group(
     tuning = settings.tuning
     device = settings.device
     grouping = find_groups(encoded.vectors, k, seed, tuning=tuning, device=device)
+    copies = np.bincount(distinct.rows[distinct.rows >= 0])
+    centres = code_centres(encoded.vectors, distinct.plain, copies, encoding.cleaner.codes, k)
+    if centres is not None and isinstance(encoding, BagEncoding):
+        head = Head(tuning.head_scale * centres, np.zeros(len(centres), np.float32))
+        reason = "Nearly every text names one code or brand, so each of those is a cluster."
+        selection = grouping.selection and grouping.selection._replace(reason=reason)
+        return trained, grouping._replace(head=head, selection=selection)
     if not (
         isinstance(encoding, BagEncoding)
         and encoding.pretrained

@@ -196,6 +196,8 @@ def train_bag(
     second = encoding.second and replace(
         encoding.second, pretrained=pretrained, imitation=imitation
     )
+    if ignored:  # The codes may be just what is to be ignored
+        cleaner = replace(cleaner, codes=())
     encoding = replace(encoding, cleaner=cleaner, second=second)
     if mixed:
         sample = evenly_spaced(len(texts), settings.tuning.max_sample)
