@@ -79,6 +79,8 @@ def test_json_gaps_and_joined_columns(capsys):
     assert (json.loads(output.out)["columns"], output.err) == (["subject", "body"], "")
     assert pd.read_csv("posts_clustered.csv").equals(result)
     assert TextClusterer.load("result/model").n_clusters_ == 3
+    assert run("predict result posts.csv --out new.xlsx") == 1
+    assert "must end in .csv" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -93,7 +95,6 @@ def test_json_gaps_and_joined_columns(capsys):
         (f"{FIT} --pairs sideways", "sideways"),
         (f"{FIT} --device abacus", "abacus"),
         ("predict nowhere posts.csv", "nowhere"),
-        ("predict nowhere posts.csv --out new.xlsx", "must end in .csv"),
         ("", "COMMAND"),
     ],
 )
