@@ -39,7 +39,7 @@ class Tuning:
     # Words commoner than this share are subsampled, as in word2vec, but never below so many uses.
     subsampling_threshold: float = 1e-4
     min_word_uses: int = 200
-    # Each pair is contrasted with the rest of its batch, so a large batch is a harder lesson.
+    # Each pair is contrasted with the rest of its batch, so a large batch is a harder test.
     bag_batch_size: int = 512
     # Enough passes to settle, within bounds that keep the training to a few seconds.
     bag_epochs: int = 11
@@ -115,12 +115,12 @@ class Tuning:
     clear_assortativity: float = 0.88
     # Times the cube root of the texts: 10 clusters for 500, and 24 for 8,000.
     useful_count_scale: float = 1.2
+    # Up to this many times as many will do, which takes in one or two of the counts that are tried.
+    useful_count_range: float = 1.25
     # Times the fourth root of the answers: 11 points for 250, and 26 for 8,000.
     points_scale: float = 2.8
     # Clauses take the place of texts if k-means leaves so many times less of them unexplained.
     clause_lead: float = 1.15
-    # Up to this many times as many will do, which takes in one or two of the counts that are tried.
-    useful_count_range: float = 1.25
 
     # --- The first clusters ---
     # Each of eight views gets so many runs of k-means, whose accidents then cancel.
