@@ -211,7 +211,7 @@ def test_too_many_rows_are_refused_unread(monkeypatch, capsys):
         monkeypatch.setattr(f"{name}.MAX_ROWS", 300, raising=False)
     source = open_texts("in.parquet", "text", sample_size=100)
     monkeypatch.setattr(pq.ParquetFile, "iter_batches", None)
-    assert main("fit in.parquet".split()) == 1
+    assert main("fit in.parquet --column text".split()) == 1
     assert "over 300 rows" in capsys.readouterr().err
     with pytest.raises(ValueError, match="over 300 rows"):
         TextClusterer().fit(source)
