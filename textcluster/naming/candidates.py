@@ -21,9 +21,9 @@ from ..text.passages import split_clauses
 from ..text.words import ENGLISH_STOPS, split_words, stop_words
 
 # %% auto #0
-__all__ = ['MAX_WORDS', 'MAX_CHARACTERS', 'MAX_RUN', 'EVERYWHERE', 'MAX_TEXT', 'WORD_COST', 'SUBJECT_BONUS', 'RARE_WORD_COST',
-           'USUAL_SHARE', 'SINGLE_WORD_COST', 'MAX_DISSENT', 'HABIT_BONUS', 'short_passages', 'noun_phrases',
-           'stem_shares', 'relevances', 'find_candidates']
+__all__ = ['MAX_WORDS', 'MAX_CHARACTERS', 'MAX_RUN', 'EVERYWHERE', 'MAX_TEXT', 'WORD_COST', 'SUBJECT_SHARE', 'SUBJECT_BONUS',
+           'RARE_WORD_COST', 'USUAL_SHARE', 'SINGLE_WORD_COST', 'MAX_DISSENT', 'HABIT_BONUS', 'short_passages',
+           'noun_phrases', 'stem_shares', 'relevances', 'find_candidates']
 
 # %% ../../nbs/6_model/603_candidates.ipynb #095b472e
 MAX_WORDS = 10
@@ -36,9 +36,12 @@ _OPENING = regex.compile(
     r"(?i)^(?:@\w+|(?!…)[\p{P}\s]|(?:and|but|or|so|then|also|because|however|hi|hello|hey|please"
     r"|i (?:think|feel|believe|guess)(?: that)?|(?:can|could|will) you)\b(?![-'\u2019]))+"
 )
-_HANGS = regex.compile(r"(?i)(?:if|when|while|as|to|of|for|with|by|which|that|only|should|not)\b")
+_HANGS = regex.compile(
+    r"(?i)(?:if|when|while|as|to|of|for|with|by|in|after|where|which|only|not|was|were|[cw]ould|should)\b"
+)
+_HAS_SUBJECT = regex.compile(r"(?i)(?:the|our|my|their|i|we|they|it|he|she|there|this)\b")
 _PLAIN = regex.compile(r"[\p{L}\p{M}\p{N}][\p{L}\p{M}\p{N} '\u2019%+-]*")
-_STOPS = ".!?,; \u3002\uff01\uff1f\u061f"
+_STOPS = ".!?,;- \u3002\uff01\uff1f\u061f"
 _LAST_WORDS = {"up", "off", "out", "back", "it", "me", "us", "them", "themselves"}
 
 
@@ -46,6 +49,8 @@ def short_passages(text: str) -> Iterator[str]:
     """Yield the passages of `text` that could stand as a name."""
     clauses = split_clauses(text)
     for clause in clauses:
+        if f" and {clause}" in text and not _HAS_SUBJECT.match(clause):
+            continue
         parts = [clause, *_JOINT.split(clause)]
         for part in dict.fromkeys([*parts, *(_TAIL.sub("", part) for part in parts)]):
             hangs = len(clauses) > 1 or part != clause
@@ -102,12 +107,21 @@ def relevances(p: pd.DataFrame) -> pd.DataFrame:
 # %% ../../nbs/6_model/603_candidates.ipynb #789ca89b
 MAX_TEXT = 400  # Characters. One clause of a longer text seldom says what it is about
 WORD_COST = 0.02
-SUBJECT_BONUS = 0.4
-RARE_WORD_COST = 0.2
+SUBJECT_SHARE = (
+    0.4  # Of most clusters' texts. A stem that so many have is what they were asked about
+)
+SUBJECT_BONUS = 0.8
+RARE_WORD_COST = 0.4
 USUAL_SHARE = 0.3  # Of a cluster's texts. A word that so many have is not rare
-SINGLE_WORD_COST = 0.7  # It says less than a phrase
+SINGLE_WORD_COST = 0.5  # It says less than a phrase
 MAX_DISSENT = 0.25  # Texts on the other side, for each one on the candidate's
 HABIT_BONUS = 0.1  # For each factor of e in the number of texts that have the same wording
+
+
+def _refrain(sample: dict[str, float]) -> str | None:
+    """Return the text that most of the rows are, if there is one."""
+    said = pd.Series(sample).groupby(lambda text: text.lower().strip(_STOPS)).sum()
+    return str(said.idxmax()) if said.max() > said.sum() / 2 else None
 
 
 def _wordings(sample: dict[str, float], content: Collection[str]) -> dict[str, float]:
@@ -149,14 +163,14 @@ def find_candidates(
     ]
     shares = pd.concat(columns, axis=1).fillna(0).sort_index()
     table = relevances(shares)
+    subject = set(shares.index[shares.median(axis=1) >= SUBJECT_SHARE])
     result = []
     for cluster, (sample, column) in enumerate(zip(samples, columns, strict=True)):
         relevance = table[cluster][column.index].to_dict()
         rarity = (1 - column / USUAL_SHARE).clip(0).to_dict()
         sides = Counter(np.sign(list(map(polarity, sample))).tolist())
+        refrain = _refrain(sample)
         scores = {}
-        said = pd.Series(sample).groupby(lambda text: text.lower().strip(_STOPS)).sum()
-        refrain = said.idxmax() if said.max() > said.sum() / 2 else None
         for wording, n_rows in _wordings(sample, content).items():
             own = bare_words(wording.lower())
             stems = sorted(stems_of(own) & relevance.keys())
@@ -166,7 +180,7 @@ def find_candidates(
                 cost = WORD_COST * len(own) + RARE_WORD_COST * sum(rarity[stem] for stem in stems)
                 cost += RARE_WORD_COST * sum(uses[word] == 1 for word in own)
                 cost += SINGLE_WORD_COST * (len(stems) == 1)
-                cost -= SUBJECT_BONUS * any(relevance[stem] == 0 for stem in stems)
+                cost -= SUBJECT_BONUS * (not subject.isdisjoint(stems))
                 scores[wording] = sqrt(gain) + HABIT_BONUS * log(n_rows) - cost
         result.append({name: scores[name] for name in sorted(scores, key=lambda n: -scores[n])})
     return result

@@ -32,7 +32,7 @@ __all__ = ['N_ENCODED', 'NEAR_ENOUGH', 'RIVAL_WEIGHT', 'FIRST_SCORE_WEIGHT', 'En
 N_ENCODED = 800  # For all the clusters, though each has from 10 to 40
 NEAR_ENOUGH = 0.6  # A cosine counts up to here, so that a few copies of a passage cannot carry it
 RIVAL_WEIGHT = 0.5  # Enough to part siblings; more picks phrases from a cluster's edge
-FIRST_SCORE_WEIGHT = 0.15
+FIRST_SCORE_WEIGHT = 0.3
 Encode = Callable[[list[str]], Vectors]
 
 
@@ -106,9 +106,9 @@ def plainly_fit(
 
 
 def mixed_name(phrases: Iterable[str]) -> str:
-    """Return "Mixed", and up to three of the first phrases that have no word in common."""
+    """Return "Mixed", and up to three phrases, short ones first, with no word in common."""
     listed: list[str] = []
-    for phrase in phrases:
+    for phrase in sorted(phrases, key=lambda each: not 2 <= len(each.split()) <= 5):
         is_new = name_key(phrase).isdisjoint(name_key(" ".join(listed)))
         if is_new and len(listed) < 3 and len("; ".join([*listed, phrase])) <= MAX_CHARACTERS:
             listed.append(phrase)
