@@ -140,6 +140,6 @@ def learn_cleaner(
         machine_output=machine_output,
         people=tuple(sorted(people)),
         script=script,
-        spellings=spellings,
+        spellings={slip: word for slip, word in spellings.items() if slip not in stop_words},
         codes=tuple(sorted({*find_codes(sample[:SAMPLE]), *brands})),
     )
