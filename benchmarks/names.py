@@ -3,6 +3,7 @@
 Each of the seven surveys of `arguments` is fitted with the defaults. A coded text is a hit if, of
 the survey's key points, the one nearest to its cluster's name is among its own. Nearness is the
 cosine by a model that the product never uses, after subtracting the mean of the key points.
+The corpus must lie in TEXTCLUSTER_DATA/field. Run `python -m benchmarks.names`.
 """
 
 from __future__ import annotations
@@ -13,7 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
-from textcluster import TextClusterer, load_corpus
+from benchmarks.field import read
+from textcluster import TextClusterer
 from textcluster.core.arrays import centred
 from textcluster.embed.embedder import embed
 from textcluster.embed.pretrained import load_pretrained
@@ -37,7 +39,7 @@ def hits(names: Sequence[str], codes: Sequence[Sequence[str]]) -> list[bool]:
 def main() -> None:
     """Write a line for each survey and seed."""
     lines = []
-    for question, survey in load_corpus("arguments").groupby("question"):
+    for question, survey in read("arguments").groupby("question"):
         for seed in SEEDS:
             model = TextClusterer(random_state=seed).fit(survey["text"])
             names = model.describe().set_index("cluster")["name"]

@@ -21,9 +21,9 @@ from ..text.passages import split_clauses
 from ..text.words import ENGLISH_STOPS, split_words, stop_words
 
 # %% auto #0
-__all__ = ['MAX_WORDS', 'MAX_CHARACTERS', 'MAX_RUN', 'EVERYWHERE', 'MAX_TEXT', 'WORD_COST', 'SUBJECT_SHARE', 'SUBJECT_BONUS',
-           'RARE_WORD_COST', 'USUAL_SHARE', 'SINGLE_WORD_COST', 'MAX_DISSENT', 'HABIT_BONUS', 'short_passages',
-           'noun_phrases', 'stem_shares', 'relevances', 'find_candidates']
+__all__ = ['MAX_WORDS', 'MAX_CHARACTERS', 'MAX_RUN', 'EVERYWHERE', 'DEFINING', 'MAX_TEXT', 'WORD_COST', 'SUBJECT_SHARE',
+           'SUBJECT_BONUS', 'RARE_WORD_COST', 'UNIQUE_WORD_COST', 'USUAL_SHARE', 'SINGLE_WORD_COST', 'MAX_DISSENT',
+           'HABIT_BONUS', 'MAX_HABIT', 'short_passages', 'noun_phrases', 'stem_shares', 'relevances', 'find_candidates']
 
 # %% ../../nbs/6_model/603_candidates.ipynb #095b472e
 MAX_WORDS = 10
@@ -37,7 +37,7 @@ _OPENING = regex.compile(
     r"|i (?:think|feel|believe|guess)(?: that)?|(?:can|could|will) you)\b(?![-'\u2019]))+"
 )
 _HANGS = regex.compile(
-    r"(?i)(?:if|when|while|as|to|of|for|with|by|in|after|where|which|only|not|was|were|[cw]ould|should)\b"
+    r"(?i)(?:if|when|while|as|to|of|for|with|by|in|after|where|which|only|not|is|was|were|[cw]ould|should)\b"
 )
 _HAS_SUBJECT = regex.compile(r"(?i)(?:the|our|my|their|i|we|they|it|he|she|there|this)\b")
 _PLAIN = regex.compile(r"[\p{L}\p{M}\p{N}][\p{L}\p{M}\p{N} '\u2019%+-]*")
@@ -66,7 +66,7 @@ def short_passages(text: str) -> Iterator[str]:
 # %% ../../nbs/6_model/603_candidates.ipynb #86e24400
 MAX_RUN = 3
 _LINKS = {"of", "a", "an", "the", "my"}
-_AFTER_NOUNS = {*_STOPS, "is", "are", "was", "were", "for"}
+_AFTER_NOUNS = {*_STOPS, "is", "are", "was", "were"}
 
 
 def noun_phrases(words: Sequence[str], content: Collection[str]) -> Iterator[tuple[str, bool]]:
@@ -77,12 +77,14 @@ def noun_phrases(words: Sequence[str], content: Collection[str]) -> Iterator[tup
             for stop in range(start + 1, min(start + MAX_RUN, len(words)) + 1):
                 last, following = lower[stop - 1 : stop + 1]
                 if last in content and following not in content:
-                    yield join_words(words[start:stop]), following in _AFTER_NOUNS
+                    framed = lower[start - 1] in _LINKS and following == "for"
+                    yield join_words(words[start:stop]), framed or following in _AFTER_NOUNS
                 elif last not in content and last not in _LINKS:
                     break
 
 # %% ../../nbs/6_model/603_candidates.ipynb #25aa130d
 EVERYWHERE = 0.15  # The share of the other clusters' texts that makes a stem common
+DEFINING = 0.6  # A stem that is so much commoner here than elsewhere is relevant all the same
 
 
 def stem_shares(stems: Iterable[set[str]], weights: Collection[float]) -> pd.Series:
@@ -101,7 +103,7 @@ def relevances(p: pd.DataFrame) -> pd.DataFrame:
         return values.rsub(values.sum(axis=1), axis=0).clip(0) / max(p.shape[1] - 1, 1)
 
     scores = p * np.log((p + EPSILON) / (np.sqrt(elsewhere(p**2)) + EPSILON)).clip(0.01)
-    scores = scores.where(elsewhere(p) < EVERYWHERE, 0)
+    scores = scores.where((elsewhere(p) < EVERYWHERE) | (p - elsewhere(p) > DEFINING), 0)
     return scores / scores.max().clip(1e-12)
 
 # %% ../../nbs/6_model/603_candidates.ipynb #789ca89b
@@ -110,12 +112,14 @@ WORD_COST = 0.02
 SUBJECT_SHARE = (
     0.4  # Of most clusters' texts. A stem that so many have is what they were asked about
 )
-SUBJECT_BONUS = 0.8
-RARE_WORD_COST = 0.4
+SUBJECT_BONUS = 2.0
+RARE_WORD_COST = 0.9
+UNIQUE_WORD_COST = 0.4
 USUAL_SHARE = 0.3  # Of a cluster's texts. A word that so many have is not rare
 SINGLE_WORD_COST = 0.5  # It says less than a phrase
 MAX_DISSENT = 0.25  # Texts on the other side, for each one on the candidate's
-HABIT_BONUS = 0.1  # For each factor of e in the number of texts that have the same wording
+HABIT_BONUS = 0.25  # For each factor of e in the number of rows that have the same phrase
+MAX_HABIT = 4  # Rows
 
 
 def _refrain(sample: dict[str, float]) -> str | None:
@@ -178,9 +182,10 @@ def find_candidates(
             side = np.sign(polarity(wording))
             if gain and not (side and sides[-side] > MAX_DISSENT * sides[side]):
                 cost = WORD_COST * len(own) + RARE_WORD_COST * sum(rarity[stem] for stem in stems)
-                cost += RARE_WORD_COST * sum(uses[word] == 1 for word in own)
+                cost += UNIQUE_WORD_COST * sum(uses[word] == 1 for word in own)
                 cost += SINGLE_WORD_COST * (len(stems) == 1)
                 cost -= SUBJECT_BONUS * (not subject.isdisjoint(stems))
-                scores[wording] = sqrt(gain) + HABIT_BONUS * log(n_rows) - cost
+                habit = HABIT_BONUS * log(min(n_rows, MAX_HABIT)) * (len(stems) > 1)
+                scores[wording] = sqrt(gain) + habit - cost
         result.append({name: scores[name] for name in sorted(scores, key=lambda n: -scores[n])})
     return result

@@ -23,9 +23,9 @@ from ..text.tokens import tokenize
 from ..text.words import ENGLISH_STOPS, stop_words
 
 # %% auto #0
-__all__ = ['N_ENCODED', 'NEAR_ENOUGH', 'RIVAL_WEIGHT', 'FIRST_SCORE_WEIGHT', 'Encode', 'PLAIN_FIT', 'MIN_FIT', 'MIXED',
-           'N_IDENTIFIED', 'MIN_LANGUAGE_SHARE', 'N_REPEATED', 'N_JUDGES', 'rescore', 'name_key', 'free_name',
-           'capitalised', 'choose_names', 'plainly_fit', 'mixed_name', 'in_main_language', 'name_clusters',
+__all__ = ['N_ENCODED', 'NEAR_ENOUGH', 'RIVAL_WEIGHT', 'FIRST_SCORE_WEIGHT', 'Encode', 'PLAIN_FIT', 'MIN_FIT', 'BROAD_FIT',
+           'N_TRIED', 'MIXED', 'N_IDENTIFIED', 'MIN_LANGUAGE_SHARE', 'N_REPEATED', 'N_JUDGES', 'rescore', 'name_key',
+           'free_name', 'capitalised', 'choose_names', 'plainly_fit', 'mixed_name', 'in_main_language', 'name_clusters',
            'describe_clusters']
 
 # %% ../../nbs/6_model/605_names.ipynb #288e8b1b
@@ -86,6 +86,8 @@ def choose_names(candidates: Sequence[dict[str, float]], taken: Collection[str] 
 # %% ../../nbs/6_model/605_names.ipynb #afa774bd
 PLAIN_FIT = 0.35  # A cosine
 MIN_FIT = 0.25  # Of a cluster's rows
+BROAD_FIT = 0.35  # For a single word, and for a candidate that takes the place of the best
+N_TRIED = 10
 MIXED = "Mixed: "
 
 
@@ -178,15 +180,25 @@ def name_clusters(
     if encode and vectors is not None:
         candidates = rescore(candidates, [vectors[own] for own in judges], encode)
     names = choose_names(candidates, taken)
-    for cluster, (name, own) in enumerate(zip(names, judges, strict=True)):
-        is_true = bool(name)
-        if name and vectors is not None:
-            fits = plainly_fit(name, [texts[i] for i in own], vectors[own], encode)
-            is_true = fits.mean() >= MIN_FIT
-        if not is_true:
-            scores = candidates[cluster]
-            mixed = mixed_name(sorted(scores, key=lambda n: -scores[n]) or keywords[cluster])
-            names[cluster] = free_name(mixed, [*taken, *names])
+
+    def share(name: str, own: Indices) -> float:
+        if vectors is None:
+            return 1
+        return float(plainly_fit(name, [texts[i] for i in own], vectors[own], encode).mean())
+
+    for cluster, (scores, own) in enumerate(zip(candidates, judges, strict=True)):
+        needed = MIN_FIT if len(name_key(names[cluster])) > 1 else BROAD_FIT
+        if not names[cluster] or share(names[cluster], own) < needed:
+            ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+            used = set(map(name_key, [*taken, *names]))
+            others = (
+                name
+                for name in ranked[:N_TRIED]
+                if len(name_key(name)) > 1 and name_key(name) not in used
+            )
+            broader = next((name for name in others if share(name, own) >= BROAD_FIT), "")
+            mixed = free_name(mixed_name(ranked or keywords[cluster]), [*taken, *names])
+            names[cluster] = capitalised(broader) or mixed
     return names
 
 
