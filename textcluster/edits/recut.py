@@ -13,6 +13,7 @@ from sklearn.utils import check_scalar
 
 from ..core.validation import check_n_clusters
 from .clusters import EDITED
+from ..embed.points import find_points
 from ..model.fitting import warn_if_fewer
 from ..model.labelling import label_texts, make_rule
 from ..model.settings import Settings
@@ -45,9 +46,13 @@ def recut(fitted: FittedWithTexts, n_clusters: int, settings: Settings) -> Fitte
     answers = find_answers(distinct, Cleaned(encoded.cleaned, encoded.non_answer), settings.tuning)
     apart = non_answer_clusters(encoding.cleaner, distinct, answers, n_clusters, settings.tuning)
     k = n_clusters - len(apart)
-    continuum = encoding.is_continuum
     vectors = encoded.vectors[answers.first]
-    grouping = find_groups(vectors, k, settings.seed, continuum, settings.tuning, settings.device)
+    seed = settings.seed
+    how = settings.tuning, settings.device
+    if encoding.is_continuum:
+        grouping = find_points(encoding, answers.distinct.plain, vectors, k, seed, False, *how)
+    else:
+        grouping = find_groups(vectors, k, seed, False, *how)
 
     rule = make_rule(encoding, grouping.head, apart, distinct, encoded, settings.device)
     fitted = summarise(
