@@ -95,7 +95,7 @@ def test_search(visit, words, address):
 
     def first_results():
         links = page.run("return [...document.querySelectorAll('.aa-Item a')].map((a) => a.href)")
-        return [link.replace(f"?q={words}", "") for link in links[:3]]
+        return [link.replace(f"?q={words}", "") for link in links[:6]]  # What fits on a screen
 
     page.wait(lambda: any(address in link for link in first_results()))
 
