@@ -1,6 +1,6 @@
-"""Measure names, tags, tests and new subjects, and write benchmarks/results/findings.json.
+"""Measure tests and new subjects, and write benchmarks/results/findings.json.
 
-`python -m benchmarks.findings` takes about twenty minutes, and needs the field corpora. It also
+`python -m benchmarks.findings` takes about five minutes, and needs the field corpora. It also
 writes names.md: each name of seed 0 with ten of its texts, for a reader to judge. That file quotes
 the corpora, and is not to be committed; the verdicts go in results/names_rated.csv.
 """
@@ -8,91 +8,31 @@ the corpora, and is not to be committed; the verdicts go in results/names_rated.
 from __future__ import annotations
 
 import json
-import os
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from benchmarks import field
-from benchmarks.embeddings import cached_embeddings
+from benchmarks.surveys import surveys
 from textcluster import TextClusterer, load_corpus
-from textcluster.core.evaluation import coding_f1
-from textcluster.embed.embedder import embed
-from textcluster.embed.pretrained import load_pretrained
 from textcluster.findings.compare import Counting, compare, trends
-from textcluster.model.summary import describe_members, phrase_encoder, with_themes
 
 RESULTS = Path(__file__).parent / "results" / "findings.json"
-JUDGE = "sentence-transformers/all-mpnet-base-v2"  # No namer uses it
-N_JUDGED = 500  # Texts of each corpus
-TAGGED = ["restaurants", "patients", "banking77"]
 SEEDS = range(3)
 N_SHUFFLES = 1000
 N_HELD_OUT = 5
 
 
-def read(corpus: str) -> pd.DataFrame:
-    if corpus != "banking77":
-        return field.read(corpus)
-    table = load_corpus(corpus).query("split == 'test'").reset_index(drop=True)
-    return table.assign(codes=table[["label"]].values.tolist())
-
-
-def nearest_is_own(model: TextClusterer, texts: pd.Series, names: list[str]) -> float:
-    """Return how often the name that is nearest to an answer is its own cluster's."""
-    some = texts.sample(N_JUDGED, random_state=0)
-    vectors = cached_embeddings(some.tolist(), JUDGE, ours=True)[0]
-    nearest = model.clusters_[(vectors @ embed(load_pretrained(JUDGE), names).T).argmax(axis=1)]
-    labels = model.labels_[some.index]
-    return float((nearest == labels)[~np.isin(labels, model.state_.non_answers)].mean())
-
-
-def naming_seconds(model: TextClusterer) -> float:
-    """Return the time for all names, keywords, examples and themes."""
-    fitted = model.state_
-    answers = np.flatnonzero(~np.isin(fitted.training.labels, fitted.non_answers))
-    start = time.process_time()
-    describe_members(fitted.training, answers, (), phrase_encoder(fitted.rule.encoding))
-    with_themes(fitted)
-    return time.process_time() - start
-
-
-def write_sheet(corpus: str, model: TextClusterer, texts: pd.Series) -> None:
+def write_sheet(corpus: str, texts: pd.Series) -> None:
+    """Add the names of a default fit to names.md, each with ten random texts."""
+    model = TextClusterer().fit(texts)
     with Path("names.md").open("a", encoding="utf-8") as sheet:
         for row in model.describe().query("not non_answer").itertuples():
             own = texts[model.labels_ == row.cluster]
             print(f"\n## {corpus}/{row.cluster}: {row.name}", file=sheet)
             for text in own.sample(min(10, len(own)), random_state=0):
                 print("-", " ".join(text.split())[:200], file=sheet)
-
-
-def names_and_tags(corpus: str, seed: int) -> dict[str, object]:
-    table = read(corpus)
-    texts = table["text"]
-    start = time.process_time()
-    model = TextClusterer(random_state=seed).fit(texts)
-    seconds = time.process_time() - start
-    clusters = model.describe()
-    row = {
-        "corpus": corpus,
-        "seed": seed,
-        "naming_share": naming_seconds(model) / seconds,
-        "distinct": bool(clusters["name"].str.casefold().is_unique),
-        "nearest_name": nearest_is_own(model, texts, clusters["name"].tolist()),
-        "nearest_keywords": nearest_is_own(
-            model, texts, clusters["keywords"].str[:3].map(", ".join).tolist()
-        ),
-    }
-    if corpus in TAGGED:
-        tags = model.tags().groupby("row")["cluster"].agg(list)
-        row["f1"] = coding_f1(table["codes"], model.labels_)
-        row["tags_f1"] = coding_f1(table["codes"], model.labels_, tags)
-        row["one_tag"] = float((tags.map(len) == 1).mean())
-    if seed == 0:
-        write_sheet(corpus, model, texts)
-    return row
 
 
 def error_rates() -> dict[str, float]:
@@ -138,11 +78,12 @@ def new_subjects(seed: int) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    os.environ["TEXTCLUSTER_CACHE_MB"] = "0"  # Or a second run's fits would take no time
     Path("names.md").unlink(missing_ok=True)
-    corpora = [*field.CORPORA, "banking77"]
+    for corpus in field.CORPORA:
+        write_sheet(corpus, field.read(corpus)["text"])
+    for name, table in surveys().items():
+        write_sheet(name, table["text"])
     results = {
-        "fits": [names_and_tags(corpus, seed) for seed in SEEDS for corpus in corpora],
         "marked": error_rates(),
         "discover": [new_subjects(seed) for seed in SEEDS],
     }

@@ -58,7 +58,7 @@ class Tuning:
     # The two are reduced to the bag's own width, so that grouping costs the same.
     combined_width: int = 128
     # A word that more of the answers use than this belongs to the question.
-    shared_share: float = 0.15
+    shared_share: float = 0.3
     # Rarer words are in too few texts to be worth encoding.
     max_aspects: int = 3000
 
