@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from .state import AnyFitted, Fitted, FittedWithTexts
 from .summary import phrase_encoder
-from ..naming.names import plainly_fit
+from ..naming.names import name_items, plainly_fit, remembering
 
 # %% auto #0
 __all__ = ['fits_name', 'with_fits']
@@ -23,6 +23,9 @@ def fits_name(fitted: FittedWithTexts, device: str = "cpu") -> NDArray[np.bool_]
     """Return whether each distinct text plainly fits the name of its cluster."""
     training = fitted.training
     encode = phrase_encoder(fitted.rule.encoding, device)
+    if encode:
+        encode = remembering(encode)
+        encode([item for name in fitted.clusters["name"] for item in name_items(name)])
     fits = np.isin(training.labels, fitted.non_answers)
     for row in fitted.clusters[~fitted.clusters["non_answer"]].itertuples():
         own = np.flatnonzero(training.labels == row.cluster)

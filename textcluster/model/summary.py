@@ -30,7 +30,7 @@ from ..text.non_answers import NON_ANSWERS
 __all__ = ['phrase_encoder', 'describe_members', 'cluster_table', 'with_examples', 'without_vetoed', 'take_sample', 'with_themes',
            'summarise']
 
-# %% ../../nbs/6_model/612_summary.ipynb #813103e2
+# %% ../../nbs/6_model/612_summary.ipynb #cdb580a4
 def _non_answer_row(training: TrainingTexts, cluster: int, name: str) -> dict[str, object]:
     members = training.rows[training.row_labels == cluster]
     distinct, copies = np.unique(members, return_counts=True)
@@ -69,12 +69,10 @@ def cluster_table(
     training: TrainingTexts,
     grouping: Grouping,  # Its sample counts within `training`
     taken: Collection[str] = (),  # Names not to use
-    non_answers: Mapping[int, str] | int | None = None,  # The ids and names of their clusters
+    non_answers: Mapping[int, str] | None = None,  # The ids and names of their clusters
     encode: Encode | None = None,
 ) -> pd.DataFrame:
     """Return a row for each cluster, by rising id."""
-    if isinstance(non_answers, int | np.integer):
-        non_answers = {int(non_answers): NON_ANSWERS}
     non_answers = non_answers or {}
     answers = np.flatnonzero(~np.isin(training.labels, list(non_answers)))
     table = describe_members(training, answers, [*taken, *non_answers.values()], encode)

@@ -79,7 +79,7 @@ def noun_phrases(words: Sequence[str], content: Collection[str]) -> Iterator[tup
                 if last in content and following not in content:
                     framed = lower[start - 1] in _LINKS and following == "for"
                     yield join_words(words[start:stop]), framed or following in _AFTER_NOUNS
-                elif last not in content and last not in _LINKS:
+                elif last not in content and words[stop - 1] not in _LINKS:
                     break
 
 # %% ../../nbs/6_model/603_candidates.ipynb #25aa130d
@@ -107,7 +107,7 @@ def relevances(p: pd.DataFrame) -> pd.DataFrame:
     return scores / scores.max().clip(1e-12)
 
 # %% ../../nbs/6_model/603_candidates.ipynb #789ca89b
-MAX_TEXT = 400  # Characters. One clause of a longer text seldom says what it is about
+MAX_TEXT = 400  # Characters. If most texts are longer, no clause says what they are about
 WORD_COST = 0.02
 SUBJECT_SHARE = (
     0.4  # Of most clusters' texts. A stem that so many have is what they were asked about
@@ -133,9 +133,10 @@ def _wordings(sample: dict[str, float], content: Collection[str]) -> dict[str, f
     spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     passages = set()
     whole = set()
+    are_short = np.median(list(map(len, sample))) <= MAX_TEXT
     for text, weight in sample.items():
         text = text.lower() if text.isupper() and " " in text else text
-        own = list(short_passages(text)) if len(text) <= MAX_TEXT else []
+        own = list(short_passages(text)) if are_short else []
         phrases = list(noun_phrases(bare_words(text), content))
         passages.update(map(str.lower, own))
         whole.update(phrase.lower() for phrase, ends in phrases if ends or " " not in phrase)

@@ -5,6 +5,7 @@
 # %% ../../nbs/6_model/605_names.ipynb #adc06f20
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain, count, islice
@@ -24,9 +25,9 @@ from ..text.words import ENGLISH_STOPS, stop_words
 
 # %% auto #0
 __all__ = ['N_ENCODED', 'NEAR_ENOUGH', 'RIVAL_WEIGHT', 'FIRST_SCORE_WEIGHT', 'Encode', 'PLAIN_FIT', 'MIN_FIT', 'BROAD_FIT',
-           'N_TRIED', 'MIXED', 'N_IDENTIFIED', 'MIN_LANGUAGE_SHARE', 'N_REPEATED', 'N_JUDGES', 'rescore', 'name_key',
-           'free_name', 'capitalised', 'choose_names', 'plainly_fit', 'mixed_name', 'in_main_language', 'name_clusters',
-           'describe_clusters']
+           'N_TRIED', 'MAX_READ', 'MIXED', 'N_IDENTIFIED', 'MIN_LANGUAGE_SHARE', 'N_REPEATED', 'N_JUDGES', 'rescore',
+           'name_key', 'free_name', 'capitalised', 'choose_names', 'name_items', 'plainly_fit', 'remembering',
+           'mixed_name', 'in_main_language', 'name_clusters', 'describe_clusters']
 
 # %% ../../nbs/6_model/605_names.ipynb #288e8b1b
 N_ENCODED = 800  # For all the clusters, though each has from 10 to 40
@@ -79,16 +80,33 @@ def choose_names(candidates: Sequence[dict[str, float]], taken: Collection[str] 
     scored = [(-s, i, name) for i, own in enumerate(candidates) for name, s in own.items()]
     for _, cluster, name in sorted(scored):
         if not names[cluster] and name_key(name) not in used:
-            names[cluster] = capitalised(name)
+            names[cluster] = name
             used.add(name_key(name))
     return names
 
-# %% ../../nbs/6_model/605_names.ipynb #afa774bd
+# %% ../../nbs/6_model/605_names.ipynb #2532399b
 PLAIN_FIT = 0.35  # A cosine
 MIN_FIT = 0.25  # Of a cluster's rows
 BROAD_FIT = 0.35  # For a single word, and for a candidate that takes the place of the best
 N_TRIED = 10
+MAX_READ = 2000  # Characters of a text in which to look for a name's words
 MIXED = "Mixed: "
+
+
+def name_items(name: str) -> list[str]:
+    """Return the items of a name that is a list, or else the name alone."""
+    return name.removeprefix(MIXED).replace("; ", ", ").split(", ")
+
+
+def _have_words(item: str, texts: Sequence[str]) -> list[bool]:
+    key = name_key(item)
+    starts = [stem.removesuffix("i") for stem in key]  # The stem of "delivery" is "deliveri"
+    like = re.compile(rf"\b(?:{'|'.join(map(re.escape, starts))})\w*")
+    return [  # Only the few words that might match are stemmed
+        all(start in text for start in starts)
+        and (not item.isascii() or key <= name_key(" ".join(like.findall(text))))
+        for text in (text[:MAX_READ].lower() for text in texts)
+    ]
 
 
 def plainly_fit(
@@ -96,15 +114,25 @@ def plainly_fit(
 ) -> NDArray[np.bool_]:
     """Return whether each text plainly fits `name`."""
     fits = np.zeros(len(texts), bool)
-    for item in name.removeprefix(MIXED).replace("; ", ", ").split(", "):
-        key = name_key(item)
-        longest = max(sorted(key), key=len)[:-1]  # A quick test, which spares most of the stemming
-        has_words = [longest in text.lower() and key <= name_key(text) for text in texts]
-        fits |= np.array(has_words, bool)
+    for item in name_items(name):
+        has_words = np.array(_have_words(item, texts), bool)
+        fits |= has_words
         if vectors is not None:
             meaning = encode([item]) if encode else unit(vectors[has_words].sum(axis=0)[None])
             fits |= vectors @ meaning[0] >= PLAIN_FIT
     return fits
+
+
+def remembering(encode: Encode) -> Encode:
+    """Return `encode` with a memory, so that one batch can serve many later calls."""
+    known: dict[str, Vectors] = {}
+
+    def recall(phrases: list[str]) -> Vectors:
+        if new := [phrase for phrase in dict.fromkeys(phrases) if phrase not in known]:
+            known.update(zip(new, encode(new), strict=True))
+        return np.array([known[phrase] for phrase in phrases])
+
+    return recall
 
 
 def mixed_name(phrases: Iterable[str]) -> str:
@@ -178,6 +206,7 @@ def name_clusters(
     rows = [np.repeat(own, copies[own].clip(1)) for own in groups]
     judges = [own[evenly_spaced(len(own), N_JUDGES)] for own in rows]
     if encode and vectors is not None:
+        encode = remembering(encode)
         candidates = rescore(candidates, [vectors[own] for own in judges], encode)
     names = choose_names(candidates, taken)
 
@@ -198,8 +227,8 @@ def name_clusters(
             )
             broader = next((name for name in others if share(name, own) >= BROAD_FIT), "")
             mixed = free_name(mixed_name(ranked or keywords[cluster]), [*taken, *names])
-            names[cluster] = capitalised(broader) or mixed
-    return names
+            names[cluster] = broader or mixed
+    return list(map(capitalised, names))
 
 
 def describe_clusters(
