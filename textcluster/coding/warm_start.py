@@ -30,7 +30,7 @@ from ..core.arrays import Indices, Vectors, one_hot, unit
 from ..core.validation import MAX_CLUSTERS
 from ..edits.clusters import next_id
 from ..edits.corrections import with_steps
-from ..edits.hierarchy import centres, theme_table
+from ..edits.hierarchy import theme_table
 from ..findings.novelty import familiarity, new_subjects
 from ..model.assignment import assign
 from ..model.fitting import fit_model
@@ -38,6 +38,7 @@ from ..model.settings import Settings
 from ..model.state import Edit, Fitted, FittedWithTexts, Move, Rule
 from ..model.summary import without_vetoed
 from ..text.distinct import DistinctTexts, distinct_texts, fingerprint
+from ..text.non_answers import NON_ANSWERS
 from ..text.streaming import LargeSource
 
 # %% auto #0
@@ -90,16 +91,16 @@ def _as_before(fitted: FittedWithTexts, old: Fitted) -> FittedWithTexts:
     table.loc[before.index, ["theme", "non_answer"]] = before[["theme", "non_answer"]]
     absent = before.index[table["size"][before.index] == 0]
     table.loc[absent, ["keywords", "examples"]] = before.loc[absent, ["keywords", "examples"]]
-    is_old = table.index.isin(before.index)
-    cosines = centres(fitted) @ centres(fitted).T
-    for place in np.flatnonzero(~is_old):
-        alike = is_old & (table["non_answer"] == table["non_answer"].iloc[place]).to_numpy()
-        nearest = np.where(alike, cosines[place], -2).argmax()
-        theme = table["theme"].iloc[nearest] if alike.any() else before["theme"].max() + 1
-        table.loc[table.index[place], "theme"] = theme
     names = {int(row.theme): row.name for row in theme_table(old).itertuples()}
-    named = old.theme_names.keys() | set(table["theme"][table["theme"].duplicated()])
-    theme_names = {theme: name for theme, name in names.items() if theme in named}
+    shared = set(before["theme"][before["theme"].duplicated()])
+    theme_names = {t: name for t, name in names.items() if t in old.theme_names or t in shared}
+    new = table.drop(before.index)
+    table.loc[new.index, "theme"] = max(names) + 1 + np.arange(len(new))
+    if new["non_answer"].any():  # They all share one theme
+        themes = table["theme"][table["non_answer"]]
+        table.loc[new.index[new["non_answer"]], "theme"] = theme = int(themes.iloc[0])
+        if len(themes) > 1:
+            theme_names[theme] = names.get(theme, NON_ANSWERS)
     return replace(
         fitted,
         clusters=table.reset_index(),
