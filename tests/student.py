@@ -5,6 +5,7 @@ import json
 import os
 import re
 import sys
+from configparser import ConfigParser
 from importlib.machinery import PathFinder
 from importlib.metadata import packages_distributions, requires
 
@@ -12,6 +13,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from tools.exercises import SOLUTION, blanks
+from tools.notebooks import ROOT
 
 
 def needed_by(wanted):
@@ -33,7 +35,10 @@ def needed_by(wanted):
 
 def keep_only_the_lab():
     """Make this process unable to find any other package."""
-    lab = needed_by(["textcluster[lab]"])
+    settings = ConfigParser()
+    settings.read(ROOT / "settings.ini")
+    wanted = " ".join(settings["DEFAULT"][key] for key in ("requirements", "lab_requirements"))
+    lab = needed_by(wanted.split()) | {"textcluster"}
     hidden = {
         module
         for module, owners in packages_distributions().items()
