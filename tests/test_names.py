@@ -91,7 +91,12 @@ def test_a_name_makes_the_point_and_does_not_repeat_the_question():
 def test_a_name_has_the_commonest_spelling_and_the_code():
     shops = ["Mercadona", "mercadona", "Mercadnoa", "MERCADONA", "Mercadona"]
     assert names_of(shops, ["Carefour", "Carrefour", "Carrefour"]) == ["Mercadona", "Carrefour"]
-    wordings = ["I get error {}", "It stops with {}, any idea?", "Error {} again", "The app crashed"]
+    wordings = [
+        "I get error {}",
+        "It stops with {}, any idea?",
+        "Error {} again",
+        "The app crashed",
+    ]
     codes = ["404", "E41", "0x80070005"]
     names = names_of(*([wording.format(code) for wording in wordings] for code in codes))
     assert all(code in name for code, name in zip(codes, names, strict=True))
