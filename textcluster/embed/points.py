@@ -60,7 +60,7 @@ def _unexplained(vectors: Vectors, k: int, seed: int) -> float:
 def _encode_clauses(encoding: Encoding, clauses: pd.DataFrame, device: str) -> Vectors:
     numbers, distinct = pd.factorize(clauses["passage"])
     already_clean = replace(encoding, cleaner=NO_CLEANING)
-    return already_clean.encode(list(distinct), None, device).vectors[numbers]
+    return np.asarray(already_clean.encode(list(distinct), None, device).vectors[numbers])
 
 
 def clause_lead(

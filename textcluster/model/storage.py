@@ -69,6 +69,7 @@ def _pack_encoding(encoding: Encoding) -> tuple[dict[str, Any], Arrays]:
 def _unpack_cleaner(facts: dict[str, Any]) -> Cleaner:
     if rule := facts["non_answers"]:
         rule = NonAnswers(tuple(map(tuple, rule["kinds"])), tuple(rule["fillers"]))
+    fields: dict[str, Any]
     fields = {name: tuple(v) if isinstance(v, list) else v for name, v in facts.items()}
     return Cleaner(**fields | {"non_answers": rule})
 

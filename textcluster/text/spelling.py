@@ -45,9 +45,9 @@ RARE = 1000
 @cache
 def dictionary() -> Counter[str]:
     """Return how often each English word occurs in a large corpus of subtitles."""
-    words = SpellChecker().word_frequency.dictionary
+    words = Counter(SpellChecker().word_frequency.dictionary)
     words.update([word.replace("'", "") for word in words if word.endswith("'t")])
-    return Counter(words)
+    return words
 
 # %% ../../nbs/4_text/411_spelling.ipynb #4b8f13d8
 MIN_LETTERS = 4  # Of the word that was meant
