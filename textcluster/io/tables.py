@@ -144,7 +144,9 @@ def _is_above_header(rows: Sequence[Sequence[object]]) -> bool:
 
 def _is_above_answers(rows: Sequence[Cells]) -> bool:
     """Return whether a row of several cells has an answer right below it, and no header."""
-    own, below, *data = [*rows, {}]
+    if len(rows) < 2:
+        return False
+    own, below, *data = rows
     is_header = _has_name(below) or words_above_numbers([below, *data])
     asks = any(regex.search(r"[?\uff1f]|:$", cell) for cell in below.values())
     has_sentence = any(count_words([cell]) > 4 for cell in below.values())

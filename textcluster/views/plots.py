@@ -18,12 +18,17 @@ from ..core.style import cluster_colours
 from ..edits.hierarchy import cluster_linkage, cluster_tree
 from ..findings.trends import answers_only
 from ..model.state import Fitted, FittedWithTexts
+from ..text.tokens import shorten
 from .maps import layout, map_sample
 
 # %% auto #0
-__all__ = ['MAX_GROUPS', 'map_points', 'name_places', 'plot_map', 'plot_sizes', 'plot_choice', 'plot_tree', 'plot_trends']
+__all__ = ['MAX_LABEL', 'MAX_GROUPS', 'map_points', 'name_places', 'plot_map', 'plot_sizes', 'plot_choice', 'plot_tree',
+           'plot_trends']
 
 # %% ../../nbs/9_product/913_plots.ipynb #28757978
+MAX_LABEL = 45  # Characters of a name
+
+
 def map_points(fitted: Fitted, size: int = 4000) -> pd.DataFrame:
     """Return `x`, `y` and `cluster` for a sample, indexed by position among the distinct texts."""
     source = fitted.training if isinstance(fitted, FittedWithTexts) else fitted.sample
@@ -56,7 +61,7 @@ def plot_map(fitted: Fitted, ax: Axes | None = None) -> Axes:
     halo = [withStroke(linewidth=2.5, foreground="white")]
     largest = fitted.clusters.sort_values("size", ascending=False, kind="stable")
     for row in largest[largest["cluster"].isin(places)].itertuples():
-        title = f"{row.cluster} {row.name}"
+        title = f"{row.cluster} {shorten(row.name, MAX_LABEL)}"
         text = ax.text(*places[row.cluster], title, ha="center", size=8, parse_math=False)
         text.set_path_effects(list(halo))
         boxes.append(text.get_window_extent())
@@ -74,14 +79,14 @@ def plot_sizes(fitted: Fitted, ax: Axes | None = None) -> Axes:
     bars = ax.barh(rows, clusters["size"], color=cluster_colours(clusters["cluster"]))
     answers = clusters["size"].mask(clusters["non_answer"])
     shares = (answers / answers.sum()).map("{:.1%}".format, na_action="ignore")
-    ax.bar_label(bars, shares.astype(object).fillna("no answer"), padding=3, size=8)
+    ax.bar_label(bars, shares.astype(object).fillna("left out"), padding=3, size=8)
     right = ax.secondary_yaxis("right")
     right.set_yticks(rows, [f"{value:.2f}" for value in clusters["stability"]])
     right.set_ylabel("stability, from 0 to 1")
-    names = [f"{row.name}  {row.cluster}" for row in clusters.itertuples()]
+    names = [f"{shorten(row.name, MAX_LABEL)}  {row.cluster}" for row in clusters.itertuples()]
     ax.set_yticks(rows, names, parse_math=False)
     ax.set(xlabel="rows (beside each bar: its share of the answers)", ylim=(len(rows) - 0.4, -0.6))
-    ax.margins(x=0.1)
+    ax.margins(x=0.18)
     return ax
 
 # %% ../../nbs/9_product/913_plots.ipynb #155f6d4a
@@ -123,7 +128,7 @@ def plot_tree(fitted: Fitted, ax: Axes | None = None) -> Axes:
     for join in tree.itertuples():
         y = places[join.node] = (places[join.left] + places[join.right]) / 2
         ax.text(join.distance, y, str(join.node), size=7, ha="center", va="center", bbox=box)
-    names = [f"{row.name}  {row.cluster}" for row in leaves.itertuples()]
+    names = [f"{shorten(row.name, MAX_LABEL)}  {row.cluster}" for row in leaves.itertuples()]
     ax.set_yticks(ticks, names, parse_math=False)
     low, high = tree["distance"].agg(["min", "max"]) if len(tree) else (0, 1)
     ax.set_xlim(max(0, low - 0.2 * (high - low) - 0.02), high + 0.05 * (high - low) + 0.01)
@@ -162,7 +167,7 @@ def plot_trends(table: pd.DataFrame, ax: Axes | None = None, n_clusters: int = 9
         ax.set(xlabel="share of the group's answers", ylim=(len(shares) - 0.5, -0.5))
         ax.xaxis.set_major_formatter(PercentFormatter(1))
     names = table.groupby("cluster")["name"].first()
-    titles = [f"{cluster} {names[cluster]}" for cluster in shares]
+    titles = [f"{cluster} {shorten(names[cluster], MAX_LABEL)}" for cluster in shares]
     for text in ax.legend(marks, titles, loc="upper left", bbox_to_anchor=(1, 1)).get_texts():
         text.set_parse_math(False)
     return ax
