@@ -95,7 +95,7 @@ def test_a_name_has_the_commonest_spelling_and_the_code():
         "I get error {}",
         "It stops with {}, any idea?",
         "Error {} again",
-        "The app crashed",
+        "It crashed",
     ]
     codes = ["404", "E41", "0x80070005"]
     names = names_of(*([wording.format(code) for wording in wordings] for code in codes))

@@ -130,9 +130,9 @@ def _refrain(sample: dict[str, float]) -> str | None:
 
 def _wordings(sample: dict[str, float], content: Collection[str]) -> dict[str, float]:
     """Return each candidate in its commonest spelling, with the rows that use it."""
-    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    passages = set()
-    whole = set()
+    spellings: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+    passages: set[str] = set()
+    whole: set[str] = set()
     are_short = np.median(list(map(len, sample))) <= MAX_TEXT
     for text, weight in sample.items():
         text = text.lower() if text.isupper() and " " in text else text
@@ -143,9 +143,9 @@ def _wordings(sample: dict[str, float], content: Collection[str]) -> dict[str, f
         for wording in dict.fromkeys([*own, *(phrase for phrase, _ in phrases)]):
             spellings[wording.lower()][wording] += weight
     return {
-        own.most_common(1)[0][0]: own.total()
+        max(own, key=own.__getitem__): sum(own.values())
         for key, own in spellings.items()
-        if key in passages or (key in whole and (own.total() > 1 or " " not in key))
+        if key in passages or (key in whole and (sum(own.values()) > 1 or " " not in key))
     }
 
 
