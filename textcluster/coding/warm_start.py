@@ -178,8 +178,7 @@ def fit_warm_start(
     # The non-answers keep their old clusters, or else get new ones if there is room
     non_answers = {}
     if not old.rule.apart:
-        asked = ({n: own[n] for n in own.keys() - old_ids} for own in (phrases, rows))
-        non_answers = names_of_non_answers(unguided, *asked, room)
+        non_answers = names_of_non_answers(unguided, phrases, rows, room)
         non_answers = {kind: name for kind, name in non_answers.items() if name not in old_ids}
         room -= len(set(non_answers.values()) - names)
     elif unguided.rule.encoding.cleaner.non_answers and len(old.non_answers) < len(old_ids):
