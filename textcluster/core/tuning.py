@@ -57,7 +57,7 @@ class Tuning:
     bag_share: float = 1
     # The two are reduced to the bag's own width, so that grouping costs the same.
     combined_width: int = 128
-    # A word that more of the answers use than this belongs to the question.
+    # A word in this share of the answers is the question's, and from half of it on may be.
     shared_share: float = 0.3
     # Rarer words are in too few texts to be worth encoding.
     max_aspects: int = 3000
@@ -125,8 +125,8 @@ class Tuning:
     # --- The first clusters ---
     # Each of eight views gets so many runs of k-means, whose accidents then cancel.
     kmeans_repeats: int = 3
-    # Merging won where its largest cluster had 0.3 of the texts or more, and lost at 0.1.
-    huge_cluster: float = 0.25
+    # Merging can roll several related classes of an even corpus into nearly 0.3 of its texts.
+    huge_cluster: float = 1 / 3
     # Merging always costs a little evenness; a skewed corpus costs a quarter or more.
     skewed_evenness: float = 0.75
     # Without a huge cluster, merging must lead k-means' own silhouette by this factor.

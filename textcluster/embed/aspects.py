@@ -12,11 +12,12 @@ import numpy as np
 import pandas as pd
 import regex
 from numpy.typing import NDArray
+from scipy.sparse import diags_array
 from Stemmer import Stemmer
 
 from ..core.arrays import Vectors, centred, one_hot, unit
 from ..core.tuning import TUNING, Tuning
-from ..text.corpus import Corpus
+from ..text.corpus import Corpus, read_corpus
 from ..text.passages import sample_clauses
 
 # %% auto #0
@@ -24,20 +25,26 @@ __all__ = ['Embed', 'shared_words', 'without', 'Aspects', 'learn_aspects']
 
 # %% ../../nbs/5_embed/513_aspects.ipynb #27669278
 def shared_words(
-    corpus: Corpus,
+    texts: Sequence[str],
+    corpus: Corpus,  # Of those texts
     is_content_word: NDArray[np.bool_],  # For each word of the vocabulary
     language: str = "en",
     tuning: Tuning = TUNING,
 ) -> tuple[str, ...]:
-    """Return the content words whose stem a large share of the texts use."""
+    """Return the content words that seem to come from a question which the texts answer."""
     try:
         stemmer = Stemmer(language)
     except KeyError:
         stemmer = Stemmer("en")
     words = np.array(list(corpus.vocabulary), object)
     stems = pd.factorize(np.array(stemmer.stemWords(words), object))[0]
-    n_texts = (corpus.counts @ one_hot(stems) > 0).sum(axis=0)
-    return tuple(words[is_content_word & (n_texts[stems] > tuning.shared_share * len(corpus))])
+    by_stem = diags_array(is_content_word.astype(np.float32)) @ one_hot(stems)
+    shares = (corpus.counts @ by_stem > 0).mean(axis=0)
+    clauses = read_corpus(sample_clauses(texts)["passage"], corpus.vocabulary).counts @ by_stem > 0
+    repeats_it = clauses @ (shares > tuning.shared_share).astype(int) > 0
+    stands_with_it = 2 * (repeats_it.astype(int) @ clauses) > clauses.sum(axis=0)
+    is_shared = stands_with_it & (shares > tuning.shared_share / 2)
+    return tuple(words[is_content_word & is_shared[stems]])
 
 
 def without(text: str, words: Collection[str]) -> str:
@@ -93,7 +100,7 @@ def learn_aspects(
     tuning: Tuning = TUNING,
 ) -> tuple[Aspects, Vectors]:
     """Return the aspects of some texts, and their vectors as `pull` would move them."""
-    shared = shared_words(corpus, is_content_word, language, tuning)
+    shared = shared_words(texts, corpus, is_content_word, language, tuning)
     vocabulary = pd.Index(list(corpus.vocabulary), dtype=object)
     read = np.flatnonzero(is_content_word & ~vocabulary.isin(shared))[: tuning.max_aspects]
     words = np.zeros((len(vocabulary), vectors.shape[1]), np.float32)
