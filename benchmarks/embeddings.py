@@ -22,7 +22,7 @@ def cached_embeddings(texts: list[str], name: str, ours: bool) -> tuple[Vectors,
         model = load_pretrained(name, int8=ours)
         start = time.process_time()
         with threadpool_limits(1):
-            vectors = embed(model, texts) if ours else model.encode(texts, show_progress_bar=False)
+            vectors = embed(model, texts) if ours else model.model.encode(texts)
         file.parent.mkdir(parents=True, exist_ok=True)
         np.savez(file, vectors=vectors, seconds=time.process_time() - start)
     with np.load(file) as kept:

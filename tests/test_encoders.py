@@ -1,5 +1,6 @@
 """Pretrained encoders: in integers, pinned, moved, offline, in threads, and at each effort."""
 
+import json
 import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -14,11 +15,12 @@ from sklearn.base import clone
 
 from textcluster import TextClusterer, evaluate, load_corpus
 from textcluster.core.tuning import EFFORTS
-from textcluster.embed.embedder import embed
-from textcluster.embed.models import ENGLISH, MULTILINGUAL
-from textcluster.embed.pretrained import load_pretrained
+from textcluster.embed import pins, pretrained
+from textcluster.embed.embedder import cut_into_chunks, embed
+from textcluster.embed.hub import fetch
+from textcluster.embed.models import ENGLISH, LARGE_ENGLISH, MODELS, MULTILINGUAL
+from textcluster.embed.pretrained import FloatEncoder, load_pretrained
 from textcluster.embed.select_encoder import select_encoder
-from textcluster.model import pins, pretrained
 
 TEXTS = [
     f"{start} {thing}"
@@ -35,7 +37,7 @@ def forget():
 @pytest.fixture(scope="module")
 def small():
     """A real model with one layer, which is quick to copy."""
-    model = deepcopy(load_pretrained(ENGLISH))
+    model = deepcopy(load_pretrained(ENGLISH).model)
     network = model[0].auto_model
     network.encoder.layer = network.encoder.layer[:1]
     network.config.num_hidden_layers = 1
@@ -68,8 +70,21 @@ def test_the_larger_models_forms_match_the_library(family, tmp_path, monkeypatch
     monkeypatch.setattr(quantised, "fetch", lambda name, file, revision: tmp_path / file)
     ids = torch.randint(2, 50, (3, 20))
     theirs = torch.nn.functional.normalize(network(ids).last_hidden_state.mean(dim=1))
-    ours = quantised.QuantisedEncoder("mine").read(ids.numpy())
+    ours = quantised.QuantisedEncoder("mine", "mean").read_tokens(ids.numpy())
     assert (ours * theirs.detach().numpy()).sum(axis=1).min() > 0.999
+    theirs = torch.nn.functional.normalize(network(ids).last_hidden_state[:, 0])
+    ours = quantised.QuantisedEncoder("mine", "cls").read_tokens(ids.numpy())
+    assert (ours * theirs.detach().numpy()).sum(axis=1).min() > 0.999
+
+
+@pytest.mark.parametrize("row", MODELS, ids=lambda row: row.name)
+def test_the_table_has_each_models_own_pooling(row):
+    try:
+        settings = json.loads(fetch(row.name, "1_Pooling/config.json").read_bytes())
+    except OSError as error:
+        pytest.skip(f"{row.name} cannot be had: {type(error).__name__}")
+    own = [key for key, on in settings.items() if key.startswith("pooling_mode_") and on]
+    assert [key.split("_")[2] for key in own] == [row.pooling]
 
 
 @pytest.mark.parametrize("int8", [False, True])
@@ -130,10 +145,10 @@ def test_the_revision_is_kept_and_a_lost_one_gives_way(monkeypatch):
 def test_e5_gets_its_prompt_and_half_precision_is_widened(small, tmp_path):
     deepcopy(small).half().save(folder := str(tmp_path / "e5-small-v2"))
     encoding = TextClusterer(2, encoder=folder).fit(TEXTS).state_.rule.encoding
-    model = load_pretrained(folder)
+    model = load_pretrained(folder).model
     assert {parameter.dtype for parameter in model.parameters()} == {torch.float32}
     prompted = model.encode([f"query: {text}" for text in TEXTS], normalize_embeddings=True)
-    np.testing.assert_allclose(encoding.other_centre, prompted.mean(axis=0), atol=2e-3)
+    np.testing.assert_allclose(encoding.second.centre, prompted.mean(axis=0), atol=2e-3)
     np.testing.assert_allclose(
         encoding.encode(TEXTS).vectors, encoding.encode(TEXTS, prompted).vectors, atol=2e-2
     )
@@ -148,8 +163,8 @@ def test_a_slow_tokenizer(small):
         def __call__(self, texts, **options):
             return {"input_ids": small.tokenizer(texts, **options)["input_ids"]}
 
-    model = type("Model", (), {"tokenizer": Slow(), "max_seq_length": 40})
-    chunks, owners, _ = pretrained.cut_into_chunks(model, ["one two " * 40, "", "Hello"])
+    model = type("Model", (), {"tokenizer": Slow(), "max_seq_length": 40, "device": small.device})
+    chunks, owners, _ = cut_into_chunks(FloatEncoder(model), ["one two " * 40, "", "Hello"])
     assert (owners.tolist(), "".join(chunks[:3])) == ([0, 0, 0, 1, 2], "one two " * 40)
 
 
@@ -167,9 +182,9 @@ def test_threads_share_a_tokenizer(small):
     small = deepcopy(small)
     small.max_seq_length = 24
     texts = [" ".join(TEXTS[i:]) for i in range(0, 24, 6)]
-    expected = embed(small, texts)
+    expected = embed(FloatEncoder(small), texts)
     with ThreadPoolExecutor(6) as threads:
-        for vectors in threads.map(partial(embed, small), [texts] * 60):
+        for vectors in threads.map(partial(embed, FloatEncoder(small)), [texts] * 60):
             np.testing.assert_allclose(vectors, expected, atol=1e-5)
 
 
@@ -188,7 +203,7 @@ def test_a_fast_model_needs_no_pretrained_one(tmp_path, monkeypatch):
 
 
 def test_efforts():
-    assert select_encoder(TEXTS, None, EFFORTS["best"])[0] == pretrained.LARGE_ENGLISH
+    assert select_encoder(TEXTS, None, EFFORTS["best"])[0] == LARGE_ENGLISH
     steps = [
         len(TextClusterer(2, encoder="bag", effort=effort).fit(texts).history_)
         for texts in [load_corpus("banking77")["text"][:2000]]

@@ -46,10 +46,12 @@ def test_each_item_of_a_list_is_tagged():
     rng = np.random.default_rng(0)
     things = ["noise", "heating", "rent", "neighbours", "lift", "rubbish", "repairs"]
     lists = [rng.choice(things, rng.integers(1, 4), replace=False).tolist() for _ in range(300)]
-    model = TextClusterer().fit([rng.choice([", ", "; ", " and "]).join(own) for own in lists])
+    rare = ["bins", "damp", "post", "keys", "pets", "stairs", "windows", "bikes", "water"]
+    written = [own + rare[row : row + 1] for row, own in enumerate(lists)]
+    model = TextClusterer().fit([rng.choice([", ", "; ", " and "]).join(own) for own in written])
     thing_of = dict(zip(model.predict(things), things, strict=True))
-    assert model.n_clusters_ == len(thing_of) == len(things)
-    tagged = model.tags().groupby("row")["cluster"].agg(lambda own: {thing_of[i] for i in own})
+    assert len(thing_of) == len(things)
+    tagged = model.tags().groupby("row")["cluster"].agg(lambda own: set(map(thing_of.get, own)))
     assert np.mean([found == set(own) for found, own in zip(tagged, lists, strict=True)]) > 0.9
 
 

@@ -117,8 +117,8 @@ class Tuning:
     useful_count_scale: float = 1.2
     # Up to this many times as many will do, which takes in one or two of the counts that are tried.
     useful_count_range: float = 1.25
-    # Times the fourth root of the answers: 11 points for 250, and 26 for 8,000.
-    points_scale: float = 2.8
+    # Times the fifth root of the answers: 13 points for 250, and 26 for 8,000.
+    points_scale: float = 4.3
     # Clauses take the place of texts if k-means leaves so many times less of them unexplained.
     clause_lead: float = 1.15
 

@@ -150,8 +150,9 @@ def _apply(fitted: Fitted, step: Step, settings: Settings, taken: Collection[str
             return _move(fitted, step, device)
         case "recut":
             return recut(fitted, step["n_clusters"], settings)
-        case _:
+        case "resize":
             return with_n_clusters(fitted, step["n_clusters"], seed, device)
+    raise ValueError(f"No function applies the action {step['action']!r}.")
 
 
 def _take_step(

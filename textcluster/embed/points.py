@@ -11,21 +11,26 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Vectors, evenly_spaced
+from ..core.arrays import Vectors, evenly_spaced, one_hot, unit
 from ..core.tuning import TUNING, Tuning
 from .encoding import Encoding
-from ..partition.consensus import explained_variance, kmeans_runs
+from ..partition.consensus import consensus, explained_variance, kmeans_runs
 from ..partition.continuum import is_clear, measure_gap
-from ..partition.grouping import Grouping, find_groups
+from ..partition.grouping import Grouping, find_groups, merge_twins
+from ..partition.head import Head
 from ..partition.neighbours import mixing_matrix, neighbour_graph
 from ..partition.select_k import select_k
 from ..text.cleaning import NO_CLEANING
 from ..text.passages import sample_clauses
+from ..text.spelling import are_items
 
 # %% auto #0
-__all__ = ['TRIAL_TEXTS', 'is_continuum', 'count_of_points', 'clause_lead', 'find_points']
+__all__ = ['TRIAL_TEXTS', 'MIN_ITEMS', 'N_RUNS', 'is_continuum', 'are_lists', 'count_of_points', 'clause_lead', 'find_points']
 
 # %% ../../nbs/5_embed/515_points.ipynb #f1ef503e
+TRIAL_TEXTS = 300
+
+
 def is_continuum(
     vectors: Vectors, grouping: Grouping, seed: int = 0, tuning: Tuning = TUNING
 ) -> bool:
@@ -43,14 +48,21 @@ def is_continuum(
     return select_k(vectors, graph, seed, tuning).continuum
 
 
+MIN_ITEMS = 1.3  # For each text
+
+
+def are_lists(texts: Sequence[str]) -> bool:
+    """Return whether the texts are lists of short items."""
+    some = [texts[i] for i in evenly_spaced(len(texts), TRIAL_TEXTS)]
+    clauses = sample_clauses(some)["passage"].tolist()
+    return len(clauses) >= MIN_ITEMS * len(some) and are_items(clauses)
+
+
 def count_of_points(n_texts: int, tuning: Tuning = TUNING) -> int:
     """Return how many points a person would code so many answers by."""
-    return max(2, round(tuning.points_scale * float(n_texts) ** 0.25))
+    return max(2, round(tuning.points_scale * float(n_texts) ** 0.2))
 
 # %% ../../nbs/5_embed/515_points.ipynb #36b5d40d
-TRIAL_TEXTS = 300
-
-
 def _unexplained(vectors: Vectors, k: int, seed: int) -> float:
     vectors = vectors - vectors.mean(axis=0)
     runs = kmeans_runs([(vectors, min(k, len(vectors)))] * 3, seed)
@@ -76,6 +88,27 @@ def clause_lead(
     return _unexplained(vectors[trial], k, seed) / max(of_clauses, 1e-6)
 
 
+N_RUNS = 8
+
+
+def _group_clauses(
+    clauses: Vectors, vectors: Vectors, k: int, seed: int, merge: bool, tuning: Tuning
+) -> Grouping:
+    """Return a head of nearest centres. Copies of a clause count: they show what is common."""
+    distinct, first, places = np.unique(clauses, axis=0, return_index=True, return_inverse=True)
+    k = min(k, len(distinct))
+    runs = kmeans_runs([(clauses, k)] * N_RUNS, seed)
+    labels = np.unique(consensus(runs, k, seed)[first], return_inverse=True)[1]
+    if merge:
+        labels = merge_twins(distinct, neighbour_graph(distinct, k, tuning), labels, tuning)
+    centres = unit(one_hot(labels[places]).T @ clauses)
+    head = Head(tuning.head_scale * centres, np.zeros(len(centres), np.float32))
+    # Stability is judged on texts, and in each run a text goes where its nearest clause does
+    sample = evenly_spaced(len(vectors), tuning.search_sample)
+    nearest = first[(vectors[sample] @ distinct.T).argmax(axis=1)]
+    return Grouping(head, sample, [run[nearest] for run in runs], None)
+
+
 def find_points(
     encoding: Encoding,
     texts: Sequence[str],  # Cleaned
@@ -89,11 +122,7 @@ def find_points(
     """Return the grouping of a continuum, learnt from its texts or from their clauses."""
     if clause_lead(encoding, texts, vectors, n_clusters, seed, device) > tuning.clause_lead:
         clauses = _encode_clauses(encoding, sample_clauses(texts), device)
-        grouping = find_groups(clauses, n_clusters, seed, True, tuning, device, merge)
-        labels = grouping.head.logits(vectors).argmax(axis=1)
-        if merge or len(np.unique(labels)) == n_clusters:
-            sample = evenly_spaced(len(texts), tuning.search_sample)
-            # In the runs, each of these texts goes where its nearest clause does
-            nearest = (vectors[sample] @ clauses[grouping.sample].T).argmax(axis=1)
-            return grouping._replace(sample=sample, runs=[run[nearest] for run in grouping.runs])
+        grouping = _group_clauses(clauses, vectors, n_clusters, seed, merge, tuning)
+        if merge or len(np.unique(grouping.head.logits(vectors).argmax(axis=1))) == n_clusters:
+            return grouping
     return find_groups(vectors, n_clusters, seed, True, tuning, device, merge)

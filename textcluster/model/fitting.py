@@ -14,7 +14,7 @@ import numpy as np
 from ..core.arrays import Indices
 from ..core.validation import check_n_clusters
 from ..embed.encoding import BagEncoding, with_aspects
-from ..embed.points import count_of_points, find_points, is_continuum
+from ..embed.points import are_lists, count_of_points, find_points, is_continuum
 from .labelling import label_texts, make_rule
 from .settings import NETWORKS, Settings
 from .state import Fitted, FittedWithTexts
@@ -118,7 +118,7 @@ def _group(
         isinstance(encoding, BagEncoding)
         and encoding.pretrained
         and distinct.embeddings is None
-        and is_continuum(encoded.vectors, grouping, seed, tuning)
+        and (are_lists(distinct.plain) or is_continuum(encoded.vectors, grouping, seed, tuning))
     ):
         return trained, grouping
     texts = distinct.plain

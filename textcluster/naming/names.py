@@ -87,8 +87,8 @@ def choose_names(candidates: Sequence[dict[str, float]], taken: Collection[str] 
 # %% ../../nbs/6_model/605_names.ipynb #2532399b
 PLAIN_FIT = 0.35  # A cosine
 MIN_FIT = 0.25  # Of a cluster's rows
-BROAD_FIT = 0.35  # For a single word, and for a candidate that takes the place of the best
-N_TRIED = 10
+BROAD_FIT = 0.3  # For a single word, and for a candidate that takes the place of the best
+N_TRIED = 30
 MAX_READ = 2000  # Characters of a text in which to look for a name's words
 MIXED = "Mixed: "
 
