@@ -135,15 +135,15 @@ def test_the_cache_changes_nothing_and_spares_the_encoder(tmp_path, monkeypatch)
     monkeypatch.setenv("TEXTCLUSTER_CACHE", str(tmp_path))
     monkeypatch.setenv("TEXTCLUSTER_CACHE_MB", "10")
     TextClusterer(2).fit(texts)
-    lengths = []
+    read = set()
     real = embedding_cache.embed
 
     def counting(model, texts, **options):
-        lengths.append(len(texts))
+        read.update(texts)
         return real(model, texts, **options)
 
     monkeypatch.setattr(embedding_cache, "embed", counting)
     warm = TextClusterer(3).fit(texts)
     assert np.array_equal(warm.confidence_, cold.confidence_)
     assert np.array_equal(warm.predict(texts[::-1]), cold.labels_[::-1])
-    assert max(lengths) < embedding_cache.MIN_TEXTS
+    assert len(read.intersection(texts)) < 10  # A few near-ties are read again, each alone

@@ -423,11 +423,13 @@ def with_flags(message: str) -> str:
 
     def as_flag(found: re.Match[str]) -> str:
         flag = f"--{'no-' if found[2] == 'False' else ''}{found[1].replace('_', '-')}"
-        return flag if flag in flags else found[0]
+        value = f" {found[3]}" if found[3] else ""
+        return flag + value if flag in flags else found[0]
 
     for words, hint in _HINTS.items():
         message = message.replace(words, hint)
-    return re.sub(r"(?<!\S)([a-z_]+)=(True|False)?(?=[.,:;]?(\s|$))", as_flag, message)
+    option = r'(?<!\S)([a-z_]+)=(?:(True|False)|"([^"\s]+)")?(?=[.,:;]?(\s|$))'
+    return re.sub(option, as_flag, message)
 
 
 def _say(*parts: str) -> None:

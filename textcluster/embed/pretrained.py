@@ -159,5 +159,5 @@ def load_pretrained(
         raise OSError(
             f"Could not load the encoder {name!r}. Check its name and the network. With no "
             "network, give the folder of a sentence-transformers model as the encoder, or use "
-            f'encoder="bag" (--encoder bag), which needs no download. The cause: {error}'
+            f'encoder="bag", which needs no download. The cause: {error}'
         ) from error

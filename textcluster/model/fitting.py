@@ -127,9 +127,9 @@ def _group(
     points = find_points(encoding, texts, encoded.vectors, count, seed, k is None, tuning, device)
     selection = grouping.selection and grouping.selection._replace(
         reason=(
-            "The texts have no clear gaps between them, so each was read for what it adds to the "
-            f"words that they share, and they were cut into {len(points.head.bias)} clusters. "
-            "Other numbers would serve too."
+            "The texts have no clear gaps between them, so this is a cut through a continuum. Each "
+            "was read for what it adds to the words that they share. So many texts get about "
+            f"{len(points.head.bias)} clusters, but other numbers would serve too."
         )
     )
     return TrainedEncoder(encoding, encoded, history), points._replace(selection=selection)

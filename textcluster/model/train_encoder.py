@@ -117,7 +117,7 @@ def _unknown_languages(pretrained: str, languages: list[str]) -> tuple[str, ...]
     warnings.warn(
         f"{pretrained} was not taught the language of these texts ({', '.join(unknown)}), so their "
         "clusters may mean little, and their confidence is low. Give a sentence-transformers "
-        f'model that knows it, as encoder="{better}" (--encoder), or translate the texts.',
+        f'model that knows it, as encoder="{better}", or translate the texts.',
         stacklevel=7,  # The caller of `TextClusterer.fit`
     )
     if languages[0] in unknown:  # A text too short to tell is likely in it too

@@ -23,7 +23,8 @@ from ..text.words import ENGLISH_STOPS, split_words, stop_words
 # %% auto #0
 __all__ = ['MAX_WORDS', 'MAX_CHARACTERS', 'MAX_RUN', 'EVERYWHERE', 'DEFINING', 'MAX_TEXT', 'WORD_COST', 'SUBJECT_SHARE',
            'SUBJECT_BONUS', 'RARE_WORD_COST', 'UNIQUE_WORD_COST', 'USUAL_SHARE', 'SINGLE_WORD_COST', 'MAX_DISSENT',
-           'HABIT_BONUS', 'MAX_HABIT', 'short_passages', 'noun_phrases', 'stem_shares', 'relevances', 'find_candidates']
+           'HABIT_BONUS', 'MAX_HABIT', 'REFRAIN_GAIN', 'short_passages', 'noun_phrases', 'stem_shares', 'relevances',
+           'find_candidates']
 
 # %% ../../nbs/6_model/603_candidates.ipynb #095b472e
 MAX_WORDS = 10
@@ -109,9 +110,7 @@ def relevances(p: pd.DataFrame) -> pd.DataFrame:
 # %% ../../nbs/6_model/603_candidates.ipynb #789ca89b
 MAX_TEXT = 400  # Characters. If most texts are longer, no clause says what they are about
 WORD_COST = 0.02
-SUBJECT_SHARE = (
-    0.4  # Of most clusters' texts. A stem that so many have is what they were asked about
-)
+SUBJECT_SHARE = 0.4  # Of most clusters' texts. A stem in so many is what they were asked about
 SUBJECT_BONUS = 2.0
 RARE_WORD_COST = 0.9
 UNIQUE_WORD_COST = 0.4
@@ -120,6 +119,7 @@ SINGLE_WORD_COST = 0.5  # It says less than a phrase
 MAX_DISSENT = 0.25  # Texts on the other side, for each one on the candidate's
 HABIT_BONUS = 0.25  # For each factor of e in the number of rows that have the same phrase
 MAX_HABIT = 4  # Rows
+REFRAIN_GAIN = 100  # A text that most of the rows are is the name
 
 
 def _refrain(sample: dict[str, float]) -> str | None:
@@ -179,7 +179,8 @@ def find_candidates(
         for wording, n_rows in _wordings(sample, content).items():
             own = bare_words(wording.lower())
             stems = sorted(stems_of(own) & relevance.keys())
-            gain = sum(relevance[stem] for stem in stems) + (wording.lower() == refrain)
+            gain = sum(relevance[stem] for stem in stems)
+            gain += REFRAIN_GAIN * (wording.lower() == refrain)
             side = np.sign(polarity(wording))
             if gain and not (side and sides[-side] > MAX_DISSENT * sides[side]):
                 cost = WORD_COST * len(own) + RARE_WORD_COST * sum(rarity[stem] for stem in stems)

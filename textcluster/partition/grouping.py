@@ -130,6 +130,9 @@ def find_groups(
     labels, runs = first_clusters(vectors, graph, k, seed, continuum, tuning)
     if merge or n_clusters is None:
         labels = merge_twins(vectors, graph, labels, tuning)
+    if selection and labels.max() + 1 < k:
+        reason = f"{selection.reason} Merging near-twins left {labels.max() + 1}."
+        selection = selection._replace(reason=reason)
     if k > MAX_CONSENSUS_CLUSTERS:  # The head's loss costs the square, so it stays as it starts
         tuning = replace(tuning, head_steps=0)
     return Grouping(train_head(vectors, graph, labels, seed, tuning), sample, runs, selection)

@@ -98,7 +98,7 @@ def plot_choice(fitted: Fitted, ax: Axes | None = None) -> Axes:
     sizes = fitted.ranking["n_clusters"]
     points = fitted.ranking["points"]
     ax.scatter(sizes, points, color="0.6", label="candidate")
-    ax.scatter(sizes.iloc[:1], points.iloc[:1], s=90, color=cluster_colours([0]), label="chosen")
+    ax.scatter(sizes.iloc[:1], points.iloc[:1], s=90, color=cluster_colours([0]), label="winner")
     ax.set(xlabel="clusters", ylabel="points in the vote", xscale="log")
     ticks = [k for k in (1, 2, 3, 5, 10, 20, 30, 50, 100, 200) if sizes.min() <= k <= sizes.max()]
     ax.set_xticks(ticks, map(str, ticks))

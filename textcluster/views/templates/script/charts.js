@@ -90,7 +90,7 @@ export function voteChart(chart, { n_clusters: x, points: y }) {
       x: [x[0]],
       y: [y[0]],
       mode: "markers+text",
-      text: [`chosen: ${x[0]}`],
+      text: [`winner: ${x[0]}`],
       textposition: "top center",
       cliponaxis: false,
       marker: { size: 13, color: "#0166a0" },
