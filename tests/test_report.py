@@ -197,15 +197,17 @@ def test_themes_are_named_from_afar_and_clusters_from_close_by(desktop, tmp_path
     def named():
         return {text.replace(" ", "") for text in desktop.texts("#map .annotation-text")}
 
-    def names(**level):
-        return set(model.describe(**level)["name"].str.replace(" ", ""))
+    def are_names(**level):  # A long one is cut short
+        names = model.describe(**level)["name"].str.replace(" ", "")
+        return all(names.str.startswith(text.removesuffix("…")).any() for text in named())
 
-    assert named() and named() <= names(themes=True)
+    assert named() and are_names(themes=True)
     desktop.click("#zoom-in")
-    desktop.wait(lambda: named() <= names())
+    desktop.wait(are_names)
     desktop.click("#open-all")
     desktop.pick("cluster-15")
-    desktop.wait(lambda: model.describe()["name"][15].replace(" ", "") in named())
+    last = model.describe()["name"][15].replace(" ", "")
+    desktop.wait(lambda: any(last.startswith(text.removesuffix("…")) for text in named()))
 
 
 def test_what_fits_a_name_comes_first_and_non_answers_meet_their_question(desktop, tmp_path):

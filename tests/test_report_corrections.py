@@ -211,7 +211,7 @@ def theme_name(model, cluster):
 )
 def test_a_theme_is_not_called_after_a_cluster_that_left(themed, leave, tmp_path):
     model = leave(copy(themed))
-    assert theme_name(model, 2) == "Goal & loan"
+    assert theme_name(model, 2) == "Goal; Loan"
     assert theme_name(model.set_theme(3, "Money"), 2) == "Goal"
     copy(themed).rename(themes={0: "Rocket science"}).save(tmp_path / "model")
     model = leave(TextClusterer.load(tmp_path / "model"))

@@ -188,9 +188,9 @@ def test_standard_input(monkeypatch, data):
     [
         ("a.csv", b"", "0 rows"),
         ("a.csv", b"id,text\n", "0 rows"),
-        ("a.csv", b"1,My card is lost\n2,Why this fee\n", "--no-header"),
+        ("a.csv", b"1,My card is lost\n2,Why this fee\n", "header=False"),
         ("a.csv", b"id,country\n1,DE\n2,FR\n", "'id', 'country'"),
-        ("a.csv", b"text,text\nlost card,high fee\n", "--column"),
+        ("a.csv", b"text,text\nlost card,high fee\n", "column="),
         ("a.jsonl", b'{"text": "a"}\n{"text": \n', "Line 2"),
         ("a.jsonl", b'{"text": ["a", "b"]}\n', "'text' as text.*holds list"),
         ("a.csv", b"```csv\ntext\nMy card is lost\n```\n", "code fence"),
