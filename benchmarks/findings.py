@@ -42,7 +42,7 @@ def error_rates() -> dict[str, float]:
     codes, names = pd.factorize(patients["codes"].str[0])
     dates = pd.to_datetime(patients["date"], format="%d/%m/%Y", errors="coerce")
     columns = {"two groups": patients["trust"], "five groups": patients["question"]}
-    columns["ratings"] = patients["rating"]
+    columns["ratings"] = patients["rating"].where(patients["rating"] <= 5)  # 6 and 7 are codes
     halves = np.repeat(["a", "b"], 1000)
     months = pd.to_datetime({"year": 2025, "month": 1 + np.arange(2000) * 12 // 2000, "day": 1})
     runs = []

@@ -111,14 +111,14 @@ def relevances(p: pd.DataFrame) -> pd.DataFrame:
 MAX_TEXT = 400  # Characters. If most texts are longer, no clause says what they are about
 WORD_COST = 0.02
 SUBJECT_SHARE = 0.4  # Of most clusters' texts. A stem in so many is what they were asked about
-SUBJECT_BONUS = 2.0
-RARE_WORD_COST = 0.9
+SUBJECT_BONUS = 4.0
+RARE_WORD_COST = 2.5
 UNIQUE_WORD_COST = 0.4
 USUAL_SHARE = 0.3  # Of a cluster's texts. A word that so many have is not rare
-SINGLE_WORD_COST = 0.5  # It says less than a phrase
+SINGLE_WORD_COST = 0.8  # It says less than a phrase
 MAX_DISSENT = 0.25  # Texts on the other side, for each one on the candidate's
 HABIT_BONUS = 0.25  # For each factor of e in the number of rows that have the same phrase
-MAX_HABIT = 4  # Rows
+MAX_HABIT = 20  # Rows
 REFRAIN_GAIN = 100  # A text that most of the rows are is the name
 
 

@@ -33,7 +33,7 @@ __all__ = ['N_ENCODED', 'NEAR_ENOUGH', 'RIVAL_WEIGHT', 'FIRST_SCORE_WEIGHT', 'En
 N_ENCODED = 800  # For all the clusters, though each has from 10 to 40
 NEAR_ENOUGH = 0.6  # A cosine counts up to here, so that a few copies of a passage cannot carry it
 RIVAL_WEIGHT = 0.5  # Enough to part siblings; more picks phrases from a cluster's edge
-FIRST_SCORE_WEIGHT = 0.3
+FIRST_SCORE_WEIGHT = 0.5
 Encode = Callable[[list[str]], Vectors]
 
 

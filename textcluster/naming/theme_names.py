@@ -24,16 +24,14 @@ def shared_subjects(members: pd.DataFrame, others: Collection[str]) -> list[str]
     inside = list(map(name_key, members["name"]))
     outside = list(map(name_key, others))
     sizes = members["size"].clip(lower=1)
-    endings = [name_key(name.split()[-1]) for name in members["name"]]
     ranks = {}
     for keyword in dict.fromkeys(chain(*members["keywords"])):
         key = name_key(keyword)
-        last = keyword.split()[-1]
-        if last.endswith(("ed", "ing")) or endings.count(name_key(last)) < 2:
+        if len(key) == 1 and keyword.endswith(("ed", "ing")):  # "Charged" is no subject
             continue
         has = [key <= name for name in inside]
         cover = sizes[has].sum() / sizes.sum()
-        if cover >= MIN_COVER and sum(has) > max(1, sum(key <= name for name in outside)):
+        if cover >= MIN_COVER and sum(has) > max(1, 2 * sum(key <= name for name in outside)):
             ranks[capitalised(keyword)] = cover, len(key)
     return sorted(ranks, key=ranks.__getitem__, reverse=True)
 
