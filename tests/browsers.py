@@ -107,6 +107,13 @@ class Page:
         self.wait(lambda: file.exists() and file.stat().st_size)
         return file
 
+    def printed(self, selector):
+        """Return the texts of some elements of what the browser would print."""
+        self.run("dispatchEvent(new Event('beforeprint'))")
+        found = self.texts(f"#printed {selector}")
+        self.run("dispatchEvent(new Event('afterprint'))")
+        return found
+
     def save(self):
         """Save the corrections, and return the file that the dialog names."""
         self.click("#save")

@@ -2,6 +2,9 @@
 
 import base64
 import re
+import shutil
+from contextlib import chdir
+from pathlib import Path
 
 import lxml.html
 import numpy as np
@@ -59,14 +62,20 @@ def gecko(tmp_path_factory):
     yield from opened(firefox, tmp_path_factory)
 
 
+@pytest.fixture(scope="module")
+def first_result(tickets, tmp_path_factory):
+    with chdir(tmp_path_factory.mktemp("fit")):
+        as_text = {"options": {"strings_to_formulas": False}}
+        tickets.to_excel("tickets.xlsx", index=False, engine="xlsxwriter", engine_kwargs=as_text)
+        flags = "--clusters 5 --time date --by channel --by stars --tags --show id"
+        assert main(f"fit tickets.xlsx --encoder bag --quiet {flags}".split()) == 0
+        return Path("result").resolve()
+
+
 @pytest.fixture
-def result(tickets, tmp_path, monkeypatch):
+def result(first_result, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    as_text = {"options": {"strings_to_formulas": False}}
-    tickets.to_excel("tickets.xlsx", index=False, engine="xlsxwriter", engine_kwargs=as_text)
-    flags = "--clusters 5 --time date --by channel --by stars --tags --show id --show channel"
-    assert main(f"fit tickets.xlsx --encoder bag --quiet {flags}".split()) == 0
-    return tmp_path / "result"
+    return shutil.copytree(first_result, tmp_path / "result")
 
 
 @pytest.mark.parametrize("device", ["desktop", "phone", "gecko"])
@@ -127,16 +136,23 @@ def test_reading_searching_and_taking_away(desktop, result, tickets):
     assert page.texts("#rows mark") == ["don\u2019t", "marzipan"]
     page.click("#rows button", "Show the whole")
     assert page.text("#rows .text") == LONG.replace("020 7946 0958", "[number]")
+    page.type("#search", "xylophones or marzipans")
+    assert page.printed(".text") == [LONG.replace("020 7946 0958", "[number]")]
     page.type("#search", page.text("#picked").split()[0])
     assert page.text("#picked") in page.texts("#named a")
 
     page.click("#clear")
     page.pick("cluster-1")
+    assert len(page.printed(".text")) == (labels == 1).sum()
     page.click("#everything")
     page.wait(lambda: page.text("#picked") == "All texts")
     Select(page.all("#filters select")[1]).select_by_visible_text("web")
+    page.all("#filters [type=date]")[0].send_keys("03012025")
     rows = pd.read_csv(page.download("texts.csv", "#download-texts"), keep_default_na=False)
-    assert set(rows["id"]) == set(tickets.dropna().query("channel == 'web'")["id"])
+    wanted = tickets.dropna().query("channel == 'web' and date >= '2025-03-01'")
+    assert set(rows["id"]) == set(wanted["id"])
+    sheet = pd.read_excel(result / "clustered.xlsx", header=None)
+    assert sheet[0][rows["sheet_row"] - 1].tolist() == rows["id"].tolist()
     assert sum(page.clusters().values()) == len(rows)  # The list of themes follows the filter
     page.click("#clear")
     rows = pd.read_csv(page.download("texts.csv", "#download-texts"))
@@ -150,6 +166,8 @@ def test_reading_searching_and_taking_away(desktop, result, tickets):
         == labels[labels >= 0].value_counts().to_dict()
     )
     assert page.download("map.png", "#map-tools button", "Save").read_bytes().startswith(b"\x89PNG")
+    assert len(page.all(".multiples svg polygon")) >= len(page.all(".multiples li")) >= 4
+    assert page.download("trends.png", "#figures button", "Save").read_bytes()[1:4] == b"PNG"
     pdf = base64.b64decode(page.browser.print_page())
     assert 1 <= len(re.findall(rb"/Type /Page\b", pdf)) <= 3
     assert page.browser.get_log("browser") == []

@@ -224,8 +224,9 @@ def test_the_page_names_themes_truly_and_prints_every_cluster(page, themed, tmp_
     act(page, 0, "Merge", 1, "Both")
     assert page.texts("#themes .theme bdi") == ["Goal; Loan"]
     act(page, 4, "Change theme", "new", "Leisure")
-    page.run("dispatchEvent(new Event('beforeprint'))")
-    printed = page.texts("#printed .overview tbody th")
+    page.click("#everything")
+    page.wait(lambda: page.text("#picked") == "All texts")
+    printed = page.printed(".overview tbody th")
     assert printed == ["Both", "Goal; Loan", "Goal", "Loan", "Leisure", "Guitar"]
 
 
@@ -235,6 +236,9 @@ def test_a_themes_counts_stay_under_its_own_name(page, themed, tmp_path):
     act(page, 0, "Merge", 4, "Both")
     page.click("#rows button", "Move")
     page.answer("new", "Made")
+    summary = pd.read_csv(page.download("summary.csv", "#download-summary"))
+    outdated = summary["By shop"].fillna("").str.contains("worked out again")
+    assert set(summary["name"][outdated]) == {"Both", "Made"}
     Select(page.all("#figures select")[0]).select_by_value("themes")
     heads = set(page.texts("#figures tbody th"))
     assert heads == {"Oven (as it was)", "Guitar (as it was)", "Rocket, goal & loan"}

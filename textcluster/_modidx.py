@@ -2299,6 +2299,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                       'textcluster/views/report.py'),
                                           'textcluster.views.report.findings_html': ( '9_product/report.html#findings_html',
                                                                                       'textcluster/views/report.py'),
+                                          'textcluster.views.report.render': ( '9_product/report.html#render',
+                                                                               'textcluster/views/report.py'),
                                           'textcluster.views.report.write_page': ( '9_product/report.html#write_page',
                                                                                    'textcluster/views/report.py')},
             'textcluster.views.report_data': { 'textcluster.views.report_data._as_bytes': ( '9_product/report_data.html#_as_bytes',
@@ -2324,4 +2326,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                'textcluster.views.report_data.page_data': ( '9_product/report_data.html#page_data',
                                                                                             'textcluster/views/report_data.py'),
                                                'textcluster.views.report_data.page_rows': ( '9_product/report_data.html#page_rows',
-                                                                                            'textcluster/views/report_data.py')}}}
+                                                                                            'textcluster/views/report_data.py'),
+                                               'textcluster.views.report_data.with_compared': ( '9_product/report_data.html#with_compared',
+                                                                                                'textcluster/views/report_data.py'),
+                                               'textcluster.views.report_data.word_forms': ( '9_product/report_data.html#word_forms',
+                                                                                             'textcluster/views/report_data.py')}}}

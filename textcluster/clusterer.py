@@ -398,10 +398,12 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
     ) -> Path:
         """Write a page about the clusters that works offline, and return its path."""
         from textcluster.views.report import findings_html, write_page
+        from textcluster.views.report_data import with_compared
 
         self._check_order(texts if new is None else new, columns=columns)
-        findings = self._findings(texts, embeddings, new, Options.among(locals()), need_texts=True)
-        shown = gather.named_columns(columns, "column")
+        options = Options.among(locals())
+        findings = self._findings(texts, embeddings, new, options, need_texts=True)
+        shown = with_compared(gather.named_columns(columns, "column"), options)
         return write_page(findings_html(findings, title, shown, mask), path)
 
     def summary(

@@ -91,6 +91,7 @@ def read_request(boxes: Boxes, request: Request, texts: TextSource) -> Cells:
         how = request.date_format, request.timezone, request.skip_bad_dates, table.first_row
         time = read_dates(read_column(table, request.time), *how)
         time = time.repeat(boxes.per_row).reset_index(drop=True)
+        time.name = column_name(table, request.time)
     rating = None if request.rating is None else boxes.column(request.rating)
     # A column that has two readings is refused here, before the clustering
     find_ratings(by, rating, texts, given=request.rating_scale)
@@ -162,6 +163,7 @@ def write_results(
     """Write the table, what goes beside it and the report. Return the names of our columns."""
     from textcluster.views.handover import our_columns, tables_beside, with_notes
     from textcluster.views.report import findings_html, write_page
+    from textcluster.views.report_data import with_compared
 
     table = boxes.table
     findings = replace(findings, questions=boxes.questions)
@@ -176,9 +178,9 @@ def write_results(
         tables[kind] = with_notes(fresh, [old for old in earlier if old is not None])
     write_beside(path, tables, table.decimal_comma)
     if report:
-        write_page(
-            findings_html(findings, _title(request, boxes), columns.shown, request.mask), report
-        )
+        shown = with_compared(columns.shown, columns.options)
+        title = _title(request, boxes)
+        write_page(findings_html(findings, title, shown, request.mask, table.first_row), report)
     return list(added)
 
 

@@ -1,11 +1,28 @@
 // The report's modules that need no browser. `npm test` runs these.
 import assert from "node:assert/strict";
 import test from "node:test";
+import { afterSteps, carriedOver, countedTheme, subjectOf, themesOf } from "#clusters/model";
 import { toCsv } from "#csv";
-import { afterSteps, carriedOver, countedTheme, subjectOf, themesOf } from "#model";
-import { fold, matches, parse, spans } from "#search";
+import { fold, matches, parse, readForms, spans } from "#search";
 
-const finds = (query, text) => matches(fold(text), parse(query));
+const forms = readForms(["card cards", "car cars", "care cared caring", "new", "news", "stop"]);
+const finds = (query, text) => matches(fold(text), parse(query, forms));
+
+test("a search matches the forms of a word, unless it is quoted", () => {
+  assert.ok(finds("lost cards", "I lost my card") && finds("card", "Two cards"));
+  assert.ok(finds("cares", "so caring") && finds("stopped", "Stop it"));
+  assert.ok(!finds("car", "so caring") && !finds("news", "a new card"));
+  assert.ok(!finds('"lost cards"', "a lost card"));
+});
+
+test("a comma or the word or parts alternatives", () => {
+  for (const query of ["lost card, stolen", "lost card OR stolen", "lost card or stolen,"]) {
+    assert.ok(finds(query, "It was stolen") && finds(query, "Cards get lost"));
+    assert.ok(!finds(query, "I am lost"));
+  }
+  assert.ok(finds("1,000", "I paid 1,000") && !finds("1,000", "1 day"));
+  assert.ok(finds('"now or never"', "Now or never") && !finds('"now or never"', "Now"));
+});
 
 test("a search ignores capitals, accents and the kind of apostrophe", () => {
   assert.ok(finds("don't CAFE", "I don’t like the café"));

@@ -28,7 +28,7 @@ from ..text.tokens import shorten
 from .report_data import page_data
 
 # %% auto #0
-__all__ = ['clusters_html', 'findings_html', 'write_page']
+__all__ = ['clusters_html', 'render', 'findings_html', 'write_page']
 
 # %% ../../nbs/9_product/915_report.ipynb #ff5e2b21
 _PAGES = Environment(
@@ -57,10 +57,14 @@ def clusters_html(fitted: Fitted) -> str:
     return _PAGES.get_template("clusters.html").render(_summary(fitted))
 
 # %% ../../nbs/9_product/915_report.ipynb #decd57bc
-def _import_map() -> dict[str, dict[str, str]]:
-    modules = (files("textcluster.views") / "templates" / "script").iterdir()
+def _import_map(own: str) -> dict[str, dict[str, str]]:
+    """Return the address of each shared module, and of each in the folder `own`."""
+    script = files("textcluster.views") / "templates" / "script"
     sources = {
-        f"#{file.name[:-3]}": file.read_bytes() for file in modules if file.name.endswith(".js")
+        f"#{prefix}{file.name[:-3]}": file.read_bytes()
+        for prefix, folder in {"": script, f"{own}/": script / own}.items()
+        for file in folder.iterdir()
+        if file.name.endswith(".js")
     }
     address = "data:text/javascript;base64,{}".format
     return {"imports": {name: address(b64encode(code).decode()) for name, code in sources.items()}}
@@ -72,27 +76,34 @@ def _as_script(data: object) -> str:
     return text.replace("<", "\\u003c")
 
 
+def render(template: str, script: str, data: Mapping[str, object], **values: object) -> str:
+    """Return a page with its data, and with the script in one folder of `templates/script`."""
+    return _PAGES.get_template(template).render(
+        values, data=data, json=_as_script(data), modules=_import_map(script), version=__version__
+    )
+
+
 def findings_html(
     findings: Findings,
     title: str = "",
     columns: Mapping[str, Sequence[str]] | None = None,  # To show beside the texts
     mask: bool = True,
+    first_row: int = 1,  # The number that a spreadsheet gives to the first row
 ) -> str:
     """Return the report as one self-contained page."""
     fitted = findings.fitted
-    data = page_data(findings, columns or {}, mask) | {"title": title}
-    return _PAGES.get_template("report.html").render(
-        _summary(fitted),
+    data = page_data(findings, columns or {}, mask) | {"title": title, "firstRow": first_row}
+    return render(
+        "report.html",
+        "clusters",
+        data,
+        **_summary(fitted),
         title=title,
         fitted=fitted,
-        data=data,
-        json=_as_script(data),
-        modules=_import_map(),
         hide=masked if mask else str,
         mask=mask,
         passages=longest_passages(fitted.rule.encoding.cleaner.passages),
         plotly=get_plotlyjs(),
-        version=__version__,
     )
 
 

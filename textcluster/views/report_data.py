@@ -5,6 +5,8 @@
 # %% ../../nbs/9_product/914_report_data.ipynb #b6ca940b
 from __future__ import annotations
 
+import re
+import warnings
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -17,6 +19,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.colors import to_hex
 from numpy.typing import ArrayLike
+from Stemmer import Stemmer
 
 from ..coding.warm_start import moved_texts
 from ..core.arrays import Indices, Vectors, evenly_spaced
@@ -24,7 +27,10 @@ from ..core.style import cluster_colours
 from ..edits.clusters import next_id
 from ..edits.hierarchy import theme_table
 from ..edits.steps import model_id
-from ..findings.gather import Breakdown, Findings
+from ..embed.select_encoder import languages_of
+from ..findings.dates import read_dates
+from ..findings.gather import Breakdown, Findings, named_columns
+from ..findings.options import Options
 from textcluster.findings.overview import (
     is_higher,
     non_answers_by_group,
@@ -42,7 +48,7 @@ from ..text.masking import masked
 from .plots import map_points
 
 # %% auto #0
-__all__ = ['MAX_PAGE_ROWS', 'Hide', 'page_rows', 'page_data']
+__all__ = ['MAX_PAGE_ROWS', 'Hide', 'page_rows', 'with_compared', 'word_forms', 'page_data']
 
 # %% ../../nbs/9_product/914_report_data.ipynb #95c9557d
 MAX_PAGE_ROWS = 50_000
@@ -59,16 +65,43 @@ def page_rows(training: TrainingTexts, needed: Indices) -> Indices:
     return rows[np.union1d(spread, first[np.isin(texts, needed)])]
 
 
+def with_compared(shown: Mapping[str, Sequence[str]], options: Options) -> dict[str, Sequence[str]]:
+    """Return the columns that are shown, and then those that the rows are compared by."""
+    compared = named_columns(options.by, "group")
+    if options.time is not None:
+        how = options.date_format, options.timezone, options.skip_bad_dates
+        with warnings.catch_warnings(action="ignore"):  # The trends have given them
+            days = read_dates(options.time, *how).dt.strftime("%Y-%m-%d").fillna("")
+        compared[str(getattr(options.time, "name", None) or "date")] = days.tolist()
+    return {**shown, **compared}
+
+
 def _column(name: str, cells: Sequence[str], rows: Indices, n_rows: int) -> dict[str, object]:
     if len(cells) != n_rows:
         raise ValueError(f"There are {n_rows:,} rows, but the column {name!r} has {len(cells):,}.")
     are_ids = len(set(cells)) > len(cells) / 2  # Then capitals may tell two apart
     groups = read_groups([cells[row] for row in rows], as_written=are_ids)
-    return {"name": name, "values": groups.categories.tolist(), "codes": groups.codes.tolist()}
+    values = groups.categories.tolist()
+    return {"name": name, "values": values, "codes": groups.codes.tolist(), "areIds": are_ids}
 
 
 def _rounded(values: ArrayLike, digits: int = 4) -> list[Any]:
     return [None if isnan(v) else v for v in np.asarray(values, float).round(digits).tolist()]
+
+# %% ../../nbs/9_product/914_report_data.ipynb #c0507960
+def word_forms(texts: Sequence[str]) -> list[str]:
+    """Return a group of words for each stem, with spaces between them."""
+    languages = languages_of(texts)
+    try:
+        stemmer = Stemmer(languages[0] if languages else "en")
+    except KeyError:
+        stemmer = Stemmer("en")
+    spelled = re.sub("['\u2019]", "", " ".join(texts).lower())
+    forms: defaultdict[str, set[str]] = defaultdict(set)
+    for word in set(re.findall(r"\b[^\W\d_]{2,25}\b", spelled)):
+        stem = stemmer.stemWord(word)
+        forms[stem] |= {stem, word}
+    return sorted(" ".join(sorted(words)) for words in forms.values())
 
 # %% ../../nbs/9_product/914_report_data.ipynb #84df6df4
 def _series(cluster: int, own: pd.DataFrame) -> dict[str, object]:
@@ -201,7 +234,7 @@ def page_data(
     points = points[points.index.isin(texts)]
     vetoed = [i for text, i in place.items() if fitted.is_vetoed(text)]
     place = {example: place[text] for example, text in written.items() if text in place}
-    data = {
+    data: dict[str, Any] = {
         "model": model_id(fitted),
         "editable": findings.discovery is None,  # Corrections belong to the texts of the fit
         "nextId": next_id(fitted.rule),
@@ -233,6 +266,7 @@ def page_data(
         },
         "figures": [part for breakdown in findings.breakdowns for part in _figures(breakdown)],
     }
+    data["forms"] = word_forms(data["texts"])
     if findings.discovery is None:
         data |= _for_corrections(fitted, texts)
     if findings.tags is not None:

@@ -35,6 +35,29 @@ export function select(options, value, attributes = {}) {
   return node;
 }
 
+// The first cell of each row is its heading.
+export function table(heads, rows, attributes = {}) {
+  const line = ([first, ...cells]) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, first),
+      cells.map((cell) => h("td", {}, cell)),
+    );
+  const top = h(
+    "tr",
+    {},
+    heads.map((each) => h("th", { scope: "col" }, each)),
+  );
+  return h("table", attributes, h("thead", {}, top), h("tbody", {}, rows.map(line)));
+}
+
+export const scrolling = (label, content) =>
+  h("div", { class: "scroll", tabindex: 0, role: "region", "aria-label": label }, content);
+
+// The pictures wait until the texts are on the screen.
+export const afterPaint = () => new Promise((done) => setTimeout(done, 30));
+
 export const count = (n) => n.toLocaleString("en");
 export const counted = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 export const percent = (share) =>

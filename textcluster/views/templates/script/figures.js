@@ -1,22 +1,35 @@
 // Trends and comparisons. The figures were worked out beforehand; the page sorts and words them.
-import { saveButton, sparkline, trendChart } from "#charts";
-import { bdi, button, byId, count, counted, fill, h, percent, select, shorten } from "#dom";
-import { countedTheme, currentId } from "#model";
-import { data, store } from "#store";
+import { data } from "#data";
+import {
+  bdi,
+  button,
+  byId,
+  count,
+  counted,
+  fill,
+  h,
+  percent,
+  scrolling,
+  select,
+  shorten,
+  table,
+} from "#dom";
+import { multiples, savePicture } from "#trends";
 
-const FIRST_ROWS = 10;
-const MENTIONS =
-  "A text counts for every cluster that it mentions, so these counts are above those in the list of themes. ";
-const MAIN_ONLY = "Here a text counts only for its main cluster, as in the list of themes. ";
-const isRating = (figure) => figure.column !== "" && figure.column === data.sides?.column;
-export const noteOn = (figure) => [
-  isRating(figure) && h("b", {}, data.sides.note, " "),
-  data.tags && (figure.kind === "change" ? MAIN_ONLY : MENTIONS),
-];
+const FIRST_ROWS = 12;
+const GROUPS_ACROSS = 5; // As many as fit on a sheet of paper
+const NO_DIFFERENCE = "Nothing differs by more than chance can explain. ";
+let page;
+
 const sum = (values) => values.reduce((a, b) => a + b, 0);
+const isRating = (figure) => figure.column !== "" && figure.column === data.sides?.column;
 const isTrend = (figure) => ["time", "crossed"].includes(figure.kind);
-const points = (change) => `${change < 0 ? "−" : "+"}${Math.abs(100 * change).toFixed(1)}`;
+const isMarked = (series) => series.mark.some(Boolean);
 const number = (value) => value?.toLocaleString("en", { maximumFractionDigits: 2 }) ?? "";
+
+export const mainFigures = data.figures.filter(
+  (figure) => !figure.themes && figure.kind !== "crossed",
+);
 
 export const titleOf = ({ kind, column }) =>
   ({
@@ -26,42 +39,37 @@ export const titleOf = ({ kind, column }) =>
     mean: `Average ${column}`,
   })[kind];
 
-function subject(figure, { id }) {
-  const { state } = store;
-  if (figure.themes) return countedTheme(state, id);
-  const now = state.clusters.get(currentId(state, id));
-  const wasMerged = state.mergedInto.has(id) || [...state.mergedInto.values()].includes(id);
-  return wasMerged
-    ? { ...now, name: `${data.clusters.find((each) => each.id === id).name} (now in ${now.name})` }
-    : now;
+const notes = (figure) => [
+  isRating(figure) && h("b", {}, data.sides.note, " "),
+  data.weighted && "Percentages and averages are weighted, and counts are of rows. ",
+  page.note(figure),
+];
+
+// The share in some of the periods or groups together.
+function pooled({ totals, weights = totals }, series, start = 0, end = undefined) {
+  const amounts = weights.map((weight, i) => weight * series.value[i]);
+  return sum(amounts.slice(start, end)) / (sum(weights.slice(start, end)) || 1);
 }
 
-// The counts of the periods that hold the earlier half of the answers, and of the rest.
+// The first of the periods that hold the later half of the answers.
+function halfway({ totals }) {
+  const running = totals.map((_, i) => sum(totals.slice(0, i + 1)));
+  const last = totals.findLastIndex((total) => total > 0);
+  return Math.min(last, 1 + running.findIndex((total) => total >= running.at(-1) / 2));
+}
+
 function halves(figure, series) {
-  const running = figure.totals.map((_, i) => sum(figure.totals.slice(0, i + 1)));
-  const last = figure.totals.findLastIndex((total) => total > 0);
-  const cut = Math.min(last, 1 + running.findIndex((total) => total >= running.at(-1) / 2));
-  return [[0, cut], [cut]].map((range) => {
-    const [n, total] = [series.count, figure.totals].map((values) => sum(values.slice(...range)));
-    return { n, share: total ? n / total : 0, heads: figure.heads.slice(...range) };
-  });
-}
-
-// All that some periods cover. A week is named by its first day and its last.
-function span(heads) {
-  const ends = heads.flatMap((each) => each.split(" to "));
-  return [...new Set([ends[0], ends.at(-1)])].join(" to ");
+  const cut = halfway(figure);
+  return [pooled(figure, series, 0, cut), pooled(figure, series, cut)];
 }
 
 function difference(figure, series) {
   if (figure.kind === "mean") return series.small ? 0 : Math.abs(series.value[0] - figure.overall);
   const shares = isTrend(figure)
-    ? halves(figure, series).map(({ share }) => share)
+    ? halves(figure, series)
     : series.value.filter((_, i) => !figure.tooSmall[i]);
   return shares.length ? Math.max(...shares) - Math.min(...shares) : 0;
 }
-
-export const isMarked = (series) => series.mark.some(Boolean);
 
 export function verdict(figure, series) {
   if (!isMarked(series)) return figure.kind === "mean" && series.small ? "too few to say" : "";
@@ -82,8 +90,12 @@ export function verdict(figure, series) {
     .join("; ");
 }
 
-export function inOrder(figure, order = "change") {
-  const answers = figure.series.filter((series) => !subject(figure, series).nonAnswer);
+// An unmarked series says so, unless nothing has been tested.
+const inWords = (figure, series) =>
+  verdict(figure, series) || (data.unchecked ? "unchecked" : "could be chance");
+
+function inOrder(figure, order = "change") {
+  const answers = figure.series.filter(({ id }) => !page.subject(id, figure.themes).nonAnswer);
   const byChange = (a, b) =>
     isMarked(b) - isMarked(a) ||
     Boolean(a.doubt) - Boolean(b.doubt) ||
@@ -91,23 +103,23 @@ export function inOrder(figure, order = "change") {
   return answers.sort(order === "change" ? byChange : (a, b) => sum(b.count) - sum(a.count));
 }
 
-function shareCell(series, i, marked) {
-  if (series.value[i] === null) return h("td", {}, "no answers");
+export const range = (low, high) => (low === null ? "" : `${percent(low)} to ${percent(high)}`);
+
+// A share, with its count and its interval below it.
+export function shareOf(series, i, marked) {
+  if (series.value[i] === null) return "no answers";
   const mark = marked && series.mark[i];
+  const below = [counted(series.count[i], "text"), range(series.low[i], series.high[i])];
   return h(
-    "td",
+    "div",
     { class: mark ? "marked" : undefined },
     percent(series.value[i]),
     Boolean(mark) && (mark > 0 ? " ▲ higher" : " ▼ lower"),
-    h(
-      "small",
-      {},
-      `${counted(series.count[i], "text")}; ${percent(series.low[i])} to ${percent(series.high[i])}`,
-    ),
+    h("small", {}, below.filter(Boolean).join("; ")),
   );
 }
 
-const head = (figure, i) => [
+export const head = (figure, i) => [
   bdi(shorten(figure.heads[i], 80)),
   h(
     "small",
@@ -117,109 +129,102 @@ const head = (figure, i) => [
 ];
 
 // The heads of a figure's columns, and a function from a series to its cells.
-function columnsOf(figure, rows, groups) {
-  const verdictCell = (series) =>
-    h(
-      "td",
-      { class: isMarked(series) && !series.doubt ? "marked" : "unmarked" },
-      verdict(figure, series) || "could be chance",
-    );
+function columnsOf(figure, groups) {
+  const verdictOf = (series) =>
+    h("div", { class: isMarked(series) ? "marked" : "unmarked" }, inWords(figure, series));
   if (figure.kind === "mean") {
     const cells = (s) => [
-      h(
-        "td",
-        {},
+      [
         number(s.value[0]),
         h("small", {}, s.low[0] !== null && `${number(s.low[0])} to ${number(s.high[0])}`),
-      ),
-      h("td", {}, count(s.count[0])),
-      verdictCell(s),
+      ],
+      count(s.count[0]),
+      verdictOf(s),
     ];
     return [["Average", "Texts", `Against ${number(figure.overall)} overall`], cells];
   }
-  if (isTrend(figure)) {
-    const spans = rows.length ? halves(figure, rows[0]).map(({ heads }) => span(heads)) : ["", ""];
-    const cells = (series) => {
-      const [early, late] = halves(figure, series);
-      const shares = [early, late].map(({ n, share }) =>
-        h("td", {}, percent(share), h("small", {}, counted(n, "text"))),
-      );
-      const line = sparkline(series.value.map((value, i) => (figure.tooSmall[i] ? null : value)));
-      return [
-        verdictCell(series),
-        h("td", {}, points(late.share - early.share)),
-        shares,
-        h("td", {}, line),
-      ];
-    };
-    return [
-      [
-        "Trend",
-        "Change, in points",
-        ["Earlier", h("small", {}, spans[0])],
-        ["Later", h("small", {}, spans[1])],
-        "Course",
-      ],
-      cells,
-    ];
-  }
-  const changed = figure.kind === "change";
+  const heads = groups.map((i) => head(figure, i));
+  const shares = (series) => groups.map((i) => shareOf(series, i, figure.kind === "group"));
+  if (figure.kind === "change")
+    return [[...heads, "Change"], (series) => [...shares(series), verdictOf(series)]];
+  if (!data.tags) return [heads, shares];
   // Shares of mentions cannot be held against the list of themes, so they get their own total.
-  const withTotal = Boolean(data.tags) && !changed;
-  const totalCell = ({ count: counts }) =>
-    h(
-      "td",
-      {},
-      percent(sum(counts) / (sum(figure.totals) || 1)),
-      h("small", {}, counted(sum(counts), "text")),
-    );
-  const cells = (series) => [
-    withTotal && totalCell(series),
-    groups.map((i) => shareCell(series, i, !changed)),
-    changed && verdictCell(series),
+  const total = (series) => [
+    percent(pooled(figure, series)),
+    h("small", {}, counted(sum(series.count), "text")),
   ];
   const everyone = figure.hidden ? "All that are shown" : "All answers";
-  const heads = [withTotal && everyone, ...groups.map((i) => head(figure, i))];
-  return [[...heads, changed && "Change"].filter(Boolean), cells];
+  return [[everyone, ...heads], (series) => [total(series), ...shares(series)]];
 }
 
-export function table(figure, rows, { groups = [...(figure.heads ?? []).keys()], onChart } = {}) {
-  const [heads, cells] = columnsOf(figure, rows, groups);
-  const level = figure.themes ? "theme" : "cluster";
-  const row = (series) => {
-    const { id, name } = subject(figure, series);
-    return h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, h("a", { href: `#${level}-${id}` }, bdi(name))),
-      cells(series),
-      onChart &&
-        h(
-          "td",
-          {},
-          button("Chart", () => onChart(series), { "aria-label": `Chart of ${name}` }),
-        ),
-    );
+function numbers(figure, rows, groups = [...(figure.heads ?? []).keys()]) {
+  const [heads, cells] = columnsOf(figure, groups);
+  const line = (series) => {
+    const { name, href } = page.subject(series.id, figure.themes);
+    return [h("a", { href }, bdi(name)), ...cells(series)];
   };
-  const top = [figure.themes ? "Theme" : "Cluster", ...heads, ...(onChart ? ["In detail"] : [])];
-  return h(
-    "table",
-    {},
-    h(
-      "thead",
-      {},
-      h(
-        "tr",
-        {},
-        top.map((each) => h("th", { scope: "col" }, each)),
-      ),
-    ),
-    h("tbody", {}, rows.map(row)),
-  );
+  return table([figure.themes ? "Theme" : page.noun, ...heads], rows.map(line));
 }
 
-const scrolling = (label, content) =>
-  h("div", { class: "scroll", tabindex: 0, role: "region", "aria-label": label }, content);
+const panelsOf = (figure, rows) =>
+  rows.map((series) => ({
+    ...page.subject(series.id, figure.themes),
+    series,
+    verdict: inWords(figure, series),
+    marked: isMarked(series) && !series.doubt,
+    change: halfway(figure) > 0 && halves(figure, series).map(percent).join(", then "),
+  }));
+
+function aboutTrends(figure) {
+  const cut = halfway(figure);
+  return [
+    `These are shares of the ${count(sum(figure.totals))} answers that have a date. `,
+    "Each chart has its own scale. ",
+    cut > 0 && `The two figures are for the time before ${figure.heads[cut]}, and from then on. `,
+    figure.tooSmall.some(Boolean) && "A hollow dot is a period with too few answers to say. ",
+  ];
+}
+
+function trends(figure, rows) {
+  const panels = panelsOf(figure, rows);
+  const holder = h("div");
+  const ontoggle = () => fill(holder, scrolling("The charts’ numbers", numbers(figure, rows)));
+  return [
+    multiples(figure, panels),
+    h("details", { ontoggle }, h("summary", {}, "The charts’ numbers"), holder),
+    rows.length > 0 && button("Save as a picture", () => savePicture(figure, panels)),
+  ];
+}
+
+function findingsIn(rows) {
+  const marked = rows.filter(isMarked).length;
+  if (marked)
+    return `${marked} of ${rows.length} differ by more than chance can explain, and are marked ▲ or ▼. `;
+  return !data.unchecked && NO_DIFFERENCE;
+}
+
+// A card with some menus. `content` gives its lead, the rows, and a function that draws some.
+export function card(title, menus, content) {
+  const [lead, body] = [h("p", { class: "lead" }), h("div")];
+  let all = false;
+  const more = button("", () => {
+    all = !all;
+    draw();
+  });
+  function draw() {
+    const { words, rows, show } = content();
+    fill(lead, words);
+    fill(body, show(all ? rows : rows.slice(0, FIRST_ROWS)));
+    more.hidden = rows.length <= FIRST_ROWS;
+    more.textContent = all ? "Show fewer" : `Show all ${rows.length}`;
+  }
+  const labels = menus.filter(Boolean).map(([label, menu]) => h("label", {}, label, menu));
+  const tools = h("div", { class: "tools", onchange: draw }, labels);
+  byId("figures").append(
+    h("section", { class: "card" }, h("h3", {}, bdi(title)), lead, tools, body, more),
+  );
+  return draw;
+}
 
 function section(first) {
   const kin = data.figures.filter((each) =>
@@ -229,7 +234,7 @@ function section(first) {
   );
   const crossed = kin.filter((each) => !each.themes);
   const level = select([
-    ["", "Clusters"],
+    ["", `${page.noun}s`],
     ["themes", "Themes"],
   ]);
   const order = select([
@@ -242,16 +247,12 @@ function section(first) {
       each.kind === "crossed" ? shorten(`${each.column}: ${each.group}`, 70) : "All rows",
     ]),
   );
-  const [lead, body, numbers] = [h("p", { class: "lead" }), h("div"), h("div")];
-  const chart = h("div", { class: "chart", role: "img" });
-  const more = button("", () => {
-    all = !all;
-    draw();
-  });
-  let all = false;
-  let charted;
-
-  function draw() {
+  const menus = [
+    kin.length > crossed.length && ["Show", level],
+    crossed.length > 1 && ["Among", group],
+    ["Sort by", order],
+  ];
+  return card(titleOf(first), menus, () => {
     const wanted = crossed[group.value];
     const figure = kin.find(
       (each) =>
@@ -260,84 +261,60 @@ function section(first) {
         each.group === wanted.group,
     );
     const rows = inOrder(figure, order.value);
-    const marked = rows.filter(isMarked).length;
-    fill(
-      lead,
-      marked
-        ? `${marked} of ${rows.length} differ by more than chance can explain, and are marked ▲ or ▼. `
-        : "Nothing differs by more than chance can explain. ",
+    const words = [
+      findingsIn(rows),
       rows.some((series) => series.doubt) &&
         "Some are no longer clear when each group is taken alone, so may only show who answered when. ",
       figure.hidden > 0 &&
         `${isTrend(figure) ? "Earlier periods" : "Smaller groups"} that are not shown: ${count(figure.hidden)}. `,
-      isTrend(figure) && `These are the ${count(sum(figure.totals))} answers that have a date. `,
-      noteOn(figure),
-      store.corrections.length > 0 && h("b", {}, "These figures are from before your corrections."),
-    );
-    const showChart = (series) => {
-      charted = series;
-      trendChart(chart, subject(figure, series).name, figure, series);
-      const periods = figure.heads.map((_, i) =>
-        h("tr", {}, h("th", { scope: "row" }, head(figure, i)), shareCell(series, i)),
-      );
-      fill(
-        numbers,
-        h(
-          "details",
-          {},
-          h("summary", {}, "The chart’s numbers"),
-          h("table", {}, h("tbody", {}, periods)),
-        ),
-      );
-    };
-    const onChart =
-      isTrend(figure) &&
-      ((series) => {
-        showChart(series);
-        chart.scrollIntoView({ block: "nearest" });
-      });
-    fill(
-      body,
-      scrolling(titleOf(first), table(figure, all ? rows : rows.slice(0, FIRST_ROWS), { onChart })),
-    );
-    more.hidden = rows.length <= FIRST_ROWS;
-    more.textContent = all ? "Show fewer" : `Show all ${rows.length}`;
-    if (onChart && rows.length) showChart(rows.includes(charted) ? charted : rows[0]);
-  }
-
-  const controls = [
-    kin.length > crossed.length && ["Show", level],
-    crossed.length > 1 && ["Among", group],
-    ["Sort by", order],
-  ];
-  byId("figures").append(
-    h(
-      "section",
-      { class: "card", onchange: draw },
-      h("h3", {}, bdi(titleOf(first))),
-      lead,
-      h(
-        "div",
-        { class: "tools" },
-        controls.filter(Boolean).map(([label, control]) => h("label", {}, label, control)),
-      ),
-      first.kind === "time" && [
-        chart,
-        h("div", { class: "tools" }, saveButton(chart, "trend")),
-        numbers,
-      ],
-      body,
-      more,
-    ),
-  );
-  return draw;
+      isTrend(figure) && aboutTrends(figure),
+      notes(figure),
+    ];
+    const show = (some) =>
+      isTrend(figure) ? trends(figure, some) : scrolling(titleOf(first), numbers(figure, some));
+    return { words, rows, show };
+  });
 }
 
-export const mainFigures = data.figures.filter(
-  (figure) => !figure.themes && figure.kind !== "crossed",
-);
-const sections = mainFigures.map(section);
+function onPaper(figure, rows) {
+  if (isTrend(figure)) return multiples(figure, panelsOf(figure, rows));
+  if (figure.kind !== "group") return numbers(figure, rows);
+  const groups = [...figure.heads.keys()].filter(
+    (i) => !figure.tooSmall[i] && figure.heads[i] !== "(none)",
+  );
+  return Array.from({ length: Math.ceil(groups.length / GROUPS_ACROSS) }, (_, i) =>
+    numbers(figure, rows, groups.slice(i * GROUPS_ACROSS, (i + 1) * GROUPS_ACROSS)),
+  );
+}
 
-export function drawFigures() {
-  for (const draw of sections) draw();
+// Only the differences that are real are printed.
+export const printedFigures = () =>
+  mainFigures.map((figure) => {
+    const marked = inOrder(figure).filter(isMarked);
+    const rows = marked.slice(0, FIRST_ROWS);
+    const words = [
+      `Differences beyond chance: ${marked.length}. `,
+      marked.length > rows.length && `These are the ${rows.length} largest. `,
+      isTrend(figure) && aboutTrends(figure),
+      notes(figure),
+    ];
+    return h(
+      "section",
+      {},
+      h("h2", {}, bdi(titleOf(figure))),
+      h("p", {}, rows.length ? words : [findingsIn(rows), page.note(figure)]),
+      rows.length > 0 && onPaper(figure, rows),
+    );
+  });
+
+// Each kind of report says what its figures are about. This returns a function that draws them.
+//   noun                 what a subject is called
+//   subject(id, themes)  its `name` and `href`, and whether it is a `nonAnswer`
+//   note(figure)         what else the reader should know
+export function startFigures(kind) {
+  page = kind;
+  const sections = mainFigures.map(section);
+  return () => {
+    for (const draw of sections) draw();
+  };
 }

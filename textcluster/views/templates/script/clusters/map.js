@@ -1,8 +1,9 @@
 // The map: themes are named from afar and clusters from close by, and all of it can be clicked.
-import { config, escaped, font, saveButton } from "#charts";
+import { config, escaped, font, saveButton } from "#clusters/charts";
+import { themesOf } from "#clusters/model";
+import { colour, picked, store } from "#clusters/store";
+import { data } from "#data";
 import { bdi, button, byId, fill, h, shorten } from "#dom";
-import { themesOf } from "#model";
-import { colour, data, picked, store } from "#store";
 
 const CLOSE = 1.5; // The zoom from which clusters are named
 const FEW = 12; // Clusters, which are named at any zoom
@@ -224,6 +225,17 @@ export async function startMap() {
   byId("zoom-out").addEventListener("click", () => scale(1 / 1.8));
   byId("zoom-reset").addEventListener("click", () => show(whole));
   byId("map-tools").append(saveButton(map, "map"));
+  // With a view box, the map shrinks to the paper and is not cut off.
+  addEventListener("beforeprint", () => {
+    for (const svg of map.querySelectorAll(".main-svg")) {
+      const size = ["width", "height"].map((name) => svg.getAttribute(name));
+      svg.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
+      map.style.setProperty("--shape", size.join(" / "));
+    }
+  });
+  addEventListener("afterprint", () => {
+    for (const svg of map.querySelectorAll(".main-svg")) svg.removeAttribute("viewBox");
+  });
   map.addEventListener("keydown", (event) => {
     const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] }[
       event.key

@@ -1,8 +1,9 @@
 // The head of what is picked: its name, its size, its quotations and its two sides.
-import { actionsFor, veto } from "#actions";
+import { actionsFor, veto } from "#clusters/actions";
+import { countAnswers, countFits, currentId, themesOf } from "#clusters/model";
+import { picked, store } from "#clusters/store";
+import { data } from "#data";
 import { bdi, button, byId, copy, count, counted, fill, h, percent, shorten } from "#dom";
-import { countAnswers, countFits, currentId, themesOf } from "#model";
-import { data, picked, store } from "#store";
 
 const FIRM = 0.5; // The least stability of a cluster that needs no warning
 

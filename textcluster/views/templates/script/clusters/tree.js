@@ -1,7 +1,9 @@
 // The themes, which open into their clusters.
+
+import { countAnswers, countFits, themesOf } from "#clusters/model";
+import { colour, picked, store } from "#clusters/store";
+import { data } from "#data";
 import { bdi, byId, count, counted, fill, h, percent } from "#dom";
-import { countAnswers, countFits, themesOf } from "#model";
-import { colour, data, picked, store } from "#store";
 
 // While the reader searches or filters, the list counts and sorts by the rows that match.
 function amount(item) {

@@ -1,8 +1,10 @@
 // The dialogs that make corrections, and the bar that saves them.
+
+import { followersOf } from "#clusters/follow";
+import { isDissolved, memberOf, themesOf, tidy } from "#clusters/model";
+import { correct, remember, steps, store, undo } from "#clusters/store";
+import { data, fileRow } from "#data";
 import { ask, bdi, button, byId, counted, download, fill, h, select, shorten } from "#dom";
-import { followersOf } from "#follow";
-import { isDissolved, memberOf, themesOf, tidy } from "#model";
-import { correct, data, fileRow, remember, steps, store, undo } from "#store";
 
 const NEW = "new";
 const quoted = (name) => `“${shorten(name, 60)}”`;

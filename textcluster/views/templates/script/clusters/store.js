@@ -1,8 +1,10 @@
 // The data, the reader's corrections, and what is picked. The views listen for changes.
-import { ask, byId, counted, h, say } from "#dom";
-import { afterSteps, carriedOver, subjectOf, themesOf } from "#model";
 
-export const data = JSON.parse(byId("data").textContent);
+import { afterSteps, carriedOver, subjectOf, themesOf } from "#clusters/model";
+import { data } from "#data";
+import { ask, counted, h, say } from "#dom";
+import { route } from "#route";
+
 const PREFIX = "textcluster-corrections-";
 const KEY = PREFIX + data.model;
 const PLACE = `${data.fit} ${location.pathname}`; // The same after `edit` has rewritten this file
@@ -12,8 +14,6 @@ const listeners = [];
 export const store = { corrections: [], saved: true, state: afterSteps(data, []) };
 export const steps = () => store.corrections.map(({ step }) => step);
 export const onChange = (listener) => listeners.push(listener);
-// Where several columns were clustered separately, a row of the file is several rows of the model.
-export const fileRow = (number) => Math.ceil(number / data.perRow);
 export const colour = (id) => data.colours[id % data.colours.length];
 
 function restore() {
@@ -98,16 +98,9 @@ export const undo = () =>
   change(store.corrections.slice(0, -1), `Undone: ${store.corrections.at(-1).words}.`);
 
 // What the address picks: a cluster, a theme, a proposed cluster, or everything.
-let route = ["all"];
-export function followAddress() {
-  const found = /^#(cluster|theme|proposal|all)(?:-(\d+))?$/.exec(location.hash || "#all");
-  if (found) route = [found[1], Number(found[2])];
-  return Boolean(found);
-}
-
 export function picked() {
   const { state } = store;
-  let [kind, id] = route;
+  let { kind, id } = route;
   while (kind === "cluster" && state.mergedInto.has(id)) id = state.mergedInto.get(id);
   const among = {
     cluster: [...state.clusters.values()],

@@ -1,0 +1,46 @@
+// Draw the page, and draw it again when the reader picks or corrects something.
+import { drawBar } from "#clusters/actions";
+import { voteChart } from "#clusters/charts";
+import "#clusters/list";
+import { drawMap, startMap } from "#clusters/map";
+import { drawPane } from "#clusters/pane";
+import { onChange, picked } from "#clusters/store";
+import { subjects } from "#clusters/subjects";
+import { printedSummary } from "#clusters/summary";
+import { drawTree } from "#clusters/tree";
+import { data } from "#data";
+import { afterPaint, byId } from "#dom";
+import { startFigures } from "#figures";
+import { startPrinting } from "#print";
+import { drawList, prepareSearch } from "#reader";
+import { followAddress } from "#route";
+
+const drawFigures = startFigures(subjects);
+
+function draw(keepPlace) {
+  drawPane();
+  drawList(keepPlace);
+  drawBar();
+}
+
+byId("open-all").addEventListener("input", drawTree);
+byId("method").addEventListener(
+  "toggle",
+  () => data.ranking && voteChart(byId("choice"), data.ranking),
+);
+onChange(() => {
+  draw(true);
+  afterPaint().then(drawFigures).then(drawMap);
+});
+followAddress(["cluster", "theme", "proposal", "all"], () => {
+  draw();
+  if (document.body.dataset.ready) afterPaint().then(drawMap);
+});
+startPrinting(printedSummary, () => picked().kind !== "all");
+
+await afterPaint();
+drawFigures();
+await startMap();
+await afterPaint();
+prepareSearch();
+document.body.dataset.ready = "true";
