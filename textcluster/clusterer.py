@@ -206,10 +206,11 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         labels: ArrayLike | None = None,  # From `predict`, to count other rows than the fit's
         themes: bool = False,  # Whether to count by `theme` in place of `cluster`
         tags: pd.DataFrame | None = None,  # From `tags`, to count every mention
+        weights: Iterable[object] | None = None,  # How much each respondent counts
     ) -> pd.DataFrame:  # `time` or `group` or both; the columns of `compare`; and `trend`
         """Return each cluster's share by period, and whether it is rising or falling."""
-        self._check_order(labels, time=time, by=by, within=within)
-        rows = compare.counting(self._fitted, labels, tags, themes)
+        self._check_order(labels, time=time, by=by, within=within, weights=weights)
+        rows = compare.counting(self._fitted, labels, tags, themes, weights)
         dates = None if time is None else read_dates(time, date_format, timezone, skip_bad_dates)
         table = compare.trends(rows, dates, by, within, period)
         return table.rename(columns={"cluster": "theme"}) if themes else table
@@ -222,10 +223,11 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         themes: bool = False,
         tags: pd.DataFrame | None = None,
         rating_scale: str | None = None,  # As for `sides`
+        weights: Iterable[object] | None = None,  # As for `trends`
     ) -> pd.DataFrame:  # `group`, `cluster`, `name`, `count`, `share`, `low`, `high` and more
         """Return each cluster's share of each group, or its `mean`, and what differs."""
-        self._check_order(labels, by=by)
-        rows = compare.counting(self._fitted, labels, tags, themes)
+        self._check_order(labels, by=by, weights=weights)
+        rows = compare.counting(self._fitted, labels, tags, themes, weights)
         texts = compare.row_texts(self._fitted) if labels is None else ()
         table = compare.compare(rows, by, texts, rating_scale)
         return table.rename(columns={"cluster": "theme"}) if themes else table
@@ -392,6 +394,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         best_rating: str = "auto",
         rating_scale: str | None = None,
         sentiment: bool | str = False,
+        weights: Iterable[object] | None = None,  # As for `trends`
         columns: Iterable[object] | None = None,  # A DataFrame of columns to show and to filter by
         mask: bool = True,  # Whether to hide e-mail addresses, phone numbers and long numbers
         new: Texts | None = None,  # Other texts to report on, with what is new and what has changed
@@ -413,7 +416,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         embeddings: ArrayLike | None = None,
         mask: bool = True,
         new: Texts | None = None,
-        **options: Any,  # Those of `report`, from `time` to `sentiment`
+        **options: Any,  # Those of `report`, from `time` to `weights`
     ) -> pd.DataFrame:
         """Return a row for each theme and cluster, with counts, quotations and comparisons."""
         findings = self._findings(texts, embeddings, new, Options(**options))
@@ -563,7 +566,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         need_texts: bool = False,
     ) -> gather.Findings:
         columns = {"time": options.time, "by": options.by, "rating": options.rating}
-        self._check_order(texts if new is None else new, **columns)
+        self._check_order(texts if new is None else new, **columns, weights=options.weights)
         if new is not None:
             later = gather.on_new_texts(self._fitted, distinct_texts(new, embeddings), self._device)
             return gather.gather(later, options, self._fitted, self._device)

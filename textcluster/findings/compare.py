@@ -13,11 +13,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pandas.api.types import infer_dtype, is_bool_dtype, is_numeric_dtype
 
-from ..core.arrays import Indices
+from ..core.arrays import Floats, Indices
 from ..core.validation import as_texts, check_sequence
 from ..edits.hierarchy import theme_table, themes_of
 from .significance import mark_groups, mark_trends, mean_table
-from .trends import find_ratings, read_numbers, trend_table
+from .trends import find_ratings, read_numbers, read_weights, trend_table
 from ..model.state import Fitted, FittedWithTexts
 
 # %% auto #0
@@ -31,6 +31,7 @@ class Counting(NamedTuple):
     names: pd.Series
     non_answers: list[int]
     tags: pd.DataFrame | None
+    weights: Floats | None = None
 
 
 def counting(
@@ -38,23 +39,26 @@ def counting(
     labels: ArrayLike | None = None,  # None for those of the fit
     tags: pd.DataFrame | None = None,
     themes: bool = False,
+    weights: Iterable[object] | None = None,
 ) -> Counting:
     """Return the rows of a model, ready to count."""
     own = np.asarray(fitted.labels if labels is None else labels)
     table = fitted.clusters.set_index("cluster")
     if tags is not None and not (isinstance(tags, pd.DataFrame) and {"row", "cluster"} <= {*tags}):
         raise TypeError("Pass as tags= the table that model.tags(texts) returns.")
+    if tags is not None and not np.array_equal(np.unique(tags["row"]), np.flatnonzero(own != -1)):
+        raise ValueError("These tags are not of the rows that are being counted.")
     if themes:
         own = themes_of(fitted, own)
         tags = None if tags is None else tags.assign(cluster=themes_of(fitted, tags["cluster"]))
         table = theme_table(fitted).set_index("theme")
-    return Counting(own, table["name"], list(table.index[table["non_answer"]]), tags)
+    read = None if weights is None else read_weights(weights, len(own))
+    return Counting(own, table["name"], list(table.index[table["non_answer"]]), tags, read)
 
 
 def shares_by_group(rows: Counting, by: Iterable[object]) -> pd.DataFrame:
     """Return each cluster's share of each group."""
-    labels, names, non_answers, tags = rows
-    return mark_groups(trend_table(labels, names, by=by, non_answers=non_answers, tags=tags))
+    return mark_groups(trend_table(by=by, **rows._asdict()))
 
 
 def row_texts(fitted: Fitted) -> Iterator[str]:
@@ -87,7 +91,7 @@ def compare(
         if ratings.in_words:
             return shares_by_group(rows, column)
         numbers = ratings.values
-    return mean_table(rows.labels, rows.names, np.asarray(numbers), rows.non_answers, rows.tags)
+    return mean_table(numbers=np.asarray(numbers), **rows._asdict())
 
 
 def trends(
@@ -102,8 +106,8 @@ def trends(
     if within is not None and (by is not None or time is None):
         raise ValueError("within= goes with time=, and in place of by=.")
     groups = by if within is None else within
-    labels, names, non_answers, tags = rows
-    table = trend_table(labels, names, time, groups, period, date_format, non_answers, tags)
+    asked = {"period": period, "date_format": date_format}
+    table = trend_table(time=time, by=groups, **asked, **rows._asdict())
     return mark_groups(table) if time is None else mark_trends(table, within is not None)
 
 # %% ../../nbs/8_findings/804_compare.ipynb #c399a379

@@ -35,6 +35,7 @@ from textcluster.findings.trends import (
     periods,
     read_groups,
     read_numbers,
+    read_weights,
 )
 from ..model.labelling import attach_texts, recounted, with_texts
 from ..model.name_fit import with_fits
@@ -98,11 +99,7 @@ def _breakdowns(
             yield kind, name, table.assign(period=table["time"].map(names))
     for name, cells in columns.items():
         if (values := numbers[name]) is not None:
-            yield (
-                "mean",
-                name,
-                mean_table(rows.labels, rows.names, values, rows.non_answers, rows.tags),
-            )
+            yield "mean", name, mean_table(numbers=values, **rows._asdict())
         if values is None or n_groups[name] <= MAX_GROUPS:
             yield "group", name, shares_by_group(rows, cells)
 
@@ -118,6 +115,7 @@ class Findings:
     sides: pd.DataFrame | None = None
     discovery: Discovery | None = None  # If the rows are new
     questions: Sequence[str] = ()  # If the rows are a table's cells, which answer these in turn
+    weights: Floats | None = None
 
 
 def _polarity(
@@ -178,11 +176,12 @@ def gather(
     if options.time is not None:
         how = options.date_format, options.timezone, options.skip_bad_dates
         dates = read_dates(options.time, *how)
+    weights = None if options.weights is None else read_weights(options.weights, len(fitted.labels))
     tags = tag_rows(fitted, device) if options.tags else None
     breakdowns = []
     has_themes = fitted.clusters["theme"].duplicated().any()
     for themes in [False, True] if has_themes else [False]:
-        rows = counting(fitted, tags=tags, themes=themes)
+        rows = counting(fitted, tags=tags, themes=themes, weights=weights)
         if before is not None:
             change = change_since(counting(before, themes=themes), rows)
             breakdowns.append(Breakdown("change", "", themes, change))
@@ -193,7 +192,7 @@ def gather(
     discovery = None
     if before is not None and isinstance(fitted, FittedWithTexts):
         discovery = discover(before, fitted.training, device)
-    return Findings(fitted, breakdowns, tags, found, sides, discovery)
+    return Findings(fitted, breakdowns, tags, found, sides, discovery, weights=weights)
 
 
 def on_new_texts(fitted: Fitted, distinct: DistinctTexts, device: str = "cpu") -> FittedWithTexts:

@@ -5,7 +5,7 @@
 # %% ../../nbs/8_findings/800_options.ipynb #b0c004b7
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -13,6 +13,12 @@ from typing import Any, Self
 __all__ = ['Options']
 
 # %% ../../nbs/8_findings/800_options.ipynb #05fef3bc
+def _kept(column: object) -> object:
+    if isinstance(column, Mapping):
+        return {name: _kept(own) for name, own in column.items()}
+    return list(column) if isinstance(column, Iterator) else column
+
+
 @dataclass(frozen=True)
 class Options:
     """What to work out beside the clusters. Each column has an entry for every row."""
@@ -28,8 +34,13 @@ class Options:
     timezone: str | None = None
     skip_bad_dates: bool = False
     rating_scale: str | None = None  # Such as "1..5"
+    weights: Iterable[object] | None = None  # How much each respondent counts
+
+    def __post_init__(self) -> None:
+        for name in ("time", "by", "rating", "weights"):  # Each is read more than once
+            object.__setattr__(self, name, _kept(getattr(self, name)))
 
     @classmethod
     def among(cls, arguments: Mapping[str, Any]) -> Self:
-        """Return the options among the arguments of a method or a command, which has them all."""
-        return cls(**{field.name: arguments[field.name] for field in fields(cls)})
+        """Return the options among the arguments of a method or a command."""
+        return cls(**{each.name: arguments.get(each.name, each.default) for each in fields(cls)})

@@ -13,10 +13,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..edits.hierarchy import theme_table, themes_of
-from .compare import BEFORE, counting
+from .compare import BEFORE, Counting, counting
 from .gather import Breakdown, Findings
-from .sides import Polarity
-from .trends import answers_only
+from .significance import overall_share
+from .trends import answers_only, trend_table
 from ..model.name_fit import fits_name
 from ..model.state import FittedWithTexts
 from ..text.tokens import shorten
@@ -47,8 +47,7 @@ def is_higher(table: pd.DataFrame) -> pd.Series:
     """Return whether each share, or mean, is above that of all the rows."""
     if "mean" in table:
         return table["mean"] > table["overall"]
-    everyone = table.groupby("cluster")[["count", "total"]].transform("sum")
-    return table["share"] > everyone["count"] / everyone["total"]
+    return table["share"] > overall_share(table)
 
 
 def _in_words(own: pd.DataFrame) -> str:
@@ -69,9 +68,10 @@ def non_answers_by_group(table: pd.DataFrame) -> dict[int, str]:
     }
 
 
-def _figures(breakdown: Breakdown, polarity: Polarity | None, tagged: bool) -> pd.DataFrame:
+def _figures(breakdown: Breakdown, findings: Findings) -> pd.DataFrame:
     """Return the columns that one table adds, indexed by cluster or theme."""
     kind, column, _, table = breakdown
+    polarity = findings.polarity
     if kind == "time":
         first = table.drop_duplicates("cluster").set_index("cluster")
         words = ", but perhaps only through a change in the mix of "
@@ -94,7 +94,8 @@ def _figures(breakdown: Breakdown, polarity: Polarity | None, tagged: bool) -> p
     if kind == "change":
         then = table[table["group"] == BEFORE].set_index("cluster")
         verdict = np.select([~then["significant"], then["higher"]], ["", "shrank"], "grew")
-        head = f"{MAIN_SHARE if tagged else 'share'} {BEFORE}"
+        head = f"{'share' if findings.tags is None else MAIN_SHARE} {BEFORE}"
+        head = head if findings.weights is None else f"unweighted {head}"
         return pd.DataFrame({head: then["share"], "change": verdict})
     counts = non_answers_by_group(table)
     table = shown_part(table)
@@ -140,17 +141,29 @@ def _quotations(examples: pd.Series, place: int, show: Show) -> pd.Series:
     return chosen.map(show(list(chosen))).map(lambda text: shorten(text, MAX_QUOTATION))
 
 
+def _of_all(rows: Counting) -> pd.DataFrame:
+    everyone = np.zeros(len(rows.labels), int)
+    return trend_table(by=everyone, **rows._asdict()).set_index("cluster")
+
+
 def _level(findings: Findings, themes: bool, show: Show) -> pd.DataFrame:
     fitted = findings.fitted
     level = "theme" if themes else "cluster"
     table = theme_table(fitted) if themes else fitted.clusters
     n_answers = table["size"][~table["non_answer"]].sum()
     rows = _rows(table.set_index(level), n_answers, show)
-    if (tags := counting(fitted, tags=findings.tags, themes=themes).tags) is not None:
-        mentions = tags.groupby("cluster")["row"].nunique().reindex(rows.index, fill_value=0)
+    counted = counting(fitted, tags=findings.tags, themes=themes, weights=findings.weights)
+    unweighted = rows["share"]
+    if counted.weights is not None:
+        rows["share"] = _of_all(counted._replace(tags=None))["share"]
+    if counted.tags is not None:
+        mentions = _of_all(counted)
         rows.insert(2, MAIN_SHARE, rows["share"])
-        rows.insert(3, "mentions", mentions)
-        rows["share"] = (mentions / max(n_answers, 1)).where(rows["share"].notna())
+        rows.insert(3, "mentions", mentions["count"])
+        rows["share"] = mentions["share"]
+        unweighted = (mentions["count"] / mentions["total"]).where(unweighted.notna())
+    if counted.weights is not None:
+        rows["unweighted share"] = unweighted
     if findings.sides is not None:
         sides = findings.sides.assign(theme=themes_of(fitted, findings.sides["cluster"]))
         for side, own in sides.groupby("side", sort=False):
@@ -160,9 +173,7 @@ def _level(findings: Findings, themes: bool, show: Show) -> pd.DataFrame:
             rows[f"{side} quotation"] = _quotations(own["examples"], 0, show)
     figures = [b for b in findings.breakdowns if b.themes == themes and b.kind != "crossed"]
     rows = (
-        pd.concat(
-            [rows, *(_figures(b, findings.polarity, tags is not None) for b in figures)], axis=1
-        )
+        pd.concat([rows, *(_figures(b, findings) for b in figures)], axis=1)
         .rename_axis(level)
         .reset_index()
     )
@@ -187,6 +198,11 @@ def summary_table(findings: Findings, mask: bool = True) -> pd.DataFrame:
     if findings.discovery and len(new := findings.discovery.clusters):
         n_answers = themes["size"][~themes["non_answer"]].sum()
         proposals = _rows(new.assign(non_answer=False), n_answers, show).assign(level="proposal")
+        if (weights := findings.weights) is not None:
+            is_answer = ~np.isin(fitted.labels, [-1, *fitted.non_answers])
+            joined = pd.Series(weights).groupby(findings.discovery.labels).sum()
+            proposals["unweighted share"] = proposals["share"]
+            proposals["share"] = new["cluster"].map(joined) / weights[is_answer].sum()
         table = pd.concat([table, proposals])
     first = ["level", "theme", "theme_name", "cluster"]
     table = table[first + [name for name in table if name not in first]].reset_index(drop=True)

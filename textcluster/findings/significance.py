@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,20 +15,33 @@ from scipy.stats import beta, hypergeom, norm
 from scipy.stats import t as student
 
 from ..core.arrays import Floats
-from .trends import mentions
+from .trends import effective_size, mentions
 
 # %% auto #0
-__all__ = ['LEVEL', 'ALPHA', 'MIN_TOTAL', 'MIN_COUNT', 'with_intervals', 'holm', 'fisher', 'mark_groups', 'rank_statistic',
-           'trend_score', 'mark_trends', 'mean_table']
+__all__ = ['LEVEL', 'ALPHA', 'MIN_TOTAL', 'MIN_COUNT', 'evidence', 'with_intervals', 'holm', 'fisher', 'overall_share',
+           'mark_groups', 'rank_statistic', 'trend_score', 'mark_trends', 'mean_table']
 
-# %% ../../nbs/8_findings/803_significance.ipynb #089b6de2
+# %% ../../nbs/8_findings/803_significance.ipynb #2e4b4d52
 LEVEL = 0.95
+
+
+def evidence(table: pd.DataFrame) -> pd.DataFrame:
+    """Return the `k` of `n` equal answers that each share is worth, and its base's `weight`."""
+    n = table.get("effective", table["total"])
+    k = table["share"].fillna(0) * n if "effective" in table else table["count"]
+    return pd.DataFrame({"k": k, "n": n, "weight": table.get("weighted_total", table["total"])})
+
+
+def _base_last(table: pd.DataFrame, **verdicts: ArrayLike) -> pd.DataFrame:
+    """Return a table with its verdicts, and then what only a weighted one has."""
+    total = table.pop("total")
+    weighted = {name: table.pop(name) for name in ("weighted_total", "effective") if name in table}
+    return table.assign(**{"significant": False, "total": total} | verdicts | weighted)
 
 
 def with_intervals(table: pd.DataFrame) -> pd.DataFrame:
     """Return a table of `count`, `total` and `share` with each share's `low` and `high`."""
-    k = table["count"].to_numpy()
-    n = table["total"].to_numpy()
+    k, n, _ = evidence(table).to_numpy(float).T
     tail = (1 - LEVEL) / 2
     low = np.where(k > 0, beta.ppf(tail, k, n - k + 1), 0)
     high = np.where(k < n, beta.ppf(1 - tail, k + 1, n - k), 1)
@@ -47,34 +61,53 @@ def holm(p_values: ArrayLike) -> NDArray[np.bool_]:
     survives[order] = np.logical_and.accumulate(passed)
     return survives
 
-# %% ../../nbs/8_findings/803_significance.ipynb #0b5d20cb
+# %% ../../nbs/8_findings/803_significance.ipynb #46178207
 MIN_TOTAL = 30  # Answers. With fewer, an interval is some 30 points wide
 
 
-def fisher(
-    count: ArrayLike, total: ArrayLike, all_count: ArrayLike, all_total: ArrayLike
-) -> Floats:
-    """Return the two-sided p-value of `count` in `total`, among `all_count` in `all_total`."""
-    urn = hypergeom(all_total, all_count, total)
-    return np.asarray(2 * np.minimum(urn.cdf(count), urn.sf(np.subtract(count, 1)))).clip(max=1)
+def fisher(k: ArrayLike, n: ArrayLike, other_k: ArrayLike, other_n: ArrayLike) -> Floats:
+    """Return the two-sided p-value of `k` in `n` against `other_k` in `other_n`, all rounded."""
+    k, n, other_k, other_n = (np.round(each) for each in map(np.asarray, (k, n, other_k, other_n)))
+    urn = hypergeom(n + other_n, k + other_k, n)
+    return np.asarray(2 * np.minimum(urn.cdf(k), urn.sf(k - 1))).clip(max=1)
+
+
+def _sums(table: pd.DataFrame) -> pd.DataFrame:
+    """Return the sums that lie behind each share. Those of several groups can be added."""
+    k, n, weight = evidence(table).to_numpy(float).T
+    each = weight / np.where(n > 0, n, np.inf)
+    return pd.DataFrame({"part": k * each, "weight": weight, "square": weight * each}, table.index)
+
+
+def _from_sums(sums: pd.DataFrame) -> pd.DataFrame:
+    effective = (sums["weight"] ** 2 / sums["square"].where(sums["square"] > 0)).fillna(0)
+    share = (sums["part"] / sums["weight"].where(effective > 0)).clip(0, 1)
+    return pd.DataFrame({"share": share, "weighted_total": sums["weight"], "effective": effective})
+
+
+def overall_share(table: pd.DataFrame) -> pd.Series:
+    """Return, beside each share, that of its cluster in all the groups together."""
+    return _from_sums(_sums(table).groupby(table["cluster"]).transform("sum"))["share"]
 
 
 def mark_groups(table: pd.DataFrame) -> pd.DataFrame:
     """Return a table of shares by group with intervals, `significant` and `too_small`."""
     table = with_intervals(table)
-    everyone = table.groupby("cluster")[["count", "total"]].transform("sum")
-    too_small = table["total"] < MIN_TOTAL
-    tested = table["share"].notna() & ~too_small & (everyone["total"] - table["total"] >= MIN_TOTAL)
-    is_pair = table["group"][table["total"] > 0].nunique() == 2
+    own = evidence(table)
+    sums = _sums(table)
+    rest = _from_sums(sums.groupby(table["cluster"]).transform("sum") - sums)
+    too_small = own["n"].round() < MIN_TOTAL
+    tested = table["share"].notna() & ~too_small & (rest["effective"].round() >= MIN_TOTAL)
+    is_pair = table["group"][own["n"] > 0].nunique() == 2
     if is_pair:
         tested &= ~table["cluster"].where(tested).duplicated()
     p = pd.Series(np.nan, table.index)
-    p[tested] = fisher(*table.loc[tested, ["count", "total"]].T.values, *everyone[tested].T.values)
+    counts = own["k"], own["n"], rest["share"] * rest["effective"], rest["effective"]
+    p[tested] = fisher(*(each[tested] for each in counts))
     significant = pd.Series(holm(p), table.index)
     if is_pair:
         significant = significant.groupby(table["cluster"]).transform("any") & ~too_small
-    total = table.pop("total")
-    return table.assign(significant=significant, total=total, too_small=too_small)
+    return _base_last(table, significant=significant, too_small=too_small)
 
 # %% ../../nbs/8_findings/803_significance.ipynb #526d6629
 MIN_COUNT = 10  # Texts of a cluster. With fewer, the normal approximation is poor
@@ -93,9 +126,9 @@ def rank_statistic(counts: Floats, totals: Floats) -> tuple[float, float]:
 def trend_score(own: pd.DataFrame) -> float:
     """Return the z-score of one cluster's trend, within its groups if it has any."""
     strata = own.groupby("group") if "group" in own else [("", own)]
-    parts = [rank_statistic(*rows[["count", "total"]].to_numpy(float).T) for _, rows in strata]
+    parts = [rank_statistic(*evidence(rows)[["k", "n"]].to_numpy(float).T) for _, rows in strata]
     excess, variance = np.sum(parts, axis=0)
-    testable = own["share"].notna().any() and own["count"].sum() >= MIN_COUNT and variance > 0
+    testable = own["share"].notna().any() and evidence(own)["k"].sum() >= MIN_COUNT and variance > 0
     return float(excess / np.sqrt(variance)) if testable else np.nan
 
 
@@ -105,41 +138,58 @@ def mark_trends(table: pd.DataFrame, within: bool = False) -> pd.DataFrame:
     z = np.array([trend_score(own) for _, own in table.groupby(keys)])
     verdicts = np.where(holm(2 * norm.sf(np.abs(z))), np.where(z > 0, "rising", "falling"), "")
     if within:
+        places = [table[name] for name in ("time", "cluster", "name")]
+        whole = _from_sums(_sums(table).groupby(places, sort=False).sum()).reset_index(drop=True)
+        whole = whole.filter(table.columns)
         sums = {"count": "sum", "share": "max", "total": "sum"}
-        table = table.groupby(["time", "cluster", "name"], as_index=False, sort=False).agg(sums)
-        table["share"] = (table["count"] / table["total"]).where(table["share"].notna())
+        table = table.groupby(places, sort=False).agg(sums).reset_index()
+        table = table.assign(**whole.assign(share=whole["share"].where(table["share"].notna())))
     trend = verdicts[table.groupby(keys).ngroup()]
-    table = with_intervals(table)
-    total = table.pop("total")
-    return table.assign(
-        significant=trend != "", total=total, too_small=total < MIN_TOTAL, trend=trend
+    too_small = evidence(table)["n"].round() < MIN_TOTAL
+    return _base_last(
+        with_intervals(table), significant=trend != "", too_small=too_small, trend=trend
     )
 
-# %% ../../nbs/8_findings/803_significance.ipynb #077cb0f9
+# %% ../../nbs/8_findings/803_significance.ipynb #26b14c29
+def _mean_of(rows: pd.DataFrame, overall: float) -> tuple[float, float, float, float]:
+    """Return the mean of some numbers, their variance, effective size and part above `overall`."""
+    n = effective_size(rows["weight"])
+    if not n:
+        return np.nan, np.nan, 0, 0
+    average = partial(np.average, weights=rows["weight"])
+    mean = average(rows["value"])
+    return mean, average((rows["value"] - mean) ** 2), n, average(rows["value"] > overall)
+
+
 def mean_table(
     labels: ArrayLike,
     names: pd.Series,
     numbers: ArrayLike,  # NaN for a row that has none
     non_answers: Collection[int] = (),
     tags: pd.DataFrame | None = None,
+    weights: Floats | None = None,
 ) -> pd.DataFrame:
     """Return each cluster's `count` of numbers and their `mean`, with an interval and a test."""
     labels = np.asarray(labels)
     values = pd.Series(np.asarray(numbers, float)).replace([np.inf, -np.inf], np.nan)
     if len(values) != len(labels):
         raise ValueError(f"There are {len(labels):,} rows but {len(values):,} numbers.")
-    answers = values[~np.isin(labels, [-1, *non_answers])].dropna()
-    overall = answers.mean()
-    pairs = mentions(labels, names, tags)
-    own = values.iloc[pairs["row"]].set_axis(pairs["cluster"]).dropna()
-    count, mean, error = (
-        own.groupby(level=0).agg(["count", "mean", "sem"]).reindex(names.index).T.values
-    )
-    count = np.nan_to_num(count).astype(int)
-    above = (own > overall).groupby(level=0).sum().reindex(names.index, fill_value=0)
-    p = fisher(above, count, (answers > overall).sum(), len(answers))
-    too_small = count < MIN_COUNT
-    reach = error * student.ppf((1 + LEVEL) / 2, count - 1)
+    rows = pd.DataFrame({"value": values, "weight": 1.0 if weights is None else weights}).dropna()
+    answers = rows[~np.isin(labels[rows.index], [-1, *non_answers])]
+    overall = _mean_of(answers, 0)[0]
+    members = mentions(labels, names, tags).groupby("cluster")["row"].agg(list)
+    count = []
+    figures = []
+    for cluster in names.index:
+        own = rows[rows.index.isin(members.get(cluster, []))]
+        rest = answers[~answers.index.isin(own.index)]
+        count.append(len(own))
+        figures.append([*_mean_of(own, overall), *_mean_of(rest, overall)[2:]])
+    mean, variance, n, above, rest_n, rest_above = np.reshape(figures, (-1, 6)).T
+    p = fisher(above * n, n, rest_above * rest_n, rest_n)
+    too_small = n.round() < MIN_COUNT
+    freedom = np.where(n > 1, n - 1, np.nan)
+    reach = np.sqrt(variance / freedom) * student.ppf((1 + LEVEL) / 2, freedom)
     passes = holm(np.where(too_small | names.index.isin(non_answers), np.nan, p))
     return pd.DataFrame(
         {
@@ -153,4 +203,5 @@ def mean_table(
             "overall": overall,
             "too_small": too_small,
         }
+        | ({} if weights is None else {"effective": n})
     )

@@ -17,16 +17,16 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from ..core.arrays import evenly_spaced
+from ..core.arrays import Floats, evenly_spaced
 from ..core.validation import BLANK, as_texts
 from .dates import read_dates
 from ..naming.opinions import polarity
 
 # %% auto #0
 __all__ = ['NO_ANSWER', 'NO_GROUP', 'Scale', 'CODES', 'N_READ', 'MIN_EVIDENCE', 'MIN_TURN', 'DIP', 'MAX_CODES', 'POSITIVE_FROM',
-           'NEGATIVE_TO', 'PERIODS', 'group_key', 'read_numbers', 'word_value', 'scale_values', 'usual_scale',
-           'read_tones', 'Ratings', 'read_ratings', 'is_rating', 'find_ratings', 'periods', 'period_names',
-           'read_groups', 'mentions', 'trend_table', 'answers_only']
+           'NEGATIVE_TO', 'PERIODS', 'group_key', 'read_numbers', 'read_weights', 'effective_size', 'word_value',
+           'scale_values', 'usual_scale', 'read_tones', 'Ratings', 'read_ratings', 'is_rating', 'find_ratings',
+           'periods', 'period_names', 'read_groups', 'mentions', 'trend_table', 'answers_only']
 
 # %% ../../nbs/8_findings/802_trends.ipynb #9204f659
 NO_ANSWER = re.compile(
@@ -83,6 +83,38 @@ def read_numbers(column: Iterable[object]) -> pd.Series | None:
     keys = keys[keys.map(_is_answer).astype(bool)]
     numbers = _numbers(keys) if len(keys) else None
     return None if numbers is None else cells.map(numbers).astype(float)
+
+# %% ../../nbs/8_findings/802_trends.ipynb #8b454dea
+def read_weights(column: Iterable[object], n_rows: int) -> Floats:
+    """Return each row's weight, scaled to a mean of 1."""
+    if isinstance(column, str | Mapping) or getattr(column, "ndim", 1) != 1:
+        raise TypeError("Pass as weights= one column, with a number for each row.")
+    typed = isinstance(column, pd.Series | np.ndarray) and is_numeric_dtype(column)
+    cells = pd.Series(column if typed else list(column)).infer_objects()
+    if len(cells) != n_rows:
+        raise ValueError(f"There are {n_rows:,} rows but {len(cells):,} weights.")
+    numbers = read_numbers(cells)
+    if numbers is None:
+        raise ValueError(
+            "The weights must be a column of numbers, and this one holds other things."
+        )
+    bad = np.flatnonzero(~numbers.between(0, np.inf, "left"))
+    if len(bad):
+        raise ValueError(
+            f"Each weight must be a number of 0 or more, but {len(bad):,} of {n_rows:,} are not. "
+            f"The first is {as_texts(cells.iloc[bad[:1]])[0] or 'blank'}, in row {bad[0] + 1:,}, "
+            "counting from 1. A weight of 0 leaves a row out of the shares."
+        )
+    if not numbers.any():
+        raise ValueError("All the weights are 0, so there is nothing to take a share of.")
+    weights = numbers / numbers.max()  # So that no sum overflows
+    return np.asarray(weights / weights.mean())
+
+
+def effective_size(weights: ArrayLike) -> float:
+    """Return the number of equal respondents that these are worth."""
+    weights = np.asarray(weights, float)
+    return float(weights.sum() ** 2 / (weights @ weights)) if weights.any() else 0
 
 # %% ../../nbs/8_findings/802_trends.ipynb #e1d8c506
 NO_GROUP = "(none)"
@@ -401,8 +433,6 @@ def mentions(labels: ArrayLike, names: pd.Series, tags: pd.DataFrame | None) -> 
     pairs = pd.DataFrame({"row": np.arange(len(labels)), "cluster": labels})[labels != -1]
     if tags is not None:
         pairs = tags[["row", "cluster"]].drop_duplicates()
-        if pairs["row"].nunique() != (labels != -1).sum() or pairs["row"].max() >= len(labels):
-            raise ValueError("These tags are not of the rows that are being counted.")
     unknown = np.setdiff1d(pairs["cluster"], names.index)
     if len(unknown):
         raise ValueError(f"There is no cluster {unknown[0]}. Predict again after an edit.")
@@ -418,6 +448,7 @@ def trend_table(
     date_format: str | None = None,
     non_answers: Collection[int] = (),  # Clusters that are counted, but are part of no share
     tags: pd.DataFrame | None = None,  # To count a row in every cluster that it mentions
+    weights: Floats | None = None,  # With them, the table ends in `weighted_total` and `effective`
 ) -> pd.DataFrame:  # `time` or `group` or both; then `cluster`, `name`, `count`, `share`, `total`
     """Return each cluster's rows in each period and group, and its share of the answers there."""
     labels = np.asarray(labels)
@@ -439,16 +470,27 @@ def trend_table(
     if np.prod([len(key.categories) for key in keys.values()], dtype=float) * len(names) > 1e7:
         raise ValueError("That makes over ten million counts. Use fewer groups or a longer period.")
     rows = pd.DataFrame(keys)
-    answers = rows[~np.isin(labels, [-1, *non_answers])]
-    totals = answers.groupby(list(keys), observed=False).size().to_numpy()
+    weight = pd.Series(np.ones(len(labels)) if weights is None else weights)
+    amounts = pd.DataFrame({"count": 1, "weight": weight, "square": weight**2})
+    answers = rows.join(amounts)[~np.isin(labels, [-1, *non_answers])]
+    bases = answers.groupby(list(keys), observed=False).sum()
+    bases = bases.iloc[np.repeat(np.arange(len(bases)), len(names))].reset_index(drop=True)
     clusters = pd.Categorical.from_codes(names.index.get_indexer(pairs["cluster"]), names.index)
-    counted = rows.iloc[pairs["row"]].assign(cluster=clusters)
-    table = counted.groupby(list(counted), observed=False).size().reset_index(name="count")
-    table = table.astype({name: counted[name].cat.categories.dtype for name in counted})
-    table.insert(len(keys) + 1, "name", table["cluster"].map(names))
-    total = pd.Series(np.repeat(totals, len(names)))
-    share = (table["count"] / total).mask(table["cluster"].isin(non_answers) | (total == 0))
-    return table.assign(share=share, total=total)
+    counted = rows.join(amounts).iloc[pairs["row"]].assign(cluster=clusters)
+    columns = [*keys, "cluster"]
+    sums = counted.groupby(columns, observed=False).sum().reset_index()
+    table = sums[columns].astype({name: counted[name].cat.categories.dtype for name in columns})
+    share = sums["weight"] / bases["weight"].where(bases["weight"] > 0)
+    table = table.assign(
+        name=table["cluster"].map(names),
+        count=sums["count"],
+        share=share.clip(upper=1).mask(table["cluster"].isin(non_answers)),
+        total=bases["count"],
+    )
+    if weights is None:
+        return table
+    effective = (bases["weight"] ** 2 / bases["square"]).fillna(0)
+    return table.assign(weighted_total=bases["weight"], effective=effective)
 
 
 def answers_only(table: pd.DataFrame) -> pd.DataFrame:

@@ -115,7 +115,9 @@ def export_findings(findings: Findings, path: Path, table: pd.DataFrame | None, 
 
 # %% ../../nbs/9_product/916_handover.ipynb #9cf0bcb3
 # Columns of ours that come and go with the figures
-_FIGURES = re.compile(r"share of .+: .*|.+: (mean|mean is|differs)|(positive|negative) quotation")
+_FIGURES = re.compile(
+    r"unweighted .+|share of .+: .*|.+: (mean|mean is|differs)|(positive|negative) quotation"
+)
 
 
 def _keyed(table: pd.DataFrame) -> pd.DataFrame:
