@@ -1,5 +1,6 @@
 # The public interface. Programs written against these names keep working in every release.
 from .clusterer import TextClusterer as TextClusterer
+from .coder import TextCoder as TextCoder
 from .explorer import ClusterExplorer as ClusterExplorer
 from .text.datasets import DataUnavailableError as DataUnavailableError
 from .text.datasets import load_corpus as load_corpus

@@ -32,7 +32,7 @@ from ..text.masking import masked
 from ..text.non_answers import NON_ANSWERS, NonAnswers
 
 # %% auto #0
-__all__ = ['FORMAT', 'save_model', 'load_model']
+__all__ = ['FORMAT', 'unpack_cleaner', 'write_saved', 'save_model', 'read_saved', 'load_model']
 
 # %% ../../nbs/6_model/615_storage.ipynb #d3d46ee2
 FORMAT = 5
@@ -66,7 +66,8 @@ def _pack_encoding(encoding: Encoding) -> tuple[dict[str, Any], Arrays]:
     return facts, arrays | {_CONTENT_WORDS: encoding.is_content_word}
 
 
-def _unpack_cleaner(facts: dict[str, Any]) -> Cleaner:
+def unpack_cleaner(facts: dict[str, Any]) -> Cleaner:
+    """Return the cleaner that was saved as a dict."""
     if rule := facts["non_answers"]:
         rule = NonAnswers(tuple(map(tuple, rule["kinds"])), tuple(rule["fillers"]))
     fields: dict[str, Any]
@@ -90,7 +91,7 @@ def _unpack_encoding(facts: dict[str, Any], arrays: Arrays) -> Encoding:
     common: dict[str, Any] = {
         "vocabulary": vocabulary,
         "is_content_word": arrays[_CONTENT_WORDS],
-        "cleaner": _unpack_cleaner(facts["cleaner"]),
+        "cleaner": unpack_cleaner(facts["cleaner"]),
     }
     if "recipe" not in facts:
         aspects = None
@@ -164,7 +165,7 @@ def _pack(fitted: Fitted) -> tuple[dict[str, Any], Arrays]:
         "history": fitted.history.reset_index().to_dict("list"),
         "encoding": encoding,
     }
-    return facts, {name: np.asarray(array, order="C") for name, array in arrays.items()}
+    return facts, arrays
 
 
 def _unpack(facts: dict[str, Any], arrays: Arrays) -> Fitted:
@@ -242,13 +243,11 @@ def _checksum(facts: dict[str, Any], weights: bytes) -> str:
     return checksum.hexdigest()
 
 
-def save_model(fitted: Fitted, settings: dict[str, Any], folder: str | Path) -> None:
-    """Write a model and the settings that made it, replacing any model in `folder`."""
-    folder = Path(folder)
-    facts, arrays = _pack(fitted)
-    weights = safetensors.numpy.save(arrays)
+def write_saved(facts: dict[str, Any], arrays: Arrays, folder: Path) -> None:
+    """Write facts and arrays, replacing any model in `folder`."""
+    weights = safetensors.numpy.save({k: np.asarray(v, order="C") for k, v in arrays.items()})
     name = f"weights-{hashlib.sha256(weights).hexdigest()[:12]}.safetensors"
-    facts = {"format": FORMAT, "weights": name, "settings": settings, **facts}
+    facts = {"format": FORMAT, "weights": name, **facts}
     text = json.dumps({**facts, "checksum": _checksum(facts, weights)}, ensure_ascii=False)
     old = list(folder.glob(f"weights-{'[0-9a-f]' * 12}.safetensors"))
     if (folder / "model.json").exists() and not old:
@@ -271,8 +270,14 @@ def save_model(fitted: Fitted, settings: dict[str, Any], folder: str | Path) -> 
         path.unlink()
 
 
-def load_model(folder: str | Path) -> tuple[Fitted, dict[str, Any]]:
-    """Return the model in `folder`, and the settings that made it."""
+def save_model(fitted: Fitted, settings: dict[str, Any], folder: str | Path) -> None:
+    """Write a model and the settings that made it, replacing any model in `folder`."""
+    facts, arrays = _pack(fitted)
+    write_saved({"settings": settings, **facts}, arrays, Path(folder))
+
+
+def read_saved(folder: str | Path) -> tuple[dict[str, Any], Arrays]:
+    """Return the facts and the arrays in `folder`, if they are whole."""
     file = Path(folder, "model.json")
     if not file.is_file():
         inside = Path(folder, "model")
@@ -293,10 +298,18 @@ def load_model(folder: str | Path) -> tuple[Fitted, dict[str, Any]]:
             f"The model in {folder} is of format {facts['format']}, which is newer than this "
             f"textcluster reads ({FORMAT}). Upgrade textcluster."
         )
+    return facts, safetensors.numpy.load(weights)
+
+
+def load_model(folder: str | Path) -> tuple[Fitted, dict[str, Any]]:
+    """Return the model in `folder`, and the settings that made it."""
+    facts, arrays = read_saved(folder)
+    if "kind" in facts:
+        raise ValueError(f"{folder} holds a coder, not clusters. Open it with TextCoder.load.")
     if name := facts["encoding"].get("pretrained"):
         facts["encoding"]["pretrained"] = relocated(name, Path(folder))
     if facts["format"] < 5 and facts["settings"].get("bag_weight") == 0.85:  # It meant "not given"
         facts["settings"]["bag_weight"] = None
     older = {1: _from_format_1, 2: _from_format_2, 3: _from_format_3, 4: _from_format_4}
     unpack = older.get(facts["format"], _unpack)
-    return unpack(facts, safetensors.numpy.load(weights)), facts["settings"]
+    return unpack(facts, arrays), facts["settings"]
