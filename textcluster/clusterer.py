@@ -22,7 +22,7 @@ from .core.arrays import Indices, Vectors, by_row
 from .core.devices import choose_device
 from .core.validation import check_order, index_hashes
 from .edits import corrections, hierarchy, steps
-from .findings import compare, explain, gather, overview
+from .findings import compare, explain, gather, overview, sides
 from .findings.dates import read_dates
 from .findings.options import Options
 from .io.delimited import read_text
@@ -247,15 +247,22 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         embeddings: ArrayLike | None = None,
         best_rating: str = "auto",  # Or "high" or "low": the good end of the scale
         rating_scale: str | None = None,  # Such as "1..5", or words from worst to best: "Mal,Bien"
-        sentiment: bool | str = False,  # In place of a rating: True, or a Hugging Face classifier
-    ) -> pd.DataFrame:  # `cluster`, `name`, `side`, `count`, `share`, `keywords` and `examples`
+        sentiment: bool | str = False,  # True to need no rating, or a Hugging Face classifier
+        tags: bool = False,  # Whether to count every mention, and not only each text's main one
+        by: Iterable[object] | None = None,  # A group for each row, to get the sides of each group
+        weights: Iterable[object] | None = None,  # As for `trends`
+        per_mention: bool = False,  # Whether to return each mention, with its `row` and `remark`
+    ) -> pd.DataFrame:  # `cluster`, `name`, `side`, `count`, `share`, `keywords`, `examples`, more
         """Return the positive and the negative side of each cluster."""
         if rating is None and not sentiment:
-            raise ValueError("Pass a rating for each row, or sentiment=True.")
-        options = Options(
-            rating=rating, best_rating=best_rating, sentiment=sentiment, rating_scale=rating_scale
-        )
-        return self._findings(texts, embeddings, None, options, need_texts=True).sides
+            if not self._fitted.rule.encoding.pretrained:
+                raise ValueError("Pass a rating for each row, or sentiment=True.")
+            sentiment = True
+        self._check_order(texts, by=by)
+        options = Options.among(locals() | {"by": None})
+        found = self._findings(texts, embeddings, None, options, need_texts=True)
+        rows = compare.counting(found.fitted, weights=found.weights)
+        return sides.side_view(found.mentions, rows, by, per_mention)
 
     def discover(
         self, texts: Texts, *, embeddings: ArrayLike | None = None

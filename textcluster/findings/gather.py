@@ -10,10 +10,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from ..core.arrays import Floats, Indices, evenly_spaced
+from ..core.arrays import Floats, Indices, by_row, evenly_spaced
 from ..core.validation import as_texts
+from ..edits.hierarchy import themes_of
 from textcluster.findings.compare import (
     Counting,
     change_since,
@@ -25,7 +27,14 @@ from textcluster.findings.compare import (
 from .dates import read_dates
 from .discover import Discovery, discover
 from .options import Options
-from .sides import SENTIMENT, Polarity, from_ratings, from_sentiment, side_table
+from textcluster.findings.sides import (
+    SIDES,
+    Polarity,
+    find_sides,
+    from_ratings,
+    side_by_group,
+    side_table,
+)
 from .significance import mean_table
 from .tags import tag_texts
 from textcluster.findings.trends import (
@@ -46,8 +55,8 @@ from ..text.distinct import DistinctTexts, distinct_texts
 from ..text.streaming import SAMPLE_SIZE, TextSource
 
 # %% auto #0
-__all__ = ['MAX_GROUPS', 'MAX_CROSSED', 'N_SUREST', 'named_columns', 'Breakdown', 'Findings', 'all_in_memory', 'tag_rows',
-           'gather', 'on_new_texts', 'proposals', 'on_new_labels']
+__all__ = ['MAX_GROUPS', 'MAX_CROSSED', 'N_SUREST', 'named_columns', 'Breakdown', 'Findings', 'rating_sides', 'side_breakdowns',
+           'all_in_memory', 'tag_rows', 'gather', 'on_new_texts', 'proposals', 'on_new_labels']
 
 # %% ../../nbs/8_findings/809_gather.ipynb #1f3955c7
 def _by_name(given: Iterable[object] | None, default: str) -> dict[str, Iterable[object]]:
@@ -71,7 +80,7 @@ MAX_CROSSED = 12  # Groups, for a trend in each
 class Breakdown(NamedTuple):
     """One table of figures."""
 
-    kind: str  # "time", "crossed" (time by group), "group", "mean" or "change"
+    kind: str  # "time", "crossed" (time by group), "group", "mean", "change", or a side
     column: str
     themes: bool
     table: pd.DataFrame
@@ -116,24 +125,90 @@ class Findings:
     discovery: Discovery | None = None  # If the rows are new
     questions: Sequence[str] = ()  # If the rows are a table's cells, which answer these in turn
     weights: Floats | None = None
+    mentions: pd.DataFrame | None = None  # With their sides
+    side_breakdowns: Sequence[Breakdown] = ()
 
 
-def _polarity(
-    fitted: Fitted, options: Options, ratings: dict[str, Ratings], device: str
-) -> Polarity | None:
-    if options.sentiment:
-        name = SENTIMENT if options.sentiment is True else options.sentiment
-        return from_sentiment(all_in_memory(fitted, "Sentiment"), name, device)
-    if not ratings or (options.rating is None and not isinstance(fitted, FittedWithTexts)):
+def rating_sides(ratings: dict[str, Ratings], n_rows: int) -> Polarity | None:
+    """Return each row's side by the first of the ratings, if that can tell."""
+    if not ratings:
         return None
     column, first = next(iter(ratings.items()))
-    if len(first.cells) != len(fitted.labels):
-        raise ValueError(f"There are {len(fitted.labels):,} rows but {len(first.cells):,} ratings.")
+    if len(first.cells) != n_rows:
+        raise ValueError(f"There are {n_rows:,} rows but {len(first.cells):,} ratings.")
     try:
         return from_ratings(first, column)
     except ValueError as error:  # The column was given only to compare by, and that has been done
         warnings.warn(f"Praise and complaint are not parted by {column}. {error}", stacklevel=2)
         return None
+
+
+def side_breakdowns(
+    mentions: pd.DataFrame,
+    rows: Counting,
+    columns: Mapping[str, Sequence[str]],
+    themes: bool = False,
+) -> list[Breakdown]:
+    """Return the shares of each side by each of the columns."""
+    return [
+        Breakdown(side, name, themes, side_by_group(mentions, rows, sign, cells))
+        for name, cells in columns.items()
+        for sign, side in SIDES.items()
+    ]
+
+
+def _mentions(fitted: FittedWithTexts, tags: pd.DataFrame | None) -> pd.DataFrame:
+    """Return the table that `find_sides` takes: of the tags, or else of each row's own cluster."""
+    training = fitted.training
+    if tags is None:
+        tags = pd.DataFrame({"cluster": fitted.labels, "passage": ""}).reset_index(names="row")
+    pairs = tags[~tags["cluster"].isin([-1, *fitted.non_answers])].reset_index(drop=True)
+    places = training.rows[pairs["row"]]
+    is_main = pairs["cluster"] == fitted.labels[pairs["row"]]
+    return pairs[["row", "cluster", "passage"]].assign(
+        written=np.array([*training.texts, ""], object)[places],
+        text=np.array([*training.cleaned, ""], object)[places],
+        typicality=by_row(training.typicality, places, 0) * is_main,
+        vetoed=by_row(np.array(list(map(fitted.is_vetoed, training.texts))), places, False),
+    )
+
+
+def _with_sides(
+    findings: Findings,
+    rating: Polarity | None,
+    sentiment: bool | str,
+    groups: Mapping[str, Sequence[str]],
+    device: str,
+) -> Findings:
+    fitted = (
+        all_in_memory(findings.fitted, "Sentiment") if sentiment else with_texts(findings.fitted)
+    )
+    pretrained = None if fitted.large else fitted.rule.encoding.pretrained
+    tags = findings.tags
+    if tags is None and pretrained:  # So that a remark on another subject is not counted
+        tags = tag_rows(fitted, device)
+    mentions, polarity = find_sides(
+        _mentions(fitted, tags), len(fitted.labels), pretrained, rating, sentiment, device
+    )
+    if findings.tags is None:
+        mentions = mentions.drop_duplicates("row", ignore_index=True)
+    names = fitted.clusters.set_index("cluster")["name"].drop(fitted.non_answers)
+    tables = []
+    for themes in _levels(fitted):
+        own = (
+            mentions.assign(cluster=themes_of(fitted, mentions["cluster"])) if themes else mentions
+        )
+        rows = counting(fitted, themes=themes, weights=findings.weights)
+        tables += side_breakdowns(own, rows, groups, themes)
+    sides = side_table(mentions, names, findings.weights)
+    return replace(
+        findings, polarity=polarity, sides=sides, mentions=mentions, side_breakdowns=tables
+    )
+
+
+def _levels(fitted: Fitted) -> list[bool]:
+    """Return the values of `themes` for which there is something to count."""
+    return [False, True] if fitted.clusters["theme"].duplicated().any() else [False]
 
 
 def all_in_memory(fitted: Fitted, purpose: str) -> FittedWithTexts:
@@ -179,20 +254,23 @@ def gather(
     weights = None if options.weights is None else read_weights(options.weights, len(fitted.labels))
     tags = tag_rows(fitted, device) if options.tags else None
     breakdowns = []
-    has_themes = fitted.clusters["theme"].duplicated().any()
-    for themes in [False, True] if has_themes else [False]:
+    for themes in _levels(fitted):
         rows = counting(fitted, tags=tags, themes=themes, weights=weights)
         if before is not None:
             change = change_since(counting(before, themes=themes), rows)
             breakdowns.append(Breakdown("change", "", themes, change))
         for kind, column, table in _breakdowns(rows, dates, columns, numbers, options.period):
             breakdowns.append(Breakdown(kind, column, themes, table))
-    found = _polarity(fitted, options, ratings, device)
-    sides = None if found is None else side_table(with_texts(fitted), found.sides)
     discovery = None
     if before is not None and isinstance(fitted, FittedWithTexts):
         discovery = discover(before, fitted.training, device)
-    return Findings(fitted, breakdowns, tags, found, sides, discovery, weights=weights)
+    findings = Findings(fitted, breakdowns, tags, discovery=discovery, weights=weights)
+    wanted = options.rating is not None or isinstance(fitted, FittedWithTexts)
+    rating = rating_sides(ratings, len(fitted.labels)) if wanted else None
+    if rating is None and not options.sentiment:
+        return findings
+    groups = {b.column: columns[b.column] for b in breakdowns if b.kind == "group"}
+    return _with_sides(findings, rating, options.sentiment, groups, device)
 
 
 def on_new_texts(fitted: Fitted, distinct: DistinctTexts, device: str = "cpu") -> FittedWithTexts:

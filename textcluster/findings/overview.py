@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,8 @@ from numpy.typing import NDArray
 
 from ..edits.hierarchy import theme_table, themes_of
 from .compare import BEFORE, Counting, counting
-from .gather import Breakdown, Findings
+from .gather import MAX_CROSSED, Breakdown, Findings
+from .sides import SIDES
 from .significance import overall_share
 from .trends import answers_only, trend_table
 from ..model.name_fit import fits_name
@@ -23,7 +25,7 @@ from ..text.tokens import shorten
 
 # %% auto #0
 __all__ = ['N_QUOTATIONS', 'MAX_QUOTATION', 'MAIN_SHARE', 'MAX_COLUMNS', 'Show', 'shown_part', 'is_higher',
-           'non_answers_by_group', 'quoting_fits_first', 'summary_table']
+           'non_answers_by_group', 'side_columns', 'quoting_fits_first', 'summary_table']
 
 # %% ../../nbs/8_findings/810_overview.ipynb #b366b574
 N_QUOTATIONS = 3
@@ -66,6 +68,21 @@ def non_answers_by_group(table: pd.DataFrame) -> dict[int, str]:
         )
         for cluster, own in largest
     }
+
+
+def side_columns(breakdown: Breakdown) -> pd.DataFrame:
+    """Return the columns that one side's table adds: if there are few groups, two for each."""
+    side, column, _, table = breakdown
+    table = shown_part(table.assign(higher=is_higher(table)))
+    verdicts = {cluster: _in_words(own) for cluster, own in table.groupby("cluster")}
+    columns = {f"{column}: {side} differs": pd.Series(verdicts, dtype=object)}
+    groups = table.set_index("cluster").groupby("group", sort=False)
+    for group, own in groups if len(groups) <= MAX_CROSSED else []:
+        small = " (too few to say)" if own["too_small"].any() else ""
+        columns[f"{side} share of {column}: {group}{small}"] = own["share"]
+        quotations = own["quotation"].map(partial(shorten, width=MAX_QUOTATION))
+        columns[f"{side} quotation of {column}: {group}"] = quotations
+    return pd.DataFrame(columns)
 
 
 def _figures(breakdown: Breakdown, findings: Findings) -> pd.DataFrame:
@@ -164,13 +181,16 @@ def _level(findings: Findings, themes: bool, show: Show) -> pd.DataFrame:
         unweighted = (mentions["count"] / mentions["total"]).where(unweighted.notna())
     if counted.weights is not None:
         rows["unweighted share"] = unweighted
-    if findings.sides is not None:
+    if findings.sides is not None and findings.mentions is not None:
         sides = findings.sides.assign(theme=themes_of(fitted, findings.sides["cluster"]))
-        for side, own in sides.groupby("side", sort=False):
-            rows[side] = own.groupby(level)["count"].sum().astype("Int64")
-            own = own.sort_values("count", ascending=False).drop_duplicates(level).set_index(level)
-            rows[f"{side} keywords"] = own["keywords"].str[:5].map(", ".join)
-            rows[f"{side} quotation"] = _quotations(own["examples"], 0, show)
+        said = findings.mentions.assign(theme=themes_of(fitted, findings.mentions["cluster"]))
+        for sign, side in SIDES.items():
+            own = sides[sides["side"] == side].sort_values("count", ascending=False, kind="stable")
+            own = own.drop_duplicates(level).set_index(level)
+            counts = said[said["side"] == sign].groupby(level)["row"].nunique()
+            rows[side] = counts.reindex(own.index, fill_value=0).astype("Int64")
+            rows[f"{side} keywords"] = own["keywords"].map(lambda words: ", ".join(words[:5]))
+            rows[f"{side} quotation"] = _quotations(own["quotations"], 0, show)
     figures = [b for b in findings.breakdowns if b.themes == themes and b.kind != "crossed"]
     rows = (
         pd.concat([rows, *(_figures(b, findings) for b in figures)], axis=1)
@@ -208,4 +228,10 @@ def summary_table(findings: Findings, mask: bool = True) -> pd.DataFrame:
     table = table[first + [name for name in table if name not in first]].reset_index(drop=True)
     answers = fitted.clusters[~fitted.clusters["non_answer"]].set_index("cluster")
     table["fits_name"] = table["cluster"].map(answers.get("fits_name", {}))
+    for level in ("cluster", "theme"):
+        ids = table[level][table["level"] == level]
+        for breakdown in findings.side_breakdowns:
+            if breakdown.themes == (level == "theme"):
+                added = side_columns(breakdown).reindex(ids).set_axis(ids.index)
+                table = table.combine_first(added)[table.columns.union(added.columns, sort=False)]
     return table.astype(dict.fromkeys(["theme", "cluster", "fits_name"], "Int64"))

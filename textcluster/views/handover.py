@@ -116,7 +116,8 @@ def export_findings(findings: Findings, path: Path, table: pd.DataFrame | None, 
 # %% ../../nbs/9_product/916_handover.ipynb #9cf0bcb3
 # Columns of ours that come and go with the figures
 _FIGURES = re.compile(
-    r"unweighted .+|share of .+: .*|.+: (mean|mean is|differs)|(positive|negative) quotation"
+    r"unweighted .+|(positive|negative) (share|quotation) of .+: .*|share of .+: .*"
+    r"|.+: (mean|mean is|(positive |negative )?differs)|(positive|negative) quotation"
 )
 
 
