@@ -79,7 +79,7 @@ class Page:
         return self.texts(selector)[0]
 
     def click(self, selector, words=""):
-        [element, *_] = (e for e in self.all(selector) if e.text.startswith(words))
+        element = next(e for e in self.all(selector) if not words or e.text.startswith(words))
         self.run("arguments[0].scrollIntoView({block: 'center'})", element)
         element.click()
 

@@ -169,8 +169,31 @@ def test_reading_searching_and_taking_away(desktop, result, tickets):
     assert len(page.all(".multiples svg polygon")) >= len(page.all(".multiples li")) >= 4
     assert page.download("trends.png", "#figures button", "Save").read_bytes()[1:4] == b"PNG"
     pdf = base64.b64decode(page.browser.print_page())
-    assert 1 <= len(re.findall(rb"/Type /Page\b", pdf)) <= 3
+    assert 1 <= len(re.findall(rb"/Type /Page\b", pdf)) <= 5
     assert page.browser.get_log("browser") == []
+
+
+def test_sides_by_group_and_weights(desktop, result, tickets):
+    page = desktop
+    model = TextClusterer.load(result / "model")
+    weights = tickets["stars"] ** 2
+    asked = {"by": tickets[["channel"]], "rating": tickets["stars"], "weights": weights}
+    page.open(model.report(result / "sides.html", tickets["text"], **asked))
+    table = tickets.assign(cluster=model.labels_, weight=weights)
+    answers = table[table["cluster"].isin(model.describe().query("~non_answer")["cluster"])]
+    share = answers.query("cluster == 0")["weight"].sum() / answers["weight"].sum()
+    page.pick("cluster-0")
+    assert f"{share:.1%} of the answers" in page.text("#facts")
+
+    Select(page.all("#figures select")[0]).select_by_value("channel")
+    cell = ".by-side tbody:has(a[href='#cluster-1']) tr:last-child .negative"
+    group = answers[answers["channel"] == page.text(cell.replace(".negative", "th bdi"))]
+    complaints = group.query("cluster == 1 and stars <= 2")
+    assert page.text(cell).startswith(f"{complaints['weight'].sum() / group['weight'].sum():.1%}")
+    assert page.text(f"{cell} q") in set(complaints["text"])
+    page.click(f"{cell} a")
+    page.wait(lambda: page.text("#status").startswith(f"{len(complaints)} of"))
+    assert set(page.texts("#rows .text")) == set(complaints["text"])
 
 
 @pytest.mark.parametrize("device", ["desktop", "phone"])

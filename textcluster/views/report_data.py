@@ -9,7 +9,7 @@ import re
 import warnings
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from math import isnan
@@ -28,8 +28,9 @@ from ..edits.clusters import next_id
 from ..edits.hierarchy import theme_table
 from ..edits.steps import model_id
 from ..embed.select_encoder import languages_of
+from ..findings.compare import counting
 from ..findings.dates import read_dates
-from ..findings.gather import Breakdown, Findings, named_columns
+from ..findings.gather import Breakdown, Findings, named_columns, side_breakdowns
 from ..findings.options import Options
 from textcluster.findings.overview import (
     is_higher,
@@ -37,32 +38,32 @@ from textcluster.findings.overview import (
     quoting_fits_first,
     shown_part,
 )
+from ..findings.sides import Polarity
 from ..findings.trends import read_groups
 from ..model.assignment import ALIKE
 from ..model.labelling import with_texts
 from ..model.name_fit import fits_name
-from ..model.state import FittedWithTexts, TrainingTexts
+from ..model.state import FittedWithTexts
 from ..naming.names import MIXED
 from ..text.distinct import fingerprint
 from ..text.masking import masked
 from .plots import map_points
 
 # %% auto #0
-__all__ = ['MAX_PAGE_ROWS', 'Hide', 'page_rows', 'with_compared', 'word_forms', 'page_data']
+__all__ = ['MAX_PAGE_ROWS', 'Hide', 'EVERYONE', 'page_rows', 'with_compared', 'rounded', 'word_forms', 'rows_data',
+           'figures_data', 'mentions_data', 'sides_data', 'page_data']
 
 # %% ../../nbs/9_product/914_report_data.ipynb #95c9557d
 MAX_PAGE_ROWS = 50_000
 Hide = Callable[[str], str]
 
 
-def page_rows(training: TrainingTexts, needed: Indices) -> Indices:
-    """Return the rows to put in the page. A sample has a row for each of the `needed` texts."""
-    rows = np.flatnonzero(training.rows >= 0)
+def page_rows(places: Indices, needed: Indices) -> Indices:
+    """Return the rows to put in the page, of those that have a place among the distinct texts."""
+    rows = np.flatnonzero(places >= 0)
     if len(rows) <= MAX_PAGE_ROWS:
         return rows
-    texts, first = np.unique(training.rows[rows], return_index=True)
-    spread = evenly_spaced(len(rows), max(MAX_PAGE_ROWS - len(needed), 1))
-    return rows[np.union1d(spread, first[np.isin(texts, needed)])]
+    return np.union1d(rows[evenly_spaced(len(rows), max(MAX_PAGE_ROWS - len(needed), 1))], needed)
 
 
 def with_compared(shown: Mapping[str, Sequence[str]], options: Options) -> dict[str, Sequence[str]]:
@@ -85,7 +86,7 @@ def _column(name: str, cells: Sequence[str], rows: Indices, n_rows: int) -> dict
     return {"name": name, "values": values, "codes": groups.codes.tolist(), "areIds": are_ids}
 
 
-def _rounded(values: ArrayLike, digits: int = 4) -> list[Any]:
+def rounded(values: ArrayLike, digits: int = 4) -> list[Any]:
     return [None if isnan(v) else v for v in np.asarray(values, float).round(digits).tolist()]
 
 # %% ../../nbs/9_product/914_report_data.ipynb #c0507960
@@ -103,15 +104,31 @@ def word_forms(texts: Sequence[str]) -> list[str]:
         forms[stem] |= {stem, word}
     return sorted(" ".join(sorted(words)) for words in forms.values())
 
-# %% ../../nbs/9_product/914_report_data.ipynb #84df6df4
+# %% ../../nbs/9_product/914_report_data.ipynb #12404d38
+def rows_data(
+    texts: Sequence[str],  # Each once, as it is to be shown
+    places: Indices,  # Of every row among the distinct texts, or -1
+    rows: Indices,  # Those of the page
+    columns: Mapping[str, Sequence[str]],
+) -> dict[str, Any]:
+    """Return the page's texts, its rows and their cells."""
+    return {
+        "texts": texts,
+        "forms": word_forms(texts),
+        "rowNumbers": (rows + 1).tolist(),
+        "rowTexts": np.unique(places[rows], return_inverse=True)[1].tolist(),
+        "columns": [_column(name, cells, rows, len(places)) for name, cells in columns.items()],
+    }
+
+# %% ../../nbs/9_product/914_report_data.ipynb #c80dc7ad
 def _series(cluster: int, own: pd.DataFrame) -> dict[str, object]:
     first = own.iloc[0]
     return {
         "id": cluster,
         "count": own["count"].tolist(),
-        "value": _rounded(own["mean" if "mean" in own else "share"]),
-        "low": _rounded(own["low"]),
-        "high": _rounded(own["high"]),
+        "value": rounded(own["mean" if "mean" in own else "share"]),
+        "low": rounded(own["low"]),
+        "high": rounded(own["high"]),
         "mark": (own["significant"] * np.where(own["higher"], 1, -1)).tolist(),
         "small": bool(first["too_small"]),
         "trend": first.get("trend", ""),
@@ -132,15 +149,51 @@ def _figures(breakdown: Breakdown) -> Iterator[dict[str, object]]:
             "group": group,
         }
         if kind == "mean":
-            about["overall"] = _rounded(part["overall"])[0]
+            about["overall"] = rounded(part["overall"])[0]
         else:
             key = "time" if "time" in part else "group"
             heads = part.drop_duplicates(key)
             about["heads"] = heads["period" if key == "time" else key].tolist()
             about["totals"] = heads["total"].tolist()
+            about["weights"] = rounded(heads.get("weighted_total", heads["total"]))
             about["tooSmall"] = heads["too_small"].tolist()
             about["hidden"] = table[key].nunique() - len(heads)
         yield about | {"series": [_series(int(i), own) for i, own in part.groupby("cluster")]}
+
+
+def figures_data(breakdowns: Iterable[Breakdown]) -> list[dict[str, object]]:
+    """Return the figures of some tables."""
+    return [figure for breakdown in breakdowns for figure in _figures(breakdown)]
+
+# %% ../../nbs/9_product/914_report_data.ipynb #8bf43929
+EVERYONE = "All answers"  # The one group of the figures whose column has no name
+
+
+def mentions_data(
+    mentions: pd.DataFrame,  # `row`, `cluster`, `passage`; perhaps the other columns named below
+    data: Mapping[str, Any],  # From `rows_data`
+    hide: Hide,
+) -> list[list[list[object]]]:
+    """Return the subject, side, merit, score, passage and quotation of each row's mentions."""
+    numbers = mentions.reindex(columns=["cluster", "side", "merit", "score"]).fillna({"side": 0})
+    words = mentions.reindex(columns=["passage", "quotation"], fill_value="").map(hide)
+    places = pd.Index(data["rowNumbers"]).get_indexer(mentions["row"] + 1)
+    found: list[list[list[object]]] = [[] for _ in data["rowNumbers"]]
+    for place, figures, parts in zip(places, numbers.values, words.values, strict=True):
+        if place >= 0:
+            whole = data["texts"][data["rowTexts"][place]].strip(" .!")
+            shown = ["" if part.strip(" .!") == whole else part for part in parts]
+            found[place].append([*rounded(figures, 3), *shown])
+    return found
+
+
+def sides_data(polarity: Polarity, breakdowns: Iterable[Breakdown]) -> dict[str, object]:
+    """Return how the sides were judged, and their figures."""
+    about = {"note": polarity.note, "words": polarity.words, "column": polarity.column}
+    return {
+        "sides": about | {"lowIsBest": polarity.low_is_best},
+        "sideFigures": figures_data(each for each in breakdowns if not each.themes),
+    }
 
 # %% ../../nbs/9_product/914_report_data.ipynb #22dfcf6f
 def _as_bytes(vectors: Vectors) -> str:
@@ -180,25 +233,33 @@ def _described(row: Any, place: dict[str, int]) -> dict[str, object]:
     }
 
 
+def _weights(findings: Findings, labels: Indices) -> pd.Series:
+    """Return the weight of the rows that have each label."""
+    weights = np.ones(len(labels)) if findings.weights is None else findings.weights
+    return pd.Series(weights).groupby(labels).sum()
+
+
 def _clusters(findings: Findings, place: dict[str, int]) -> list[dict[str, object]]:
-    sides: defaultdict[int, list[dict[str, object]]] = defaultdict(list)
+    sides: defaultdict[int, dict[str, list[str]]] = defaultdict(dict)
     for row in [] if findings.sides is None else findings.sides.itertuples():
-        sides[row.cluster].append(_described(row, place) | {"side": row.side})
+        sides[row.cluster][row.side] = row.keywords[:5]
     groups: defaultdict[int, list[list[str]]] = defaultdict(list)
     for kind, column, themes, table in findings.breakdowns:
         if kind == "group" and not themes:
             for cluster, counts in non_answers_by_group(table).items():
                 groups[cluster].append([column, counts])
     counted = findings.fitted.clusters.set_index("cluster").get("fits_name", pd.Series()).dropna()
+    weights = _weights(findings, findings.fitted.labels)
     return [
         _described(row, place)
         | {
             "size": row.size,
+            "weight": float(weights.get(row.cluster, 0)),
             "theme": row.theme,
             "nonAnswer": row.non_answer,
             "stability": round(row.stability, 2),
             "summary": getattr(row, "summary", ""),
-            "sides": sides[row.cluster],
+            "sideKeywords": sides[row.cluster],
             "groups": groups[row.cluster],
             "fits": int(counted[row.cluster]) if row.cluster in counted else None,
         }
@@ -228,57 +289,57 @@ def page_data(
     points = map_points(fitted)
     written = training.as_written(_quoted(findings))
     quoted = np.flatnonzero(pd.Index(training.texts).isin(written.values()))
-    rows = page_rows(training, np.union1d(points.index, quoted))
+    distinct, first = np.unique(training.rows, return_index=True)
+    rows = page_rows(training.rows, first[np.isin(distinct, np.union1d(points.index, quoted))])
     texts, text_of_row = np.unique(training.rows[rows], return_inverse=True)
     place = {training.texts[text]: i for i, text in enumerate(texts)}
     points = points[points.index.isin(texts)]
     vetoed = [i for text, i in place.items() if fitted.is_vetoed(text)]
     place = {example: place[text] for example, text in written.items() if text in place}
-    data: dict[str, Any] = {
+    data = rows_data([hide(training.texts[text]) for text in texts], training.rows, rows, columns)
+    data |= {
         "model": model_id(fitted),
         "editable": findings.discovery is None,  # Corrections belong to the texts of the fit
         "nextId": next_id(fitted.rule),
         "sampled": len(rows) < (fitted.labels >= 0).sum().item(),
+        "weighted": findings.weights is not None,
         "colours": list(map(to_hex, cluster_colours(np.arange(next_id(fitted.rule) + 20)))),
         "clusters": _clusters(findings, place),
         "themes": [[row.theme, row.name] for row in theme_table(fitted).itertuples()],
         "givenThemes": [
             theme for theme, name in fitted.theme_names.items() if name in fitted.given_theme_names
         ],
-        "texts": [hide(training.texts[text]) for text in texts],
         "labels": training.labels[texts].tolist(),
         "copies": training.copies[texts].tolist(),
-        "confidence": _rounded(training.confidence[texts], 2),
-        "typicality": _rounded(training.typicality[texts], 2),
+        "confidence": rounded(training.confidence[texts], 2),
+        "typicality": rounded(training.typicality[texts], 2),
         "fits": fits[texts].astype(int).tolist(),
         "mixed": MIXED,
         "perRow": len(findings.questions) or 1,
         "vetoed": vetoed,
-        "rowNumbers": (rows + 1).tolist(),
-        "rowTexts": text_of_row.tolist(),
-        "columns": [
-            _column(name, cells, rows, len(fitted.labels)) for name, cells in columns.items()
-        ],
         "map": {
             "texts": texts.searchsorted(points.index).tolist(),
-            "x": _rounded(points["x"], 3),
-            "y": _rounded(points["y"], 3),
+            "x": rounded(points["x"], 3),
+            "y": rounded(points["y"], 3),
         },
-        "figures": [part for breakdown in findings.breakdowns for part in _figures(breakdown)],
+        "figures": figures_data(findings.breakdowns),
     }
-    data["forms"] = word_forms(data["texts"])
+    if findings.weights is not None:
+        data["weights"] = rounded(_weights(findings, training.rows)[texts], 8)
     if findings.discovery is None:
         data |= _for_corrections(fitted, texts)
     if findings.tags is not None:
         data["tags"] = _tags(findings.tags, pd.Series(text_of_row, rows), hide)
-    if findings.polarity is not None:
-        data["rowSides"] = findings.polarity.sides[rows].tolist()
-        _, note, words, low_is_best, column = findings.polarity
-        data["sides"] = {"note": note, "words": words, "lowIsBest": low_is_best, "column": column}
+    if findings.polarity is not None and findings.mentions is not None:
+        data["mentions"] = mentions_data(findings.mentions.assign(passage=""), data, hide)
+        counted = counting(fitted, weights=findings.weights)
+        overall = side_breakdowns(findings.mentions, counted, {"": [EVERYONE] * len(fitted.labels)})
+        data |= sides_data(findings.polarity, [*overall, *findings.side_breakdowns])
     if findings.discovery is not None:
         data["rowProposals"] = findings.discovery.labels[rows].tolist()
+        weights = _weights(findings, findings.discovery.labels)
         data["proposals"] = [
-            _described(row, place) | {"size": row.size}
+            _described(row, place) | {"size": row.size, "weight": float(weights[row.cluster])}
             for row in findings.discovery.clusters.itertuples()
         ]
     if fitted.ranking is not None and len(fitted.ranking):

@@ -4,6 +4,8 @@ import { byId, count } from "#dom";
 export const data = JSON.parse(byId("data").textContent);
 export const allRows = [...data.rowTexts.keys()];
 export const textOf = (row) => data.texts[data.rowTexts[row]];
+const seen = new Set();
+export const isCopy = data.rowTexts.map((text) => seen.has(text) || !seen.add(text));
 
 // Where several columns were read separately, a row of the file is several rows of the model.
 export const fileRow = (number) => Math.ceil(number / data.perRow);

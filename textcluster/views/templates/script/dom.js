@@ -55,6 +55,39 @@ export function table(heads, rows, attributes = {}) {
 export const scrolling = (label, content) =>
   h("div", { class: "scroll", tabindex: 0, role: "region", "aria-label": label }, content);
 
+// A bar for a value, and a line across its end for the interval, on a scale that ends at `widest`.
+export function gauge(widest, value, low = null, high = null) {
+  const across = (amount) => `${(100 * amount) / widest}%`;
+  return h(
+    "span",
+    { class: "gauge" },
+    h("span", { style: `width:${across(value)}` }),
+    low !== null && h("i", { style: `left:${across(low)};width:${across(high - low)}` }),
+  );
+}
+
+export const keywords = (words) =>
+  words.length > 0 &&
+  h(
+    "p",
+    { class: "keywords" },
+    h("span", { class: "unseen" }, "Keywords: "),
+    words.map((word) => [bdi(word), " "]),
+  );
+
+// Some words to quote. Each of the `actions` is a verb and a function.
+export function quotation(words, ...actions) {
+  const buttons = [["Copy", () => copy(words, "the quotation")], ...actions].map(([verb, act]) =>
+    button(verb, act, { "aria-label": `${verb}: ${shorten(words, 40)}` }),
+  );
+  return h(
+    "li",
+    {},
+    h("q", { dir: "auto" }, shorten(words, 300)),
+    h("span", { class: "small-buttons" }, buttons),
+  );
+}
+
 // The pictures wait until the texts are on the screen.
 export const afterPaint = () => new Promise((done) => setTimeout(done, 30));
 
@@ -62,15 +95,16 @@ export const count = (n) => n.toLocaleString("en");
 export const counted = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 export const percent = (share) =>
   share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
+export const tidy = (name) => name.trim().replace(/\s+/g, " ");
 export const shorten = (text, width) =>
   text.length > width ? `${[...text.slice(0, width)].slice(0, -1).join("")}…` : text;
 
 // Tell everyone, by sight and by screen reader.
-let fading;
-export function say(message) {
-  byId("said").textContent = message;
-  clearTimeout(fading);
-  fading = setTimeout(() => (byId("said").textContent = ""), 6000);
+const fading = {};
+export function say(message, id = "said") {
+  byId(id).textContent = message;
+  clearTimeout(fading[id]);
+  fading[id] = setTimeout(() => (byId(id).textContent = ""), 6000);
 }
 
 export function download(name, content, type) {

@@ -39,14 +39,10 @@ export const titleOf = ({ kind, column }) =>
     mean: `Average ${column}`,
   })[kind];
 
-const notes = (figure) => [
-  isRating(figure) && h("b", {}, data.sides.note, " "),
-  data.weighted && "Percentages and averages are weighted, and counts are of rows. ",
-  page.note(figure),
-];
+const notes = (figure) => [isRating(figure) && h("b", {}, data.sides.note, " "), page.note(figure)];
 
 // The share in some of the periods or groups together.
-function pooled({ totals, weights = totals }, series, start = 0, end = undefined) {
+function pooled({ weights }, series, start = 0, end = undefined) {
   const amounts = weights.map((weight, i) => weight * series.value[i]);
   return sum(amounts.slice(start, end)) / (sum(weights.slice(start, end)) || 1);
 }
@@ -106,7 +102,7 @@ function inOrder(figure, order = "change") {
 export const range = (low, high) => (low === null ? "" : `${percent(low)} to ${percent(high)}`);
 
 // A share, with its count and its interval below it.
-export function shareOf(series, i, marked) {
+export function shareCell(series, i, marked) {
   if (series.value[i] === null) return "no answers";
   const mark = marked && series.mark[i];
   const below = [counted(series.count[i], "text"), range(series.low[i], series.high[i])];
@@ -144,7 +140,7 @@ function columnsOf(figure, groups) {
     return [["Average", "Texts", `Against ${number(figure.overall)} overall`], cells];
   }
   const heads = groups.map((i) => head(figure, i));
-  const shares = (series) => groups.map((i) => shareOf(series, i, figure.kind === "group"));
+  const shares = (series) => groups.map((i) => shareCell(series, i, figure.kind === "group"));
   if (figure.kind === "change")
     return [[...heads, "Change"], (series) => [...shares(series), verdictOf(series)]];
   if (!data.tags) return [heads, shares];

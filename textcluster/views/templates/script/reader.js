@@ -134,6 +134,7 @@ export function drawList(keepPlace = false) {
 export function readTexts(href, filters) {
   byId("search").value = "";
   setFilters(filters);
+  if (byId("mentions")) byId("mentions").checked = true; // The figures count those too
   location.hash = href;
 }
 

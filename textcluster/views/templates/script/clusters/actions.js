@@ -1,10 +1,11 @@
 // The dialogs that make corrections, and the bar that saves them.
 
 import { followersOf } from "#clusters/follow";
-import { isDissolved, memberOf, themesOf, tidy } from "#clusters/model";
+import { isDissolved, memberOf, themesOf } from "#clusters/model";
 import { correct, remember, steps, store, undo } from "#clusters/store";
 import { data, fileRow } from "#data";
-import { ask, bdi, button, byId, counted, download, fill, h, select, shorten } from "#dom";
+import { ask, bdi, button, byId, counted, fill, h, select, shorten, tidy } from "#dom";
+import { drawBar, saveFile } from "#saving";
 
 const NEW = "new";
 const quoted = (name) => `“${shorten(name, 60)}”`;
@@ -253,42 +254,23 @@ export function veto(text) {
   backToHeading();
 }
 
-// A browser renames a download whose name is taken, and does not tell the page. So none is.
-function fileName() {
-  const local = new Date(Date.now() - 60_000 * new Date().getTimezoneOffset());
-  return `edits-${local.toISOString().slice(0, 19).replace("T", "-").replaceAll(":", "")}.json`;
-}
+export const drawCorrections = () =>
+  drawBar(
+    "correction",
+    store.corrections.map(({ words }) => words),
+    store.saved,
+  );
 
 function save() {
-  const name = fileName();
-  const file = { model: data.model, title: data.title, edits: steps() };
-  download(name, JSON.stringify(file, null, 1), "application/json");
+  saveFile(
+    "edits",
+    { model: data.model, title: data.title, edits: steps() },
+    "To make these corrections part of the table, this report and next month’s sorting",
+    "model.apply_edits",
+  );
   store.saved = true;
   remember();
-  drawBar();
-  ask({
-    title: `Saved as ${name}`,
-    note: [
-      "To make these corrections part of the table, this report and next month’s sorting, run this, or send the file to whoever made the report:",
-      h("code", {}, `textcluster edit result ${name}`),
-      "Put the folder that holds this report in place of “result”, and give the path of the saved file. In Python, use model.apply_edits.",
-    ],
-  });
-}
-
-export function drawBar() {
-  const { corrections, saved, stored } = store;
-  byId("corrections").hidden = !corrections.length;
-  const standing = saved
-    ? "saved to a file"
-    : stored === false
-      ? "not saved, and lost if you leave"
-      : "not yet saved to a file";
-  byId("tally").textContent = `${counted(corrections.length, "correction")}, ${standing}`;
-  fill(
-    byId("log"),
-    corrections.map(({ words }) => h("li", {}, words)),
-  );
+  drawCorrections();
 }
 
 byId("save").addEventListener("click", save);

@@ -4,17 +4,13 @@ import { countFits, currentId, themesOf } from "#clusters/model";
 import { mentions } from "#clusters/pane";
 import { picked, store } from "#clusters/store";
 import { drawTree } from "#clusters/tree";
-import { allRows, data } from "#data";
-import { bdi, byId, count, fill, h, select } from "#dom";
-import { addFilter } from "#filters";
+import { allRows, data, isCopy } from "#data";
+import { bdi, byId, count, fill, h } from "#dom";
 import { drawList, list, readQuery, startReader } from "#reader";
 import { fold, matches } from "#search";
-
-const SIDES = { 1: data.sides?.words[0], "-1": data.sides?.words[1] };
+import { mentionsOf, sideName } from "#sides";
 
 // A text's first row comes before all copies, so that they do not fill the top of the list.
-const seen = new Set();
-const isCopy = data.rowTexts.map((text) => seen.has(text) || !seen.add(text));
 const byText = (key) => (a, b) =>
   isCopy[a] - isCopy[b] || key(data.rowTexts[a]) - key(data.rowTexts[b]);
 const ORDERS = {
@@ -29,15 +25,6 @@ const ORDERS = {
   file: (a, b) => a - b,
 };
 const sorted = {};
-
-if (data.rowSides) {
-  const menu = select([
-    ["", "Any"],
-    [1, SIDES[1]],
-    [-1, SIDES[-1]],
-  ]);
-  addFilter("Good or bad", menu, (chosen) => (row) => data.rowSides[row] === Number(chosen));
-}
 
 function inScope({ kind, item, clusters }) {
   if (kind === "proposal") return (row) => data.rowProposals[row] === item.id;
@@ -67,6 +54,8 @@ function doubtAbout(text) {
   return data.confidence[text] < 0.5 && "an unsure fit";
 }
 
+const mainSide = (row) => sideName(mentionsOf(row)[0]?.side);
+
 function describe(row) {
   const text = data.rowTexts[row];
   const tags = data.tags?.[text] ?? [];
@@ -75,9 +64,13 @@ function describe(row) {
       clusterLink(store.state.labels[text]),
       doubtAbout(text),
       data.copies[text] > 1 && `${count(data.copies[text])} rows say this`,
-      SIDES[data.rowSides?.[row]],
+      !tags.length && mainSide(row),
     ],
-    mentions: tags.map(([cluster, passage]) => ({ subject: clusterLink(cluster), passage })),
+    mentions: tags.map(([cluster, passage]) => ({
+      subject: clusterLink(cluster),
+      side: sideName(mentionsOf(row).find(({ id }) => id === cluster)?.side),
+      passage,
+    })),
   };
 }
 
@@ -88,7 +81,7 @@ function columns() {
     names: ["cluster", "cluster_name", "theme_name", ...(data.sides ? ["side"] : [])],
     cells(row) {
       const { id, name, theme } = state.clusters.get(state.labels[data.rowTexts[row]]);
-      return [id, name, themes.get(theme), ...(data.sides ? [SIDES[data.rowSides[row]]] : [])];
+      return [id, name, themes.get(theme), ...(data.sides ? [mainSide(row) || ""] : [])];
     },
   };
 }

@@ -1,5 +1,5 @@
 // Draw the page, and draw it again when the reader picks or corrects something.
-import { drawBar } from "#clusters/actions";
+import { drawCorrections } from "#clusters/actions";
 import { voteChart } from "#clusters/charts";
 import "#clusters/list";
 import { drawMap, startMap } from "#clusters/map";
@@ -14,13 +14,18 @@ import { startFigures } from "#figures";
 import { startPrinting } from "#print";
 import { drawList, prepareSearch } from "#reader";
 import { followAddress } from "#route";
+import { startSides } from "#sides";
 
-const drawFigures = startFigures(subjects);
+const drawers = [startSides(subjects), startFigures(subjects)];
+
+function drawFigures() {
+  for (const draw of drawers) draw();
+}
 
 function draw(keepPlace) {
   drawPane();
   drawList(keepPlace);
-  drawBar();
+  drawCorrections();
 }
 
 byId("open-all").addEventListener("input", drawTree);

@@ -1,7 +1,6 @@
 // The clusters as they stand after some corrections. The steps are those of `edits.steps`.
 
 const sameName = (a, b) => a.toLowerCase() === b.toLowerCase();
-export const tidy = (name) => name.trim().replace(/\s+/g, " ");
 
 function asFitted(data) {
   const shared = (id) => data.clusters.filter((cluster) => cluster.theme === id).length > 1;
@@ -45,11 +44,12 @@ export function themesOf(state) {
   return [...themes.values()].sort((a, b) => a.nonAnswer - b.nonAnswer || b.size - a.size);
 }
 
-export const countAnswers = (state) =>
-  [...state.clusters.values()].reduce(
-    (sum, cluster) => sum + (cluster.nonAnswer ? 0 : cluster.size),
-    0,
-  );
+// A cluster's or a theme's share of the answers, by their weights.
+export function shareOf(state, item) {
+  const weigh = (clusters) => clusters.reduce((sum, { weight }) => sum + weight, 0);
+  const answers = [...state.clusters.values()].filter((cluster) => !cluster.nonAnswer);
+  return weigh(item.clusters ?? [item]) / (weigh(answers) || 1);
+}
 
 export function currentId(state, id) {
   return state.mergedInto.has(id) ? currentId(state, state.mergedInto.get(id)) : id;
@@ -126,9 +126,9 @@ function newCluster(state, name) {
   const id = state.nextId++;
   const empty = {
     size: 0,
+    weight: 0,
     keywords: [],
     examples: [],
-    sides: [],
     groups: [],
     fits: null,
     summary: "",
@@ -160,6 +160,7 @@ const ACTIONS = {
       ...host,
       id,
       size,
+      weight: members.reduce((sum, each) => sum + each.weight, 0),
       summary: "",
       fits: null,
       groups: [],
@@ -188,6 +189,9 @@ const ACTIONS = {
         source.fits -= data.copies[text];
       source.size -= data.copies[text];
       target.size += data.copies[text];
+      const weight = (data.weights ?? data.copies)[text];
+      source.weight = Math.max(0, source.weight - weight);
+      target.weight += weight;
       state.labels[text] = target.id;
       state.moved.add(text);
     }

@@ -1,77 +1,62 @@
 // The head of what is picked: its name, its size, its quotations and its two sides.
 import { actionsFor, veto } from "#clusters/actions";
-import { countAnswers, countFits, currentId, themesOf } from "#clusters/model";
+import { countFits, currentId, shareOf, themesOf } from "#clusters/model";
 import { picked, store } from "#clusters/store";
+import { countSide } from "#clusters/subjects";
 import { data } from "#data";
-import { bdi, button, byId, copy, count, counted, fill, h, percent, shorten } from "#dom";
+import {
+  bdi,
+  button,
+  byId,
+  copy,
+  count,
+  counted,
+  fill,
+  h,
+  keywords,
+  percent,
+  quotation,
+} from "#dom";
+import { quoted, sideName } from "#sides";
 
 const FIRM = 0.5; // The least stability of a cluster that needs no warning
 
 // A cluster's own examples, less any that were moved or vetoed; then its most typical texts.
-export function quotations(cluster, wanted, examples = cluster.examples) {
+export function quotations(cluster, wanted) {
   const { labels, vetoed } = store.state;
   const usable = (text) => labels[text] === cluster.id && !vetoed.has(text);
-  const chosen = examples.filter(usable);
-  if (chosen.length || examples !== cluster.examples) return chosen.slice(0, wanted);
+  const chosen = cluster.examples.filter(usable);
+  if (chosen.length) return chosen.slice(0, wanted);
   const own = [...labels.keys()].filter(usable);
   const merit = (text) => 2 * data.fits[text] + data.typicality[text];
   return own.sort((a, b) => merit(b) - merit(a)).slice(0, wanted);
 }
 
-function quotation(text) {
-  const words = data.texts[text];
-  const about = shorten(words, 40);
-  return h(
-    "li",
-    {},
-    h("q", { dir: "auto" }, shorten(words, 300)),
-    h(
-      "span",
-      { class: "small-buttons" },
-      button("Copy", () => copy(words, "the quotation"), { "aria-label": `Copy: ${about}` }),
-      data.editable &&
-        button("Don’t quote", () => veto(text), { "aria-label": `Don’t quote: ${about}` }),
-    ),
-  );
-}
-
-const keywords = (words) =>
-  words.length > 0 &&
-  h(
-    "p",
-    { class: "keywords" },
-    h("span", { class: "unseen" }, "Keywords: "),
-    words.map((word) => [bdi(word), " "]),
-  );
-
-export function countSide(clusters, sign) {
-  const ids = new Set(clusters.map((cluster) => cluster.id));
-  return data.rowSides.filter(
-    (side, row) => side === sign && ids.has(store.state.labels[data.rowTexts[row]]),
-  ).length;
-}
+const quote = (text, words = data.texts[text]) =>
+  quotation(words, ...(data.editable ? [["Don’t quote", () => veto(text)]] : []));
 
 function sides(clusters) {
-  const [largest] = clusters;
-  const side = (name, sign, words) => {
-    const own = clusters.length === 1 && largest.sides.find((each) => each.side === name);
-    const title = `${counted(countSide(clusters, sign), "text")} ${words}${data.sampled ? " in the sample" : ""}`;
+  const ids = new Set(clusters.map(({ id }) => id));
+  const asFitted = data.clusters
+    .map(({ id }) => id)
+    .filter((id) => ids.has(currentId(store.state, id)));
+  const side = (name, sign) => {
+    const title = `${counted(countSide(clusters, sign), "text")} ${sideName(sign)}${data.sampled ? " in the sample" : ""}`;
+    const own = quoted(asFitted, sign, 3).map(({ row, words }) => quote(data.rowTexts[row], words));
     return h(
       "div",
       {},
       h("h3", {}, title),
-      own && [
-        keywords(own.keywords.slice(0, 5)),
-        h("ul", { class: "quotations" }, quotations(largest, 2, own.examples).map(quotation)),
-      ],
+      clusters.length === 1 && keywords(clusters[0].sideKeywords?.[name] ?? []),
+      h("ul", { class: "quotations" }, own),
     );
   };
-  const [good, bad] = data.sides.words;
   const warning =
-    good.startsWith("rated") && " Someone who gave a good rating may still complain in their text.";
+    sideName(1).startsWith("rated") &&
+    " Someone who gave a good rating may still complain in their text.";
   return [
     h("p", { class: "note" }, data.sides.note, warning),
-    h("div", { class: "sides" }, side("positive", 1, good), side("negative", -1, bad)),
+    h("div", { class: "sides" }, side("positive", 1), side("negative", -1)),
   ];
 }
 
@@ -102,7 +87,7 @@ function facts({ kind, item, clusters }) {
   if (kind === "all") return "Pick a theme to see its clusters, or search all the texts.";
   const share = item.nonAnswer
     ? "left out of the percentages"
-    : `${percent(item.size / (countAnswers(state) || 1))} of the answers`;
+    : `${percent(shareOf(state, item))} of the answers`;
   const theme = kind === "cluster" && themesOf(state).find((each) => each.id === item.theme);
   const ids = new Set(clusters.map((cluster) => cluster.id));
   const others = Object.keys(data.tags ?? {}).filter(
@@ -143,12 +128,11 @@ export function drawPane() {
   fill(byId("facts"), facts(now));
   const link = () => copy(`${location.href.split("#")[0]}#${kind}-${item.id}`, "the link");
   fill(byId("actions"), actionsFor(now), kind !== "all" && button("Copy link", link));
-  const twoSided = data.rowSides && !item.nonAnswer && ["cluster", "theme"].includes(kind);
-  const quoted = {
+  const twoSided = data.sides && !item.nonAnswer && ["cluster", "theme"].includes(kind);
+  const typical = {
     all: () => [],
     proposal: () => item.examples.slice(0, 3),
-    cluster: () =>
-      twoSided && item.sides.some((side) => side.examples.length) ? [] : quotations(item, 3),
+    cluster: () => quotations(item, 3),
     theme: () => clusters.slice(0, 3).flatMap((cluster) => quotations(cluster, 1)),
   }[kind]();
   const members = clusters.map((each) =>
@@ -164,12 +148,16 @@ export function drawPane() {
   const tally =
     twoSided &&
     `: ${[1, -1].map((sign, i) => `${countSide(clusters, sign)} ${data.sides.words[i]}`).join(", ")}`;
-  byId("quotes").hidden = !(twoSided || quoted.length);
-  fill(byId("quotes-title"), twoSided ? "Quotations from both sides" : "Quotations", tally);
+  byId("quotes").hidden = !(twoSided || typical.length);
+  fill(byId("quotes-title"), twoSided ? "Quotations, and both sides" : "Quotations", tally);
   fill(
     byId("quoted"),
-    quoted.length > 0 &&
-      h("ul", { class: "quotations", "aria-label": "Typical texts" }, quoted.map(quotation)),
+    typical.length > 0 &&
+      h(
+        "ul",
+        { class: "quotations", "aria-label": "Typical texts" },
+        typical.map((text) => quote(text)),
+      ),
     twoSided && sides(clusters),
   );
 }

@@ -4,10 +4,8 @@ import { afterSteps, carriedOver, subjectOf, themesOf } from "#clusters/model";
 import { data } from "#data";
 import { ask, counted, h, say } from "#dom";
 import { route } from "#route";
+import { guard, keep, recall, takeOver } from "#saving";
 
-const PREFIX = "textcluster-corrections-";
-const KEY = PREFIX + data.model;
-const PLACE = `${data.fit} ${location.pathname}`; // The same after `edit` has rewritten this file
 const listeners = [];
 
 // Each correction is a step for the file of edits, the words that describe it, and its subject.
@@ -18,7 +16,7 @@ export const colour = (id) => data.colours[id % data.colours.length];
 
 function restore() {
   try {
-    const { corrections, saved } = JSON.parse(localStorage.getItem(KEY));
+    const { corrections, saved } = recall();
     Object.assign(store, {
       state: afterSteps(
         data,
@@ -28,34 +26,13 @@ function restore() {
       saved,
     });
   } catch {
-    // Nothing is stored, or this browser stores nothing
+    // Nothing is stored
   }
 }
 
-export function remember() {
-  try {
-    localStorage.setItem(
-      KEY,
-      JSON.stringify({ corrections: store.corrections, saved: store.saved, place: PLACE }),
-    );
-    store.stored = true;
-  } catch {
-    store.stored = false;
-  }
-}
+export const remember = () => keep({ corrections: store.corrections, saved: store.saved });
 
-// Take over what was left in this report before its model was edited.
-function adopt() {
-  let earlier;
-  try {
-    earlier = Object.entries(localStorage)
-      .filter(([key]) => key.startsWith(PREFIX) && key !== KEY)
-      .map(([key, value]) => ({ key, ...JSON.parse(value) }))
-      .filter(({ place }) => place === PLACE);
-  } catch {
-    return; // This browser stores nothing
-  }
-  if (!earlier.length) return;
+function adopt(earlier) {
   const all = [...earlier, store].flatMap(({ corrections }) => corrections);
   const { kept, lost } = carriedOver(data, [
     ...new Map(all.map((each) => [each.step.key, each])).values(),
@@ -63,7 +40,6 @@ function adopt() {
   Object.assign(store, { corrections: kept, saved: !kept.length });
   store.state = afterSteps(data, steps());
   remember();
-  if (store.stored) for (const { key } of earlier) localStorage.removeItem(key);
   if (!lost.length) return;
   ask({
     title: `${counted(lost.length, "correction")} could not be kept`,
@@ -115,15 +91,10 @@ export function picked() {
 
 if (data.editable) {
   restore();
-  adopt();
-  addEventListener("storage", ({ key }) => {
-    // The same report, in another tab
-    if (key !== KEY) return;
+  takeOver(adopt);
+  const reload = () => {
     restore();
     for (const listener of listeners) listener();
-  });
-  addEventListener(
-    "beforeunload",
-    (event) => store.stored === false && !store.saved && event.preventDefault(),
-  );
+  };
+  guard(reload, () => store.saved);
 }

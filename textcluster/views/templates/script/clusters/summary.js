@@ -1,14 +1,16 @@
 // Taking the summary away: as a few pages for a meeting, or as a CSV file.
 
-import { countAnswers, countFits, themesOf } from "#clusters/model";
-import { countSide, quotations } from "#clusters/pane";
+import { countFits, shareOf, themesOf } from "#clusters/model";
+import { quotations } from "#clusters/pane";
 import { store } from "#clusters/store";
+import { countSide } from "#clusters/subjects";
 import { toCsv } from "#csv";
 import { data } from "#data";
 import { bdi, byId, count, download, h, percent, shorten } from "#dom";
 import { mainFigures, printedFigures, titleOf, verdict } from "#figures";
+import { printedSides } from "#sides";
 
-const share = (item) => (item.nonAnswer ? null : item.size / (countAnswers(store.state) || 1));
+const share = (item) => (item.nonAnswer ? null : shareOf(store.state, item));
 const quoted = (cluster, n) => quotations(cluster, n).map((text) => data.texts[text]);
 
 function themeRows(theme) {
@@ -54,7 +56,7 @@ export function printedSummary() {
         "Texts",
         "Share",
         "Fit the name",
-        ...(data.sides ? [data.sides.words[1]] : []),
+        ...(data.sides ? [`Mentions ${data.sides.words[1]}`] : []),
         "A typical text",
       ].map((name) => h("th", {}, name)),
     ),
@@ -66,6 +68,7 @@ export function printedSummary() {
     proposals?.length > 0 && [h("h2", {}, "New subjects"), h("ul", {}, proposals)],
     h("h2", {}, "Themes and clusters"),
     h("table", { class: "overview" }, heads, themesOf(store.state).map(themeRows)),
+    printedSides(),
     printedFigures(),
   ];
 }
@@ -93,7 +96,7 @@ function downloadSummary() {
     "name",
     "count",
     "share",
-    ...(data.rowSides ? ["positive", "negative"] : []),
+    ...(data.sides ? ["positive", "negative"] : []),
   ];
   const line = (level, theme, item, clusters) => [
     level,
@@ -102,7 +105,7 @@ function downloadSummary() {
     item.name,
     item.size,
     share(item) === null ? "" : Number(share(item).toFixed(4)),
-    ...(data.rowSides ? [countSide(clusters, 1), countSide(clusters, -1)] : []),
+    ...(data.sides ? [countSide(clusters, 1), countSide(clusters, -1)] : []),
     (item.keywords ?? []).join(", "),
     ...[0, 1, 2].map((i) => quoted(clusters[0], 3)[i]),
     ...mainFigures.map((figure) => comparison(figure, level, item)),

@@ -1,6 +1,6 @@
 // The themes, which open into their clusters.
 
-import { countAnswers, countFits, themesOf } from "#clusters/model";
+import { countFits, shareOf, themesOf } from "#clusters/model";
 import { colour, picked, store } from "#clusters/store";
 import { data } from "#data";
 import { bdi, byId, count, counted, fill, h, percent } from "#dom";
@@ -16,9 +16,7 @@ const byAmount = (items) =>
 
 function entry(kind, item, largest, tint) {
   const now = picked();
-  const share = item.nonAnswer
-    ? "not counted"
-    : percent(item.size / (countAnswers(store.state) || 1));
+  const share = item.nonAnswer ? "not counted" : percent(shareOf(store.state, item));
   const narrowed = store.matching && kind !== "proposal";
   const shown = narrowed ? amount(item) : item.size;
   const fits = narrowed ? null : countFits(item);
