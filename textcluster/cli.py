@@ -20,13 +20,14 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 from . import __version__
 
 # %% auto #0
-__all__ = ['FORMATS', 'make_parser', 'show', 'with_flags', 'main']
+__all__ = ['FORMATS', 'make_parser', 'show_codes', 'show', 'with_flags', 'main']
 
 # %% ../nbs/9_product/930_cli.ipynb #78f53130
 class _Parser(argparse.ArgumentParser):
@@ -112,6 +113,10 @@ def _resize(value: str) -> dict[str, object]:
     return {"action": "resize", "n_clusters": _number(value)}
 
 # %% ../nbs/9_product/930_cli.ipynb #a10058ad
+def _add(value: str) -> NoReturn:
+    raise argparse.ArgumentTypeError("only a result of code has a codebook to add to")
+
+
 # Those of `files.READERS`, which is too slow to import for `--help`
 FORMATS = ["csv", "tsv", "xlsx", "xlsm", "parquet", "jsonl", "ndjson", "txt"]
 
@@ -141,8 +146,15 @@ def _add_reading(command: argparse.ArgumentParser) -> None:
     add("--format", choices=FORMATS)
 
 
+def _add_cleaning(add: Callable[..., object]) -> None:
+    meaning = "a text file of words or phrases to skip, one to a line"
+    add("--stop-words", type=_place, metavar="FILE", help=meaning)
+    meaning = "keep markup and repeated passages, and treat non-answers like other texts"
+    add("--no-clean", action="store_true", help=meaning)
+
+
 def _add_model(command: argparse.ArgumentParser, name: str) -> None:
-    add = command.add_argument_group("clustering").add_argument
+    add = command.add_argument_group("running" if name == "code" else "clustering").add_argument
     if name == "fit":
         add(
             "--clusters",
@@ -169,10 +181,7 @@ def _add_model(command: argparse.ArgumentParser, name: str) -> None:
         )
         meaning = "a column not to group by, such as the source or the question; may be repeated"
         add("--ignore", action="append", default=[], metavar="NAME", help=meaning)
-        meaning = "a text file of words or phrases to skip, one to a line"
-        add("--stop-words", type=_place, metavar="FILE", help=meaning)
-        meaning = "keep markup and repeated passages, and cluster non-answers like other texts"
-        add("--no-clean", action="store_true", help=meaning)
+        _add_cleaning(add)
         meaning = (
             "a text file of clusters to start from, a line each: 'Refunds: money back, refund'"
         )
@@ -191,6 +200,20 @@ def _add_model(command: argparse.ArgumentParser, name: str) -> None:
     add("--device", default="auto", metavar="NAME", help="auto (the default), cpu or cuda")
 
 
+def _add_coding(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("coding").add_argument
+    meaning = (
+        "a spreadsheet of codes, headed name and perhaps description, examples and theme; or a "
+        "result of fit, for its clusters; or a result of code, to go on with all that it has learnt"
+    )
+    add("--codebook", type=_place, metavar="FILE|RESULT", help=meaning)
+    meaning = "a column of codes already given, like 'Parking; Staff' or 'none', and else empty"
+    add("--known", metavar="NAME", help=meaning)
+    meaning = "auto (the default), bag (never downloads), or a sentence-transformers model"
+    add("--encoder", default="auto", metavar="NAME", help=meaning)
+    _add_cleaning(add)
+
+
 def _add_rating_scale(add: Callable[..., object]) -> None:
     meaning = (
         "the ratings' scale, such as 1..5, or its words from worst to best, such as Mal,Bien; "
@@ -204,6 +227,8 @@ def _add_findings(command: argparse.ArgumentParser) -> None:
     add("--time", metavar="NAME", help="a column of dates")
     meaning = "a column of groups or of numbers to compare by; may be repeated"
     add("--by", action="append", default=[], metavar="NAME", help=meaning)
+    meaning = "a column that says how many people each row stands for"
+    add("--weight", dest="weights", metavar="NAME", help=meaning)
     add("--period", default="auto", choices=["auto", "day", "week", "month", "quarter", "year"])
     add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y, if the dates are ambiguous")
     meaning = "where to count the days of times with a zone, such as Europe/Berlin (default: UTC)"
@@ -227,21 +252,41 @@ def _add_findings(command: argparse.ArgumentParser) -> None:
     add("--no-mask", action="store_true", help=meaning)
 
 
+_STEPS = {
+    "--merge": (_merge, "4,5", "make these clusters into one; or these codes, as 'A;B[=NAME]'"),
+    "--split": (_split, "2[=PARTS]", "cut a cluster in two, or into so many parts"),
+    "--rename": (_rename, "0=NAME", "give a cluster a new name; or a code, as 'OLD=NEW'"),
+    "--dissolve": (_dissolve, "7", "remove a cluster; each text goes to the next best"),
+    "--veto": (_veto, "ROW,ROW", "never quote these rows, counted from 1 as in the report"),
+    "--clusters": (_resize, "K", "merge the closest, or split the loosest, until there are K"),
+    "--add": (_add, "NAME[=DESCRIPTION]", "add a code to a result of code"),
+}
+
+
+def _as_step(flag: str, value: str) -> dict[str, object]:
+    try:
+        return _STEPS[flag][0](value)
+    except argparse.ArgumentTypeError as error:
+        _Parser("textcluster edit").error(f"argument {flag}: {error}")
+
+
 def _add_edit(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("result", type=_place, metavar="RESULT", help="the folder that fit wrote")
-    meaning = "edits saved from the report, or the clustered table with corrections typed in"
+    add("result", type=_place, metavar="RESULT", help="the folder that fit or code wrote")
+    meaning = "edits or checks saved from the report, or one of our tables with them typed in"
     add("file", nargs="?", type=_place, metavar="FILE", help=meaning)
     add = command.add_argument_group("edits, made after FILE's and in the order given").add_argument
-    for flag, read, form, meaning in [
-        ("--merge", _merge, "4,5", "make these clusters into one"),
-        ("--split", _split, "2[=PARTS]", "cut a cluster in two, or into so many parts"),
-        ("--rename", _rename, "0=NAME", "give a cluster a new name"),
-        ("--dissolve", _dissolve, "7", "remove a cluster; each text goes to the next best"),
-        ("--veto", _veto, "ROW,ROW", "never quote these rows, counted from 1 as in the report"),
-        ("--clusters", _resize, "K", "merge the closest, or split the loosest, until there are K"),
-    ]:
-        add(flag, action="append", dest="steps", default=[], type=read, metavar=form, help=meaning)
+    for flag, (_, form, meaning) in _STEPS.items():
+        with_flag = partial(lambda *pair: pair, flag)  # What it means depends on the result
+        add(
+            flag,
+            action="append",
+            dest="steps",
+            default=[],
+            type=with_flag,
+            metavar=form,
+            help=meaning,
+        )
     add = command.add_argument_group("output").add_argument
     add("--device", default="auto", metavar="NAME", help="auto (the default), cpu or cuda")
     _add_rating_scale(add)
@@ -265,7 +310,8 @@ def _add_output(command: argparse.ArgumentParser, folder: str | None) -> None:
     where = f"default: {folder}" if folder else "default: FILE's name with _clustered added"
     add("--out", type=_place, default=folder, metavar="FOLDER" if folder else "PATH", help=where)
     add("--force", action="store_true", help="replace an earlier result, finished or not")
-    add("--resume", action="store_true", help="go on from the checkpoints in OUT.partial")
+    if folder != "coding":
+        add("--resume", action="store_true", help="go on from the checkpoints in OUT.partial")
     _add_printing(add)
 
 
@@ -282,6 +328,11 @@ def make_parser() -> argparse.ArgumentParser:
     for name, folder, purpose in [
         ("demo", "textcluster-demo", "cluster the docstrings of installed packages; no download"),
         ("fit", "result", "cluster a file; write the table, a report and the model"),
+        (
+            "code",
+            "coding",
+            "code a file by a codebook; write the table, rows to check and the coder",
+        ),
         ("predict", None, "assign the texts of a file to the clusters of a saved model"),
     ]:
         command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
@@ -293,13 +344,15 @@ def make_parser() -> argparse.ArgumentParser:
             command.add_argument("--report", type=_place, metavar="PAGE", help=meaning)
         if name != "demo":
             _add_reading(command)
+        if name == "code":
+            _add_coding(command)
         _add_model(command, name)
         if name != "demo":
             _add_findings(command)
         if name == "fit":
             _add_scale(command)
         _add_output(command, folder)
-    purpose = "correct a result; write its table, report and model again"
+    purpose = "correct a result, or give it checks; write its table, report and model again"
     _add_edit(commands.add_parser("edit", help=purpose, description=purpose, allow_abbrev=False))
     return parser
 
@@ -313,18 +366,23 @@ def _run(args: argparse.Namespace) -> dict[str, Any] | None:
     from textcluster.editing import edit_result
     from textcluster.io.files import read_table
     from textcluster.io.lists import read_seed_file, read_word_list
+    from textcluster.io.resuming import recover
     from textcluster.io.tables import Hints
-    from textcluster.results import Request
+    from textcluster.results import Request, holds_coder
 
     if args.command == "edit":
-        return edit_result(
-            args.result, args.file, args.steps, args.device, rating_scale=args.rating_scale
-        )
+        recover(args.result)
+        if holds_coder(args.result):
+            from textcluster.code_commands import edit_coding
+
+            return edit_coding(args.result, args.file, args.steps, args.device, args.rating_scale)
+        steps = [_as_step(*step) for step in args.steps]
+        return edit_result(args.result, args.file, steps, args.device, args.rating_scale)
     bars = not args.quiet and sys.stderr.isatty()
     common = {"device": args.device, "verbose": bars}
-    output = {"force": args.force, "resume": args.resume}
+    output = {"force": args.force}
     if args.command == "demo":
-        return run_demo(args.out, random_state=args.seed, **output, **common)
+        return run_demo(args.out, random_state=args.seed, resume=args.resume, **output, **common)
 
     if args.no_header and args.header_row is not None:
         raise ValueError("Pass --no-header or --header-row, not both.")
@@ -332,7 +390,11 @@ def _run(args: argparse.Namespace) -> dict[str, Any] | None:
         args.column, not args.no_header, args.sheet, args.encoding, args.delimiter, args.header_row
     )
     table = read_table(args.file, hints, args.format)
-    model = args.model if args.command == "predict" else args.start_from
+    model = getattr(
+        args, {"predict": "model", "fit": "start_from", "code": "codebook"}[args.command]
+    )
+    if args.command == "code" and model and not model.is_dir():
+        model = None
     boxes = find_boxes(table, args.column, args.separately, model)
     source = Path(os.path.abspath("stdin" if args.file == "-" else args.file))
     title = "" if args.file == "-" else source.name
@@ -340,15 +402,31 @@ def _run(args: argparse.Namespace) -> dict[str, Any] | None:
     output["source"] = Path("/dev/stdin") if args.file == "-" else source
     if args.command == "predict":
         stem = source.stem.replace(".", "_") if table.parts else source.stem
+        if holds_coder(args.model):
+            from textcluster.code_commands import predict_codes
+
+            if args.novelty:
+                raise ValueError(
+                    "--novelty is for a model of clusters. A coder proposes new codes."
+                )
+            out = args.out or Path(f"{stem}_coded{table.suffix}")
+            return predict_codes(
+                args.model, boxes, out, report=args.report, device=args.device, **output
+            )
         out = args.out or Path(f"{stem}_clustered{table.suffix}")
-        output |= {"novelty": args.novelty, "report": args.report}
+        output |= {"novelty": args.novelty, "report": args.report, "resume": args.resume}
         return predict_table(args.model, boxes, out, **output, **common)
 
-    common |= {"n_clusters": args.clusters, "encoder": args.encoder, "pairs": args.pairs}
-    common |= {"random_state": args.seed, "sample_size": args.sample_size, "namer": args.namer}
-    common |= {"ignore": args.ignore, "clean": not args.no_clean, "known": args.known}
-    common |= {"effort": args.effort, "start_from": args.start_from}
+    common |= {"encoder": args.encoder, "clean": not args.no_clean, "random_state": args.seed}
     common["stop_words"] = read_word_list(args.stop_words) if args.stop_words else None
+    if args.command == "code":
+        from textcluster.code_commands import code_table
+
+        return code_table(boxes, args.out, args.codebook, args.known, **output, **common)
+    output["resume"] = args.resume
+    common |= {"n_clusters": args.clusters, "pairs": args.pairs, "sample_size": args.sample_size}
+    common |= {"namer": args.namer, "ignore": args.ignore, "known": args.known}
+    common |= {"effort": args.effort, "start_from": args.start_from}
     common["seeds"] = read_seed_file(args.seeds) if args.seeds else None
     if _is_worker(args):
         fit_as_worker(boxes, **common)
@@ -356,6 +434,40 @@ def _run(args: argparse.Namespace) -> dict[str, Any] | None:
     return fit_table(boxes, args.out, distributed=args.distributed, **output, **common)[0]
 
 # %% ../nbs/9_product/930_cli.ipynb #1508cd42
+def show_codes(summary: dict[str, Any]) -> None:
+    """Print the summary of a coding for a person."""
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    def percent(value: float | None, digits: int = 1) -> str:
+        return "" if value is None else f"{value:.{digits}%}"
+
+    is_checked = summary["basis"] != "unchecked"
+    heads = ["rows", "share", "95% interval"] if is_checked else ["rows", "unchecked share"]
+    numbers = [Column(name, justify="right", no_wrap=True) for name in heads]
+    table = Table(*numbers, "code", "", box=None, pad_edge=False)
+    for row in sorted(summary["codes"], key=lambda row: -(row["share"] or 0)):
+        interval = [f"{percent(row['low'])} to {percent(row['high']):>5}"] if is_checked else []
+        cells = f"{row['count']:,}", percent(row["share"]), *interval
+        table.add_row(*cells, _one_line(row["code"]), row.get("change") or "")
+    Console(markup=False, emoji=False, highlight=False, force_jupyter=False).print(table)
+    print()
+    print(
+        f"Answers: {summary['answers']:,} in {summary['rows']:,} rows. "
+        f"With no code: {summary['uncoded']:,}. Checked: {summary['checks']:,}."
+    )
+    for row in summary["proposals"][:5]:
+        print(_one_line(f"Perhaps a new code, for {row['size']:,} rows: {row['name']}"))
+    if is_checked:
+        figures = (percent(value, 0) or "unknown" for value in summary["accuracy"].values())
+        print("From {}: precision {}, recall {}, F1 {}.".format(summary["basis"], *figures))
+        print("The shares are corrected for the coder's errors, and the counts of rows are not.")
+    else:
+        print("These figures are unchecked, and may be far off. Check some rows in the report or")
+        print("in the sheet to_check, and give them to textcluster edit.")
+    print(_one_line(f"Wrote {', '.join(summary['files'])}"))
+
+
 def show(summary: dict[str, Any]) -> None:
     """Print a command's summary for a person."""
     from rich.console import Console
@@ -474,7 +586,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if summary and args.json:
             print(json.dumps(summary, indent=2))
         elif summary:
-            show(summary)
+            (show_codes if "codes" in summary else show)(summary)
     except BrokenPipeError:  # The results are written, and the reader has seen enough
         return 141
     except (ValueError, OSError) as error:

@@ -6,8 +6,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -15,16 +16,26 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from .clusterer import TextClusterer
 from .coding import checking, choosing, figures
-from .coding.codebook import Code, read_codebook, tidy
+from .coding.codebook import Code, names_in, read_codebook, tidy
+from .coding.from_clusters import codes_of_clusters
+from .coding.proposals import proposals
 from .coding.saving import load_coding, save_coding
 from .coding.state import Coding, fit_coding, passages
 from .core.arrays import Indices
 from .core.devices import choose_device
-from .core.validation import check_order, index_hashes
+from .core.validation import as_texts, check_order, check_sequence, index_hashes
+from .findings.code_summary import code_summary
+from .findings.coded import CodedFindings, carry_over, gather_coded
+from .findings.options import Options
+from .findings.trends import read_weights
+from .io.code_files import read_codebook_file, take_saved_checks
+from .io.sheets import write_frame
 from .model.settings import Settings, draw_seed, read_encoder
 from .pipeline import Texts
 from .text.cleaning import read_stop_words
+from .views.code_tables import PREFIX, code_columns, code_tables
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
@@ -37,10 +48,11 @@ class TextCoder(BaseEstimator):
     """Give each text the codes of a codebook that apply to it, and learn from a person's checks."""
 
     state_: Coding
+    index_hashes_: tuple[str, ...] = ()  # Of the texts' index, if they were a pandas column
 
     def __init__(
         self,
-        codebook: object = None,  # Names, {name: description or examples}, a table, or a clustering
+        codebook: object = None,  # A list, dict, table or file of codes; or a fitted model
         *,
         encoder: str | Path | SentenceTransformer = "auto",  # Or "bag", or a model's name
         stop_words: Iterable[str] | None = None,  # Words or phrases for the model to skip
@@ -63,11 +75,24 @@ class TextCoder(BaseEstimator):
         checked: Iterable[object] | None = None,  # For each row: its codes, [] or "none", or None
     ) -> Self:
         """Code the texts. With no codebook, the codes are those that `checked` uses."""
-        check_order(index_hashes(texts), checked=checked)
-        coding = fit_coding(texts, read_codebook(self.codebook), self._settings())
+        hashes = index_hashes(texts)
+        check_order(hashes, checked=checked)
+        texts = as_texts(texts)
         if checked is not None:
-            coding = checking.with_checks(coding, dict(enumerate(checked)))
-        self.state_ = coding
+            check_sequence(checked)
+            checked = list(checked)
+        given = self.codebook
+        if isinstance(given, TextCoder):
+            coding = carry_over(replace(given._coding, device=self._settings().device), texts)
+        else:
+            if isinstance(given, TextClusterer):
+                given = codes_of_clusters(given._fitted, texts, given._device)
+            elif isinstance(given, str | Path) and Path(given).suffix:
+                given = read_codebook_file(Path(given))
+            codebook = read_codebook(names_in(checked or []) if given is None else given)
+            coding = fit_coding(texts, codebook, self._settings())
+        self.state_ = coding if checked is None else checking.with_column(coding, checked)
+        self.index_hashes_ = hashes
         return self
 
     def to_check(self, count: int = 50) -> Indices:
@@ -79,7 +104,16 @@ class TextCoder(BaseEstimator):
         checks: Mapping[int, object],  # By position: its codes, [] for none, None to take it back
     ) -> Self:
         """Learn from more checks. A checked row keeps its codes."""
+        if not isinstance(checks, Mapping):
+            raise TypeError(
+                "Pass the codes by each row's position, such as {12: ['Parking'], 40: []}."
+            )
         self.state_ = checking.with_checks(self._coding, checks)
+        return self
+
+    def apply_checks(self, path: str | Path) -> Self:
+        """Learn from the checks that were saved from this coder's report: all of them, or none."""
+        self.state_ = take_saved_checks(self._coding, Path(path))
         return self
 
     def accuracy(self, by_code: bool = False) -> pd.Series | pd.DataFrame:
@@ -92,11 +126,17 @@ class TextCoder(BaseEstimator):
         weights: Iterable[object] | None = None,  # How many people each row stands for
     ) -> pd.DataFrame:  # `code`, `count`, `share`, `low`, `high`, `total`, `checked`, `effective`
         """Return each code's share of the answers, corrected for coding error."""
-        return figures.shares(self._coding, by, weights)
+        check_order(self.index_hashes_, by=by, weights=weights)
+        read = None if weights is None else read_weights(weights, len(self._coding.texts))
+        return figures.shares(self._coding, by, read)
 
     def passages(self) -> pd.DataFrame:  # `row`, `code` and `passage`
         """Return, for each code of each row, the passage that says so."""
         return passages(self._coding)
+
+    def proposals(self) -> pd.DataFrame:  # `name`, `size`, `keywords`, `examples` and `rows`
+        """Return clusters of the answers that have no code, which may deserve one."""
+        return proposals(self._coding)
 
     def predict(self, texts: Texts) -> pd.DataFrame:
         """Return the codes of other texts, as `codes_` has those of the fit."""
@@ -122,6 +162,37 @@ class TextCoder(BaseEstimator):
         """Give codes new names."""
         self.state_ = checking.rename_codes(self._coding, names)
         return self
+
+    def summary(
+        self,
+        *,
+        new: Texts | None = None,  # Other texts to code, with what has changed since these
+        mask: bool = True,  # Whether to hide e-mail addresses, phone numbers and long numbers
+        **options: Any,  # `by`, `time`, `rating`, `weights` and the rest, as for `TextClusterer`
+    ) -> pd.DataFrame:
+        """Return a row for each code, with its share, its accuracy, quotations and comparisons."""
+        return code_summary(self._findings(new, options), mask)
+
+    def export(
+        self,
+        path: str | Path,  # Ending in .xlsx, .csv or .parquet
+        table: pd.DataFrame | None = None,  # Your columns, a row for each text; or else the texts
+        *,
+        new: Texts | None = None,  # These and the rest are as for `summary`
+        mask: bool = True,
+        **options: Any,
+    ) -> Path:
+        """Write the rows with their codes, and beside them the summary and the passages."""
+        found = self._findings(new, options, table=table)
+        texts = found.coding.texts
+        rows = pd.DataFrame({"text": texts} if table is None else table).reset_index(drop=True)
+        if len(rows) != len(texts):
+            raise ValueError(
+                f"There are {len(texts):,} texts, but the table has {len(rows):,} rows."
+            )
+        rows = pd.concat([rows, code_columns(found.coding, list(map(str, rows)))], axis=1)
+        write_frame(Path(path), rows, code_tables(found, mask, first_row=2), PREFIX)
+        return Path(path)
 
     def save(self, folder: str | Path) -> None:
         """Write the coder to a folder, with its checks and its texts, masked."""
@@ -156,6 +227,13 @@ class TextCoder(BaseEstimator):
     def _coding(self) -> Coding:
         check_is_fitted(self, "state_")
         return self.state_
+
+    def _findings(
+        self, new: Texts | None, options: dict[str, Any], **columns: object
+    ) -> CodedFindings:
+        check_order(self.index_hashes_ if new is None else index_hashes(new), **options, **columns)
+        coding = self._coding if new is None else carry_over(self._coding, new)
+        return gather_coded(coding, Options(**options))
 
     def _settings(self) -> Settings:
         name, given = read_encoder(self.encoder)

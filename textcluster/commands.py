@@ -53,8 +53,8 @@ if TYPE_CHECKING:
     from textcluster.model.state import Fitted
 
 # %% auto #0
-__all__ = ['MOST_COLUMNS', 'model_folder', 'find_boxes', 'check_replaceable', 'fit_table', 'fit_as_worker', 'predict_table',
-           'run_demo']
+__all__ = ['MOST_COLUMNS', 'texts_of', 'model_folder', 'find_boxes', 'check_replaceable', 'check_shards', 'input_readers',
+           'companions_of', 'record_of', 'fit_table', 'fit_as_worker', 'check_outputs', 'predict_table', 'run_demo']
 
 # %% ../nbs/9_product/920_commands.ipynb #ab7f981f
 _log = logging.getLogger("textcluster")
@@ -63,7 +63,10 @@ _log = logging.getLogger("textcluster")
 MOST_COLUMNS = 9  # That a command adds for each text of a row
 
 
-def _texts_of(boxes: Boxes, sample_size: int = SAMPLE_SIZE) -> TextSource:
+def texts_of(
+    boxes: Boxes, sample_size: int = SAMPLE_SIZE, unlabelled: str = "cluster -1"
+) -> TextSource:
+    """Return the texts of a table, and tell the user what was read."""
     table = boxes.table
     if table.room is not None and table.room < MOST_COLUMNS * boxes.per_row:
         raise ValueError("The sheet has no room for more columns. Delete those far to the right.")
@@ -76,7 +79,7 @@ def _texts_of(boxes: Boxes, sample_size: int = SAMPLE_SIZE) -> TextSource:
     _log.info(f"Rows: {table.n_rows:,}{note}. Texts: {read}.")
     if n_empty := texts.survey.empty:
         empty = "Cells" if boxes.separately else "Rows"
-        _log.info(f"{empty} with no text, which are kept and get cluster -1: {n_empty:,}.")
+        _log.info(f"{empty} with no text, which are kept and get {unlabelled}: {n_empty:,}.")
     return texts
 
 # %% ../nbs/9_product/920_commands.ipynb #869fb924
@@ -127,7 +130,8 @@ def check_replaceable(folder: Path) -> None:
             raise FileExistsError(f"{path} is not part of a saved model. Pass another --out.")
 
 
-def _check_shards(folder: Path, table: Table) -> None:
+def check_shards(folder: Path, table: Table) -> None:
+    """Raise an error if writing a table of shards would lose a file."""
     if not table.parts:
         return
     ours = {folder / part for part in table.parts} | {folder / ".DS_Store"}
@@ -136,7 +140,7 @@ def _check_shards(folder: Path, table: Table) -> None:
             raise FileExistsError(f"{path} is not one of the shards to write. Pass another --out.")
 
 
-def _readers(*sources: Path | None) -> Readers:
+def input_readers(*sources: Path | None) -> Readers:
     """Return who may read all of the input. Hidden files and unfinished runs are no part of it."""
     return readers_of(
         path
@@ -151,9 +155,9 @@ def _is_input(path: Path, source: Path | None) -> bool:
     return source is not None and path.exists() and source.exists() and path.samefile(source)
 
 
-def _companions(path: Path, request: Request, source: Path | None) -> list[str]:
+def companions_of(path: Path, kinds: Sequence[str], source: Path | None) -> list[str]:
     """Return the names of the files to write beside a table."""
-    names = check_companions(path, request.kinds)
+    names = check_companions(path, kinds)
     if any(_is_input(path.with_name(name), source) for name in names):
         raise FileExistsError(f"The results would replace {source}. Pass another --out.")
     return names
@@ -178,7 +182,7 @@ def _earlier_table(out: Path, name: str) -> list[str]:
         raise FileExistsError(f"{out} has several clustered tables: {names}. Move out your own.")
     for path, table in ours.items():
         if path.name != name:
-            _check_shards(path, table)
+            check_shards(path, table)
             return [path.name]
     return []
 
@@ -214,6 +218,24 @@ def _fit(
     return model.fit(texts, start_from=earlier, **arguments)
 
 
+def record_of(
+    boxes: Boxes, request: Request, added: list[str], path: Path, sample_size: int = SAMPLE_SIZE
+) -> Record:
+    """Return how to read back the table that was written at `path`, with the columns `added`."""
+    table = boxes.table
+    hints = replace(table.hints or Hints(), columns=boxes.names, encoding=None)
+    if table.defuses:  # It was plain text, and has become a CSV file
+        hints = Hints(boxes.names)
+    if table.names == [str(i + 1) for i in range(len(table.names))] and not hints.header:
+        added = [str(len(table.names) + i + 1) for i in range(len(added))]
+    record = Record(
+        request, hints, added, table.defuses, sample_size, path.name, (), boxes.separately
+    )
+    with suppress(ValueError):  # If another sheet is just like ours, `edit` will say so
+        hints = replace(hints, sheet=our_sheet(path, record))
+    return record._replace(hints=hints)
+
+
 def fit_table(
     boxes: Boxes,
     out: Path,  # The folder for the table, the report and the model
@@ -233,16 +255,16 @@ def fit_table(
     request = request or Request()
     table = boxes.table
     check_n_rows(table.n_rows * boxes.per_row)
-    texts = _texts_of(boxes, sample_size)
+    texts = texts_of(boxes, sample_size)
     cells = read_request(boxes, request, texts)
     guidance = _guidance(boxes, texts, ignore, known)
     names = [f"clustered{table.suffix}", "report.html", "model"]
-    beside = _companions(out / names[0], request, source)
+    beside = companions_of(out / names[0], request.kinds, source)
     check_replaceable(out / "model")
-    _check_shards(out / names[0], table)
+    check_shards(out / names[0], table)
     earlier = [*stale_companions(out / "clustered.csv", beside), *_earlier_table(out, names[0])]
     stale = _without_input(out, earlier, source)
-    readers = _readers(source, start_from and model_folder(start_from))
+    readers = input_readers(source, start_from and model_folder(start_from))
     with resumable(
         out, names, force=force, resume=resume, beside=beside, stale=stale, readers=readers
     ) as (stage, checkpoints):
@@ -256,17 +278,9 @@ def fit_table(
         findings = gather(model.state_, cells.options, device=model._device)
         added = write_results(findings, boxes, request, cells, stage / names[0], stage / names[1])
         model.save(stage / "model")
-        hints = replace(table.hints or Hints(), columns=boxes.names, encoding=None)
-        if table.defuses:  # It was plain text, and has become a CSV file
-            hints = Hints(boxes.names)
-        if table.names == [str(i + 1) for i in range(len(table.names))] and not hints.header:
-            added = [str(len(table.names) + i + 1) for i in range(len(added))]
-        record = Record(
-            request, hints, added, table.defuses, sample_size, names[0], (), boxes.separately
+        save_record(
+            record_of(boxes, request, added, stage / names[0], sample_size), stage / "model"
         )
-        with suppress(ValueError):  # If another sheet is just like ours, `edit` will say so
-            hints = replace(hints, sheet=our_sheet(stage / names[0], record))
-        save_record(record._replace(hints=hints), stage / "model")
     return summary_of(findings, boxes, [out / name for name in [*names, *beside]]), model
 
 
@@ -279,7 +293,7 @@ def fit_as_worker(
     **settings: Any,
 ) -> None:
     """Take part in a distributed fit, whose results another process writes."""
-    texts = _texts_of(boxes, sample_size)
+    texts = texts_of(boxes, sample_size)
     _fit(texts, settings, start_from, **_guidance(boxes, texts, ignore, known), distributed=True)
 
 # %% ../nbs/9_product/920_commands.ipynb #f011b209
@@ -306,6 +320,18 @@ def _label_in_batches(
     return found
 
 
+def check_outputs(table: Table, out: Path, report: Path | None) -> None:
+    """Raise an error unless a table and its report can be written under these names."""
+    if out.suffix.lower() != table.suffix or out.name in ("", ".."):
+        ending = f"end in {table.suffix}" if table.suffix else "name a folder with no suffix"
+        raise ValueError(f"The table keeps its format, so --out must {ending}.")
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(
+            f"--report names the page to write, which must end in .html, not {report}."
+        )
+    check_shards(out, table)
+
+
 def predict_table(
     folder: Path,  # A saved model, or the result that holds it
     boxes: Boxes,
@@ -323,16 +349,9 @@ def predict_table(
     """Assign the texts of a table to the clusters of a saved model, and write the table."""
     request = request or Request()
     table = boxes.table
-    if out.suffix.lower() != table.suffix or out.name in ("", ".."):
-        ending = f"end in {table.suffix}" if table.suffix else "name a folder with no suffix"
-        raise ValueError(f"The table keeps its format, so --out must {ending}.")
-    if report and report.suffix.lower() not in (".html", ".htm"):
-        raise ValueError(
-            f"--report names the page to write, which must end in .html, not {report}."
-        )
-    _check_shards(out, table)
+    check_outputs(table, out, report)
     folder = model_folder(folder)
-    texts = _texts_of(boxes)
+    texts = texts_of(boxes)
     cells = read_request(boxes, request, texts)
     whole = bool(report or request.tags or request.rating or request.sentiment)
     whole |= not request.mask and texts.excess <= 1  # Only texts in memory can be quoted unmasked
@@ -340,9 +359,9 @@ def predict_table(
         raise ValueError(
             f"--report and --rating take up to {SAMPLE_SIZE:,} texts. Divide the file."
         )
-    beside = _companions(out, request, source)
+    beside = companions_of(out, request.kinds, source)
     stale = _without_input(out.parent, stale_companions(out, beside), source)
-    readers = _readers(source, folder)  # The names come from the texts of the fit
+    readers = input_readers(source, folder)  # The names come from the texts of the fit
     with ExitStack() as stack:
         page = None
         if report:

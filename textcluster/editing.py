@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,13 +15,13 @@ import numpy as np
 import pandas as pd
 
 from .commands import check_replaceable
-from .core.validation import as_text
+from .core.validation import as_text, failing_with
 from .io.boxes import Boxes, interleaved
 from .io.delimited import read_text
 from .io.files import read_table
 from .io.resuming import recover, resumable
 from .io.sheets import check_companions, read_beside
-from .io.tables import listing, read_column
+from .io.tables import Table, listing, read_column
 from textcluster.results import (
     ROLES,
     Record,
@@ -46,24 +45,19 @@ if TYPE_CHECKING:
     from textcluster.model.state import Fitted, FittedWithTexts
 
 # %% auto #0
-__all__ = ['edit_result']
+__all__ = ['read_result', 'result_texts', 'standing_together', 'edit_result']
 
 # %% ../nbs/9_product/921_editing.ipynb #9234e459
-def _read(path: Path, record: Record) -> Boxes:
+def read_result(path: Path, record: Record) -> Boxes:
+    """Return the texts of a table that we wrote."""
     hints = replace(record.hints, labels=next(iter(record.added), None))
     table = read_table(path, replace(hints, sheet=our_sheet(path, record)))
     return Boxes.find(table, record.hints.columns, record.separately)
 
 
-@contextmanager
-def _failing_with(start: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"{start}: {str(error).rstrip('.')}.") from error
+def result_texts(boxes: Boxes, record: Record) -> TextSource:
+    """Return those texts without the marks that guard against formulas."""
 
-
-def _texts(boxes: Boxes, record: Record) -> TextSource:
     def batches() -> Iterator[list[str]]:
         for batch in boxes.batches():
             yield (
@@ -87,6 +81,15 @@ def _with_texts(model: TextClusterer, boxes: Boxes, texts: TextSource) -> Fitted
     return recounted(attach_texts(model.state_, distinct_texts(texts), model._device))
 
 
+def standing_together(table: Table, record: Record) -> list[str]:
+    """Return the names of our columns, if they can be written over."""
+    added = our_names(table, record)
+    first = table.names.index(added[0])
+    if table.names[first : first + len(added)] != added:
+        raise ValueError(f"the columns {listing(added)} no longer stand together")
+    return added
+
+
 def _our_column(boxes: Boxes, record: Record, role: str) -> pd.Series:
     """Return the cell of each text in one of our columns. Each question has a set of them."""
     ours = our_names(boxes.table, record)
@@ -97,7 +100,7 @@ def _our_column(boxes: Boxes, record: Record, role: str) -> pd.Series:
 def _sheet(boxes: Boxes, record: Record) -> pd.DataFrame:
     """Return the texts and our columns, by their roles."""
     sheet = pd.DataFrame({role: _our_column(boxes, record, role) for role in ROLES})
-    return sheet.assign(text=pd.Series(list(_texts(boxes, record)), dtype=object))
+    return sheet.assign(text=pd.Series(list(result_texts(boxes, record)), dtype=object))
 
 
 def _typed_steps(
@@ -252,9 +255,9 @@ def edit_result(
         raise ValueError("Name a file of edits, or a change such as --rename 0=Refunds.")
     text = read_text(file) if file and file.suffix.lower() == ".json" else None
     check_replaceable(result / "model")
-    boxes = _read(path, record)
+    boxes = read_result(path, record)
     table = boxes.table
-    texts = _texts(boxes, record)
+    texts = result_texts(boxes, record)
     cells = read_request(boxes, record.request, texts)
     names = [path.name, "report.html", "model"]
     beside = check_companions(path, record.request.kinds)
@@ -267,11 +270,8 @@ def edit_result(
         model = TextClusterer.load(result / "model", device=device)
         saved = model.state_
         device = model._device
-        with _failing_with(f"Cannot use {path}"):
-            added = our_names(table, record)
-            first = table.names.index(added[0])
-            if table.names[first : first + len(added)] != added:
-                raise ValueError(f"the columns {listing(added)} no longer stand together")
+        with failing_with(f"Cannot use {path}"):
+            added = standing_together(table, record)
             fitted = _with_texts(model, boxes, texts)
             typed = []
             if not fitted.large:
@@ -288,9 +288,9 @@ def edit_result(
         if text is not None:
             steps = [*read_edits(text, str(file), model.state_, record.request.title), *steps]
         elif file and not (is_own and not fitted.large):
-            with _failing_with(f"Cannot take corrections from {file}"):
+            with failing_with(f"Cannot take corrections from {file}"):
                 of_copy = record._replace(hints=replace(record.hints, delimiter=None))
-                copy = _read(file, of_copy)
+                copy = read_result(file, of_copy)
                 typed = _typed_steps(file, copy, _sheet(copy, record), fitted, record, device)
             notes_from.append(file)
         steps = [*typed, *_in_table_order(steps, saved, fitted, boxes, record)]

@@ -17,9 +17,10 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook
 
 from .core.arrays import Floats
+from .core.validation import failing_with
 from .findings.dates import read_dates
 from .findings.options import Options
-from .findings.trends import find_ratings, read_numbers
+from .findings.trends import find_ratings, read_numbers, read_weights
 from .io.boxes import Boxes
 from .io.files import read_table
 from .io.sheets import is_workbook, read_beside, write_beside
@@ -39,8 +40,8 @@ if TYPE_CHECKING:
     from textcluster.findings.gather import Findings
 
 # %% auto #0
-__all__ = ['Summary', 'ROLES', 'Request', 'Cells', 'read_request', 'Record', 'save_record', 'load_record', 'write_results',
-           'summary_of', 'our_names', 'our_sheet', 'clustered_tables', 'own_table']
+__all__ = ['Summary', 'ROLES', 'Request', 'Cells', 'read_request', 'Record', 'save_record', 'holds_coder', 'load_record',
+           'report_title', 'write_results', 'summary_of', 'our_names', 'our_sheet', 'clustered_tables', 'own_table']
 
 # %% ../nbs/9_product/919_results.ipynb #b8a76744
 Summary = dict[str, Any]  # Plain values, ready for JSON
@@ -53,6 +54,7 @@ class Request(Options):
     time: str | None = None
     by: Sequence[str] = ()
     rating: str | None = None
+    weights: str | None = None
     title: str = ""
     show: Sequence[str] = ()  # To put in the report, beside each text
     mask: bool = True
@@ -93,6 +95,10 @@ def read_request(boxes: Boxes, request: Request, texts: TextSource) -> Cells:
         time = time.repeat(boxes.per_row).reset_index(drop=True)
         time.name = column_name(table, request.time)
     rating = None if request.rating is None else boxes.column(request.rating)
+    weights = None if request.weights is None else boxes.column(request.weights)
+    if request.weights is not None:
+        with failing_with(f"Cannot weight by {request.weights!r}"):
+            read_weights(read_column(table, request.weights), table.n_rows)
     # A column that has two readings is refused here, before the clustering
     find_ratings(by, rating, texts, given=request.rating_scale)
     for cells in by.values():
@@ -103,7 +109,9 @@ def read_request(boxes: Boxes, request: Request, texts: TextSource) -> Cells:
         by[name] = shown[name] = boxes.questions * table.n_rows
     # The dates have been read, so the options for reading them are spent
     spent = {"date_format": None, "timezone": None, "skip_bad_dates": False}
-    options = Options.among(vars(request) | spent | {"time": time, "by": by, "rating": rating})
+    options = Options.among(
+        vars(request) | spent | {"time": time, "by": by, "rating": rating, "weights": weights}
+    )
     return Cells(options, shown)
 
 # %% ../nbs/9_product/919_results.ipynb #fb6311f0
@@ -127,6 +135,14 @@ def save_record(record: Record, folder: Path) -> None:
     (folder / "columns.json").write_text(json.dumps(record.hints.columns), "utf-8")
 
 
+def holds_coder(path: Path) -> bool:
+    """Return whether a model's folder, or the result that holds it, is that of a coder."""
+    for file in filter(Path.is_file, [path / "model" / "model.json", path / "model.json"]):
+        with file.open("rb") as start:
+            return b'"kind": "coder"' in start.read(100)
+    return False
+
+
 def load_record(folder: Path) -> Record:
     """Return the record of a result. One from before records were kept has only its columns."""
     if not (folder / "record.json").is_file():
@@ -141,7 +157,7 @@ def load_record(folder: Path) -> Record:
     )
 
 
-def _title(request: Request, boxes: Boxes) -> str:
+def report_title(request: Request, boxes: Boxes) -> str:
     """Return the report's title, with the question if the header of the texts is one."""
     [name, *others] = boxes.names
     if others or name.isdecimal() or USUAL_NAMES.fullmatch(plain(name)):
@@ -179,7 +195,7 @@ def write_results(
     write_beside(path, tables, table.decimal_comma)
     if report:
         shown = with_compared(columns.shown, columns.options)
-        title = _title(request, boxes)
+        title = report_title(request, boxes)
         write_page(findings_html(findings, title, shown, request.mask, table.first_row), report)
     return list(added)
 

@@ -10,34 +10,16 @@ from dataclasses import replace
 from numbers import Integral
 
 import numpy as np
+import pandas as pd
 
 from .codebook import Code, Names, check_codebook, tidy
 from .state import BLANK, Check, Coding, read_rows, relearn, with_scores
 
 # %% auto #0
-__all__ = ['MIN_VOLUNTEERED', 'MAX_DISTANCE', 'SIDES', 'with_checks', 'add_codes', 'rename_codes', 'merge_codes', 'on_new_texts']
+__all__ = ['SIDES', 'MIN_VOLUNTEERED', 'MAX_DISTANCE', 'with_checks', 'with_column', 'add_codes', 'rename_codes', 'merge_codes',
+           'on_new_texts', 'with_texts']
 
 # %% ../../nbs/7_steering/721_checking.ipynb #f2203f29
-MIN_VOLUNTEERED = 30  # Fewer rows cannot be tested
-MAX_DISTANCE = 1.5  # Against 1 for a random sample
-
-
-def _looks_random(coding: Coding, rows: list[int]) -> bool:
-    places = coding.rows.places
-    everyone = places[places >= 0]
-    some = places[rows][places[rows] >= 0]
-    if len(some) < MIN_VOLUNTEERED:
-        return False
-    vectors, words = coding.reading.features
-    points = vectors if vectors.shape[1] else words
-    mean, own = (
-        np.bincount(each, minlength=points.shape[0]) @ points / len(each)
-        for each in (everyone, some)
-    )
-    expected = (1 - mean @ mean) * (1 / len(some) - 1 / len(everyone))  # They have length 1
-    return bool(np.sum((own - mean) ** 2) <= MAX_DISTANCE * expected)
-
-
 SIDES = ("positive", "neutral", "negative")
 
 
@@ -78,12 +60,37 @@ def with_checks(
         elif coding.rows.kinds[row] != BLANK:
             checks[int(row)] = check
     volunteered = coding.volunteered.intersection(checks)
-    learnt = relearn(replace(coding, checks=dict(sorted(checks.items())), volunteered=volunteered))
-    new = sorted(checks.keys() - coding.checks.keys())
-    are_ours = np.isin(new, learnt.sample).sum() > len(new) / 4  # Half of our queue is random
-    if not are_ours and _looks_random(learnt, new):
-        return replace(learnt, volunteered=volunteered.union(new))
-    return learnt
+    return relearn(replace(coding, checks=dict(sorted(checks.items())), volunteered=volunteered))
+
+# %% ../../nbs/7_steering/721_checking.ipynb #63298177
+MIN_VOLUNTEERED = 30  # Fewer rows cannot be tested
+MAX_DISTANCE = 1.5  # Against 1 for a random sample
+
+
+def _looks_random(coding: Coding, rows: list[int]) -> bool:
+    places = coding.rows.places
+    everyone = places[places >= 0]
+    some = places[rows][places[rows] >= 0]
+    if len(some) < MIN_VOLUNTEERED:
+        return False
+    vectors, words = coding.reading.features
+    points = vectors if vectors.shape[1] else words
+    mean, own = (
+        np.bincount(each, minlength=points.shape[0]) @ points / len(each)
+        for each in (everyone, some)
+    )
+    expected = (1 - mean @ mean) * (1 / len(some) - 1 / len(everyone))  # They have length 1
+    return bool(np.sum((own - mean) ** 2) <= MAX_DISTANCE * expected)
+
+
+def with_column(coding: Coding, column: Iterable[object], first_row: int = 0) -> Coding:
+    """Return the coding with the checks in a column, which is empty where a row has none."""
+    cells = list(column)
+    if len(cells) != len(coding.texts):
+        raise ValueError(f"There are {len(coding.texts):,} texts but {len(cells):,} checked rows.")
+    coding = with_checks(coding, dict(enumerate(cells)), first_row)
+    rows = list(coding.checks)
+    return replace(coding, volunteered=frozenset(rows)) if _looks_random(coding, rows) else coding
 
 # %% ../../nbs/7_steering/721_checking.ipynb #a6dc2545
 def add_codes(coding: Coding, codes: Iterable[Code]) -> Coding:
@@ -152,3 +159,26 @@ def on_new_texts(coding: Coding, texts: Iterable[object]) -> Coding:
         change=None,
     )
     return with_scores(new, new.guesser.guess(new.reading))
+
+# %% ../../nbs/7_steering/721_checking.ipynb #18ce04ac
+def _numbered(keys: list[str]) -> pd.MultiIndex:
+    column = pd.Series(keys, dtype=object)
+    return pd.MultiIndex.from_arrays([column, column.groupby(column).cumcount()])
+
+
+def with_texts(coding: Coding, texts: Iterable[object]) -> Coding:
+    """Return a saved coding with its texts as they are written now."""
+    rows = read_rows(texts, coding.reader.cleaner)
+    if rows.keys == coding.keys:
+        return replace(coding, rows=rows)
+    now = _numbered(rows.keys).get_indexer(_numbered(coding.keys)).tolist()
+    own = zip(coding.checks, coding.lessons[len(coding.earlier) :], strict=True)
+    return relearn(
+        replace(
+            coding,
+            rows=rows,
+            checks={now[row]: check for row, check in coding.checks.items() if now[row] >= 0},
+            volunteered=frozenset(now[row] for row in coding.volunteered) - {-1},
+            earlier=(*coding.earlier, *(lesson for row, lesson in own if now[row] < 0)),
+        )
+    )

@@ -154,7 +154,8 @@ class Names:
             )
         return self.by_key[key]
 
-    def _split(self, cell: str) -> list[str]:
+    def split(self, cell: str) -> list[str]:
+        """Return the names in a cell, as they were typed."""
         pieces = re.split(r"([;|,\n])", cell)  # A separator stands between each two parts
         parts = []
         while pieces:
@@ -173,7 +174,7 @@ class Names:
         elif not (key := code_key(tidy(cell))):
             return None
         else:
-            parts = [] if key in NO_CODE and key not in self.by_key else self._split(as_text(cell))
+            parts = [] if key in NO_CODE and key not in self.by_key else self.split(as_text(cell))
         found = set(map(self.find, parts))
         return tuple(name for name in self.names if name in found)
 

@@ -9,14 +9,15 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from .estimates import Residuals, agreement, corrected_shares, kish_size, wilson
 from .state import Coding
-from ..core.arrays import Floats, Indices
+from ..core.arrays import Floats, Indices, Vectors
 from ..findings.trends import read_groups
 
 # %% auto #0
-__all__ = ['MIN_SAMPLE', 'is_measured', 'accuracy', 'shares_of', 'shares']
+__all__ = ['MIN_SAMPLE', 'is_measured', 'basis', 'accuracy', 'subjects', 'shares_of', 'shares']
 
 # %% ../../nbs/8_findings/820_figures.ipynb #1b357801
 MIN_SAMPLE = 10
@@ -25,6 +26,11 @@ MIN_SAMPLE = 10
 def is_measured(coding: Coding) -> bool:
     """Return whether there are enough random checks for figures."""
     return len(coding.sample) >= min(MIN_SAMPLE, max(1, (~coding.non_answers).sum()))
+
+
+def basis(coding: Coding) -> str:
+    """Return, in a few words, what the figures rest on."""
+    return f"{len(coding.sample):,} random checks" if is_measured(coding) else "unchecked"
 
 
 def _sample(coding: Coding) -> tuple[Indices, Floats]:
@@ -44,13 +50,26 @@ def accuracy(coding: Coding, by_code: bool = False) -> pd.Series | pd.DataFrame:
     table = agreement(coding.given[rows], true, weights, by_code)
     if by_code:
         return table.assign(checks=true.sum(axis=0)).set_axis(pd.Index(coding.names, name="code"))
-    return table.iloc[0].rename(f"from {len(rows):,} random checks" if len(rows) else "unchecked")
+    return table.iloc[0].rename(basis(coding))
+
+
+def subjects(coding: Coding, themes: bool = False) -> tuple[list[str], NDArray[np.bool_], Vectors]:
+    """Return the names of the codes or their themes, which rows have each, and the scores."""
+    codes = coding.codes.to_numpy()
+    if not themes:
+        return coding.names, codes, coding.scores
+    of_codes = np.array([code.theme for code in coding.codebook], object)
+    names = list(filter(None, dict.fromkeys(of_codes)))
+    has_any = [codes[:, of_codes == name].any(axis=1) for name in names]
+    has_none = [(1 - coding.scores[:, of_codes == name]).prod(axis=1) for name in names]
+    return names, np.column_stack(has_any), 1 - np.column_stack(has_none)
 
 
 def shares_of(
     coding: Coding,
     groups: list[Indices] | None = None,  # The rows of each; by default, one group of all
     weights: Floats | None = None,  # For each row
+    themes: bool = False,
 ) -> pd.DataFrame:
     """Return the figures of each code in each group, group by group."""
     answers = ~coding.non_answers
@@ -58,12 +77,12 @@ def shares_of(
     members = [
         own[answers[own]] for own in ([np.arange(len(answers))] if groups is None else groups)
     ]
-    codes = coding.codes.to_numpy()
+    names, codes, scores = subjects(coding, themes)
     sample, stands_for = _sample(coding)
     is_checked = bool(stands_for @ weights[sample] > 0)
     if is_checked:
-        values = np.where(coding.is_checked[:, None], codes, coding.scores)
-        residuals = Residuals(codes[sample] - coding.scores[sample], stands_for * weights[sample])
+        values = np.where(coding.is_checked[:, None], codes, scores)
+        residuals = Residuals(codes[sample] - scores[sample], stands_for * weights[sample])
         share, size = corrected_shares(
             values, coding.is_checked, weights, residuals, sample, members
         )
@@ -77,7 +96,7 @@ def shares_of(
     low, high = wilson(share, size.ravel()) if is_checked else (np.nan, np.nan)
     return pd.DataFrame(
         {
-            "code": coding.names * len(members),
+            "code": names * len(members),
             "count": np.ravel([codes[own].sum(axis=0) for own in members]),
             "share": share,
             "low": low,

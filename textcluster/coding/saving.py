@@ -25,7 +25,7 @@ from ..model.storage import read_saved, unpack_cleaner, write_saved
 # %% auto #0
 __all__ = ['CODER', 'save_coding', 'load_coding']
 
-# %% ../../nbs/7_steering/722_saving.ipynb #0096c5e1
+# %% ../../nbs/7_steering/722_saving.ipynb #38a364af
 CODER = "coder"  # The `kind` of what is saved
 
 
@@ -34,7 +34,6 @@ def _pack(coding: Coding) -> tuple[dict[str, Any], Arrays]:
     guesser = coding.guesser
     pretrained = reader.pretrained
     facts = {
-        "kind": CODER,
         "codebook": [code._asdict() for code in coding.codebook],
         "former": dict(coding.former),
         "checks": [[row, codes, dict(sides)] for row, (codes, sides) in coding.checks.items()],
@@ -90,7 +89,7 @@ def _unpack(facts: dict[str, Any], arrays: Arrays, folder: Path, device: str) ->
 def save_coding(coding: Coding, settings: dict[str, Any], folder: str | Path) -> None:
     """Write a coding and the settings that made it, replacing any model in `folder`."""
     facts, arrays = _pack(coding)
-    write_saved({"settings": settings, **facts}, arrays, Path(folder))
+    write_saved({"kind": CODER, "settings": settings, **facts}, arrays, Path(folder))
 
 
 def load_coding(folder: str | Path, device: str = "cpu") -> tuple[Coding, dict[str, Any]]:

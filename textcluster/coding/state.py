@@ -27,10 +27,11 @@ from ..model.settings import Settings
 from ..text.answers import prepare
 from ..text.cleaning import Cleaner
 from ..text.distinct import distinct_texts, fingerprint
+from ..text.masking import masked
 
 # %% auto #0
-__all__ = ['BLANK', 'MAX_LESSONS', 'Rows', 'read_rows', 'Check', 'Lesson', 'Coding', 'as_table', 'with_scores', 'relearn',
-           'fit_coding', 'passages']
+__all__ = ['BLANK', 'MAX_LESSONS', 'Rows', 'text_key', 'read_rows', 'Check', 'Lesson', 'Coding', 'as_table', 'with_scores',
+           'relearn', 'fit_coding', 'passages']
 
 # %% ../../nbs/7_steering/718_state.ipynb #2564936d
 BLANK = "Blank"  # The kind of a row with no text
@@ -54,6 +55,11 @@ class Rows:
         self.reading: Reading | None = None  # Of the answers
 
 
+def text_key(text: str) -> str:
+    """Return the fingerprint of a text, which gives away nothing that masking hides."""
+    return fingerprint(masked(text))
+
+
 def read_rows(texts: Iterable[object], cleaner: Cleaner) -> Rows:
     """Return the rows that hold these texts."""
     written = as_texts(texts)
@@ -64,7 +70,7 @@ def read_rows(texts: Iterable[object], cleaner: Cleaner) -> Rows:
         ((rule and rule.kind(text)) or "No answer") if marked or not text.strip() else ""
         for text, marked in zip(cleaned, non_answer, strict=True)
     ]
-    keys = list(map(fingerprint, distinct.plain))
+    keys = list(map(text_key, distinct.plain))
     columns = ([*keys, ""], [*cleaned, ""], [*kinds, BLANK])
     return Rows(written, *([column[i] for i in distinct.rows] for column in columns))
 

@@ -5,7 +5,8 @@
 # %% ../../nbs/4_text/401_validation.ipynb #85659879
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence, Set, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, Sized
+from contextlib import contextmanager
 from hashlib import sha256
 from itertools import islice
 from os import PathLike
@@ -15,8 +16,8 @@ import pandas as pd
 import regex
 
 # %% auto #0
-__all__ = ['MAX_CHARACTERS', 'MAX_ROWS', 'MAX_CLUSTERS', 'BLANK', 'as_text', 'check_sequence', 'check_n_rows', 'as_texts',
-           'check_n_clusters', 'index_hashes', 'check_order']
+__all__ = ['MAX_CHARACTERS', 'MAX_ROWS', 'MAX_CLUSTERS', 'BLANK', 'as_text', 'check_sequence', 'failing_with', 'check_n_rows',
+           'as_texts', 'check_n_clusters', 'index_hashes', 'check_order']
 
 # %% ../../nbs/4_text/401_validation.ipynb #3ac9f4dc
 MAX_CHARACTERS = 10_000_000  # In one text
@@ -70,6 +71,18 @@ def check_sequence(texts: object) -> None:
     """Raise an error unless `texts` gives one cell for each row."""
     if advice := _advice(texts):
         raise TypeError(f"Expected a sequence of texts, got {type(texts).__name__}. {advice}.")
+
+
+@contextmanager
+def failing_with(start: str) -> Iterator[None]:
+    """Put some words before the message of any `ValueError`."""
+    try:
+        yield
+    except ValueError as error:
+        message = str(error)
+        raise ValueError(
+            f"{start}: {message}{'' if message.endswith(('.', '?')) else '.'}"
+        ) from error
 
 
 def check_n_rows(n_rows: int) -> None:

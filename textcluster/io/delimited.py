@@ -348,7 +348,7 @@ def read_text(path: Path) -> str:
 
 def is_our_file(path: Path) -> bool:
     """Return whether a file is a summary, or a table of tags, that we wrote."""
-    if not (path.name.endswith(("_summary.csv", "_tags.csv")) and path.is_file()):
+    if not (path.name.endswith(("_summary.csv", "_tags.csv", "_matrix.csv")) and path.is_file()):
         return False
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         return is_ours(regex.findall(r"\w+", file.readline(200)))

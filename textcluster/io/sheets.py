@@ -49,7 +49,8 @@ from textcluster.io.workbooks import (
 
 # %% auto #0
 __all__ = ['TEXTS_SHEET', 'MAX_DIGITS', 'FIRST_DAY', 'MAX_SHEET_ROWS', 'MAX_CELL', 'Styles', 'add_sheets', 'is_workbook',
-           'companions', 'check_companions', 'stale_companions', 'write_beside', 'read_beside', 'write_frame']
+           'companions', 'check_companions', 'stale_companions', 'write_beside', 'read_beside', 'write_table',
+           'write_frame']
 
 # %% ../../nbs/9_product/911_sheets.ipynb #ef62321f
 TEXTS_SHEET = "Texts"
@@ -233,7 +234,7 @@ def check_companions(path: Path, kinds: Iterable[str]) -> list[str]:
 
 def stale_companions(path: Path, fresh: Collection[str]) -> list[str]:
     """Return the names of our files beside a table, other than those about to be written."""
-    files = companions(path, ["summary", "tags"]).values()
+    files = companions(path, ["summary", "tags", "matrix"]).values()
     return [file.name for file in files if file.name not in fresh and is_our_file(file)]
 
 
@@ -246,7 +247,10 @@ def _write_csv(path: Path, table: pd.DataFrame, decimal_comma: bool = False) -> 
 
 
 def write_beside(
-    path: Path, tables: Mapping[str, pd.DataFrame], decimal_comma: bool = False
+    path: Path,
+    tables: Mapping[str, pd.DataFrame],
+    decimal_comma: bool = False,
+    prefix: str = "Cluster",  # Of the names of the sheets
 ) -> None:
     """Add tables, by kind, to the one that has been written at `path`."""
     tables = {kind: table.round(4) for kind, table in tables.items()}
@@ -256,15 +260,15 @@ def write_beside(
     if not files:
         if "tags" not in tables and (old := read_beside(path, "tags")) is not None:
             tables["tags"] = old[:0]
-        add_sheets(path, {f"Cluster {kind}": table for kind, table in tables.items()})
+        add_sheets(path, {f"{prefix} {kind}": table for kind, table in tables.items()})
 
 
-def read_beside(path: Path, kind: str) -> pd.DataFrame | None:
+def read_beside(path: Path, kind: str, prefix: str = "Cluster") -> pd.DataFrame | None:
     """Return the summary or the tags that go with a table, if they are still there."""
     file = companions(path, [kind]).get(kind)
     if file is None:
         with CalamineWorkbook.from_path(path) as book:
-            named = filter(re.compile(rf"Cluster {kind}( \d+)?").fullmatch, book.sheet_names)
+            named = filter(re.compile(rf"{prefix} {kind}( \d+)?").fullmatch, book.sheet_names)
             ours = [name for name in named if is_our_sheet(book, name)]
             rows = book.get_sheet_by_name(ours[0]).to_python() if ours else []
     else:
@@ -282,7 +286,23 @@ def read_beside(path: Path, kind: str) -> pd.DataFrame | None:
     return cells[1:].set_axis(names, axis=1).reset_index(drop=True)
 
 
-def write_frame(path: Path, rows: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> None:
+def write_table(
+    path: Path, sheets: Mapping[str, pd.DataFrame], decimal_comma: bool = False
+) -> None:
+    """Write a new workbook, or else its first sheet as a CSV file."""
+    first = next(iter(sheets))
+    if is_workbook(path):
+        book = Workbook()
+        book.active.title = first
+        book.save(path)
+        add_sheets(path, sheets, overwrite=True)
+    else:
+        _write_csv(path, sheets[first], decimal_comma)
+
+
+def write_frame(
+    path: Path, rows: pd.DataFrame, tables: Mapping[str, pd.DataFrame], prefix: str = "Cluster"
+) -> None:
     """Write a DataFrame, and the tables that go with it, whole or not at all."""
     suffix = path.suffix.lower()
     if suffix not in (".xlsx", ".csv", ".parquet"):
@@ -290,13 +310,8 @@ def write_frame(path: Path, rows: pd.DataFrame, tables: Mapping[str, pd.DataFram
     names = [path.name, *check_companions(path, tables)]
     with staged(path.parent, names, force=True, stale=stale_companions(path, names)) as stage:
         draft = stage / path.name
-        if suffix == ".xlsx":
-            book = Workbook()
-            book.active.title = TEXTS_SHEET
-            book.save(draft)
-            add_sheets(draft, {TEXTS_SHEET: rows}, overwrite=True)
-        elif suffix == ".csv":
-            _write_csv(draft, rows)
-        else:
+        if suffix == ".parquet":
             rows.to_parquet(draft)
-        write_beside(draft, tables)
+        else:
+            write_table(draft, {TEXTS_SHEET: rows})
+        write_beside(draft, tables, prefix=prefix)

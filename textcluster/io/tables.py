@@ -413,6 +413,7 @@ def place_of(added: pd.DataFrame, names: Sequence[str], end: int) -> int:
 def is_ours(header: Sequence[object]) -> bool:
     """Return whether a header is that of a summary, or of a table of tags."""
     starts = ["level theme theme_name cluster", "row cluster cluster_name passage"]
+    starts += ["level theme code count share", "row code passage", "row coded_by"]  # Of a coding
     names = list(map(str, header))  # The user may have put columns among ours
     return any([n for n in names if n in start.split()] == start.split() for start in starts)
 

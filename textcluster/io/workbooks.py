@@ -38,7 +38,11 @@ __all__ = ['LAST_COLUMN', 'is_our_sheet', 'add_child', 'fill_cell', 'read_part',
 # %% ../../nbs/9_product/904_workbooks.ipynb #9ff1ae4a
 def is_our_sheet(book: CalamineWorkbook, name: str) -> bool:
     """Return whether a sheet is a summary, or a table of tags, that we wrote."""
-    top = book.get_sheet_by_name(name).to_python(nrows=1) if name.startswith("Cluster ") else []
+    top = (
+        book.get_sheet_by_name(name).to_python(nrows=1)
+        if name.startswith(("Cluster ", "Code "))
+        else []
+    )
     return bool(top) and is_ours(top[0])
 
 

@@ -125,7 +125,8 @@ def _keyed(table: pd.DataFrame) -> pd.DataFrame:
     """Return a summary or a table of tags, indexed by what each row is about."""
     if "level" in table:
         levels = pd.Series(as_texts(table["level"]), dtype=object).str.removeprefix("former ")
-        ids = np.where(levels == "theme", as_texts(table["theme"]), as_texts(table["cluster"]))
+        own = table["cluster" if "cluster" in table else "code"]
+        ids = np.where(levels == "theme", as_texts(table["theme"]), as_texts(own))
         keys = levels + " " + ids.astype(object)
     else:
         keys = pd.Series(as_texts(table["passage"]), dtype=object).str.lstrip("'")
@@ -142,9 +143,13 @@ def with_notes(table: pd.DataFrame, earlier: Iterable[pd.DataFrame]) -> pd.DataF
             continue
         notes = old[typed].where(old[typed] != "")
         lost = old[notes.notna().any(axis=1) & ~old.index.isin(table.index)]
-        lost = lost.filter(["level", "theme", "cluster", "name"] if "level" in old else ["row"])
+        lost = lost.filter(
+            ["level", "theme", "cluster", "name", "code"] if "level" in old else ["row"]
+        )
         if "level" in lost:
-            lost = lost.replace({"level": {"cluster": "former cluster", "theme": "former theme"}})
+            lost = lost.replace(
+                {"level": {each: f"former {each}" for each in ("cluster", "theme", "code")}}
+            )
         table = pd.concat([table.round(4).astype(object), lost])
         for name, cells in notes.reindex(table.index).items():
             table[name] = table[name].where(table[name].notna(), cells) if name in table else cells
