@@ -91,6 +91,12 @@ export function quotation(words, ...actions) {
 // The pictures wait until the texts are on the screen.
 export const afterPaint = () => new Promise((done) => setTimeout(done, 30));
 
+export function groupBy(items, keyOf) {
+  const groups = new Map(items.map((item) => [keyOf(item), []]));
+  for (const item of items) groups.get(keyOf(item)).push(item);
+  return groups;
+}
+
 export const count = (n) => n.toLocaleString("en");
 export const counted = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 export const percent = (share) =>

@@ -1,6 +1,6 @@
 // Praise and complaint: each subject by side and by group, with a quotation in each cell.
 import { allRows, data, textOf } from "#data";
-import { bdi, byId, gauge, h, scrolling, select, shorten } from "#dom";
+import { bdi, byId, gauge, groupBy, h, scrolling, select, shorten } from "#dom";
 import { card, head, shareCell } from "#figures";
 import { addFilter } from "#filters";
 import { readTexts } from "#reader";
@@ -25,7 +25,7 @@ let ranked;
 
 // The best words of one side of some subjects, among the rows that pass a test.
 export function quoted(ids, side, wanted = 1, passes = () => true) {
-  ranked ??= Map.groupBy(
+  ranked ??= groupBy(
     allRows.flatMap(mentionsOf).filter(({ merit }) => merit !== null),
     (mention) => `${mention.id} ${mention.side}`,
   );

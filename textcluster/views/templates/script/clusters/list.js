@@ -87,7 +87,7 @@ function columns() {
 }
 
 function namesThatMatch() {
-  const typed = readQuery(true);
+  const typed = [...readQuery(false), ...readQuery(true)];
   const themes = themesOf(store.state).filter((theme) => theme.clusters.length > 1);
   const onclick = () => (byId("search").value = "");
   const links = (kind, items) =>

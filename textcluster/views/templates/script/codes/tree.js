@@ -1,7 +1,7 @@
 // The codes, each with its share and the interval of that.
 import { belongsTo, codes, mentions, picked } from "#codes/store";
 import { allRows, data } from "#data";
-import { bdi, byId, count, fill, gauge, h, percent } from "#dom";
+import { bdi, byId, count, fill, gauge, groupBy, h, percent } from "#dom";
 import { range } from "#figures";
 import { list } from "#reader";
 import { isOnChosenSide } from "#sides";
@@ -44,7 +44,7 @@ export function drawTree() {
       gauge(widest, code.share, code.low, code.high),
     );
   };
-  const themes = Map.groupBy(
+  const themes = groupBy(
     [...codes].sort((a, b) => amount(b) - amount(a)),
     (code) => code.theme ?? "",
   );
