@@ -92,6 +92,9 @@ class Page:
         field.clear()
         field.send_keys(text)
 
+    def press(self, *keys):
+        webdriver.ActionChains(self.browser).send_keys(*keys).perform()
+
     def answer(self, choice=None, text=None):
         """Fill in the open dialog, and submit it."""
         if choice is not None:

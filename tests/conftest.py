@@ -24,3 +24,26 @@ def data_folder():
     if not (folder / "upstream").is_dir():
         pytest.skip("TEXTCLUSTER_DATA does not name a folder with data/upstream")
     return folder
+
+
+def opened(name, tmp_path_factory, **options):
+    from tests import browsers
+
+    downloads = tmp_path_factory.mktemp("downloads")
+    with getattr(browsers, name)(downloads, **options) as browser:
+        yield browsers.Page(browser, downloads)
+
+
+@pytest.fixture(scope="module")
+def desktop(tmp_path_factory):
+    yield from opened("chromium", tmp_path_factory)
+
+
+@pytest.fixture(scope="module")
+def phone(tmp_path_factory):
+    yield from opened("chromium", tmp_path_factory, phone=True)
+
+
+@pytest.fixture(scope="module")
+def gecko(tmp_path_factory):
+    yield from opened("firefox", tmp_path_factory)

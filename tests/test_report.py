@@ -14,7 +14,6 @@ from IPython.core.formatters import DisplayFormatter
 from selenium import webdriver
 from selenium.webdriver.support.select import Select
 
-from tests.browsers import Page, chromium, firefox
 from textcluster import TextClusterer
 from textcluster.cli import main
 from textcluster.text.samples import make_texts
@@ -39,27 +38,6 @@ def tickets():
     table = pd.DataFrame({"id": [f"T{i}" for i in range(len(texts))], "text": texts, "date": days})
     channel = rng.choice(["web", TRAP], len(texts))
     return table.assign(channel=channel, stars=rng.integers(1, 6, len(texts)), secret="s3cr3t")
-
-
-def opened(browser_of, tmp_path_factory, **options):
-    downloads = tmp_path_factory.mktemp("downloads")
-    with browser_of(downloads, **options) as browser:
-        yield Page(browser, downloads)
-
-
-@pytest.fixture(scope="module")
-def desktop(tmp_path_factory):
-    yield from opened(chromium, tmp_path_factory)
-
-
-@pytest.fixture(scope="module")
-def phone(tmp_path_factory):
-    yield from opened(chromium, tmp_path_factory, phone=True)
-
-
-@pytest.fixture(scope="module")
-def gecko(tmp_path_factory):
-    yield from opened(firefox, tmp_path_factory)
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,6 @@ import pandas as pd
 import pytest
 from selenium.webdriver.support.select import Select
 
-from tests.browsers import Page, chromium
 from textcluster import TextClusterer, load_corpus
 from textcluster.cli import main
 from textcluster.model.assignment import scores
@@ -21,11 +20,9 @@ from textcluster.views import report_data
 POSTS = make_texts((60, 50, 40, 30, 20), n_sentences=1).assign(shop=["a", "b"] * 100)
 
 
-@pytest.fixture(scope="module")
-def page(tmp_path_factory):
-    downloads = tmp_path_factory.mktemp("downloads")
-    with chromium(downloads) as browser:
-        yield Page(browser, downloads)
+@pytest.fixture
+def page(desktop):
+    return desktop
 
 
 @pytest.fixture(scope="module")

@@ -53,11 +53,15 @@ from textcluster.results import (
     load_record,
     our_names,
     read_request,
+    report_title,
     save_record,
 )
 from .text.streaming import SAMPLE_SIZE, TextSource
 from .views.code_tables import KINDS, PREFIX, ROLES, code_columns, code_tables, stamp
+from .views.coder_report import coder_html
 from .views.handover import with_notes
+from .views.report import write_page
+from .views.report_data import with_compared
 
 _log = logging.getLogger("textcluster")
 
@@ -89,6 +93,10 @@ def _write(
         old["code"] = [coding.finder.by_key.get(code_key(str(name)), name) for name in old["code"]]
         tables["summary"] = with_notes(tables["summary"], [old])
     write_beside(path, tables, table.decimal_comma, PREFIX)
+    if report:
+        shown = with_compared(cells.shown, cells.options)
+        title = report_title(request, boxes)
+        write_page(coder_html(found, title, shown, request.mask, table.first_row), report)
     return found, list(added)
 
 

@@ -173,6 +173,27 @@ class TextCoder(BaseEstimator):
         """Return a row for each code, with its share, its accuracy, quotations and comparisons."""
         return code_summary(self._findings(new, options), mask)
 
+    def report(
+        self,
+        path: str | Path = "report.html",
+        *,
+        title: str = "",
+        columns: Iterable[object] | None = None,  # A DataFrame of columns to show and to filter by
+        new: Texts | None = None,  # These and the rest are as for `summary`
+        mask: bool = True,
+        **options: Any,
+    ) -> Path:
+        """Write a page that works offline, in which to read the texts and check their codes."""
+        from textcluster.findings.gather import named_columns
+        from textcluster.views.coder_report import coder_html
+        from textcluster.views.report import write_page
+        from textcluster.views.report_data import with_compared
+
+        options = vars(Options(**options))  # In which a generator has become a list
+        found = self._findings(new, options, columns=columns)
+        shown = with_compared(named_columns(columns, "column"), Options(**options))
+        return write_page(coder_html(found, title, shown, mask), path)
+
     def export(
         self,
         path: str | Path,  # Ending in .xlsx, .csv or .parquet

@@ -1,6 +1,15 @@
 // What the list of texts shows of the codes.
 import { startChecking } from "#codes/checker";
-import { belongsTo, checkOf, codes, isNonAnswer, isPending, mentions, picked } from "#codes/store";
+import {
+  belongsTo,
+  checkOf,
+  codes,
+  codesOf,
+  isNonAnswer,
+  isPending,
+  mentions,
+  picked,
+} from "#codes/store";
 import { drawTree } from "#codes/tree";
 import { allRows, data, isCopy } from "#data";
 import { bdi, byId, count, h } from "#dom";
@@ -8,8 +17,8 @@ import { list, startReader } from "#reader";
 import { sideName } from "#sides";
 
 // How sure the coder is of the code that is picked, or else of a row's best one.
-function sureness(row, { kind, item }) {
-  const own = mentions(row).filter(({ id }) => kind !== "code" || id === item.id);
+function sureness(row, ids) {
+  const own = mentions(row).filter(({ id }) => !ids.size || ids.has(id));
   return isNonAnswer(row) ? undefined : Math.max(0, ...own.map(({ score }) => score ?? 1));
 }
 
@@ -18,9 +27,10 @@ function scope() {
   const rows = allRows.filter(belongsTo(now));
   const sign = { typical: -1, doubtful: 1 }[byId("order").value];
   if (!sign) return rows;
+  const ids = codesOf(now);
   // Copies and non-answers come last, so that they do not fill the top of the list
   const ranks = new Map(
-    rows.map((row) => [row, 9 * isCopy[row] + sign * (sureness(row, now) ?? 20 * sign)]),
+    rows.map((row) => [row, 9 * isCopy[row] + sign * (sureness(row, ids) ?? 20 * sign)]),
   );
   return rows.sort((a, b) => ranks.get(a) - ranks.get(b));
 }

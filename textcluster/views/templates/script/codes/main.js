@@ -2,7 +2,16 @@
 import { startChecking } from "#codes/checker";
 import "#codes/list";
 import { drawPane } from "#codes/pane";
-import { checkOf, codes, countPending, KINDS, mentions, onChange, picked } from "#codes/store";
+import {
+  checkOf,
+  codes,
+  codesOf,
+  countPending,
+  KINDS,
+  mentions,
+  onChange,
+  picked,
+} from "#codes/store";
 import { printedSummary } from "#codes/summary";
 import { data } from "#data";
 import { afterPaint, byId, h } from "#dom";
@@ -14,14 +23,19 @@ import { startSides } from "#sides";
 
 const subjects = {
   noun: "Code",
-  subject: (id) => ({ name: codes[id].name, href: `#code-${id}` }),
-  note: () => [
+  subject: (id, themes) => ({
+    name: (themes ? data.themes : codes)[id].name,
+    href: `#${themes ? "theme" : "code"}-${id}`,
+  }),
+  note: ({ kind }) => [
+    ["change", "sides", "mean"].includes(kind) &&
+      "These count the codes as they were given, with no correction for mistakes. ",
     data.unchecked && h("b", {}, "These figures are unchecked, and may be far off. "),
     countPending() > 0 && h("b", {}, "They are from before your checks in this page."),
   ],
   mayQuote: ({ row, id, side }) => mentions(row).some((own) => own.id === id && own.side === side),
   mentions,
-  pickedIds: () => new Set(picked().kind === "code" ? [picked().item.id] : []),
+  pickedIds: () => codesOf(picked()),
 };
 const drawers = [startSides(subjects), startFigures(subjects)];
 

@@ -34,7 +34,7 @@ function facts(code) {
     " of the answers",
     data.unchecked ? ", unchecked. " : ` (${range(code.low, code.high)}). `,
     `It is given to ${counted(code.count, "text")}. `,
-    !data.unchecked && accuracy(code),
+    !data.unchecked && "checks" in code && accuracy(code),
   ];
 }
 

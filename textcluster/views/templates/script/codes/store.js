@@ -61,29 +61,37 @@ export function check(row, names, sides, newCode) {
 
 export function save() {
   const purpose = "To have the coder learn from these checks, and work out the figures again";
-  saveFile("checks", asFile(work, data.codes), purpose, "coder.check");
+  saveFile("checks", asFile(work, data.codes), purpose, "coder.apply_checks");
   change({ ...work, checks: work.checks.map((each) => ({ ...each, saved: true })) });
 }
 
-// What the address picks: a code, a proposal for one, or one of the lists that have a name here.
+// What the address picks: a code, a theme, a proposal, or one of these lists.
 const LISTS = { all: "All texts", uncoded: "No code", silent: "Non-answers", checked: "Checked" };
-export const KINDS = ["code", "proposal", ...Object.keys(LISTS)];
+export const KINDS = ["code", "theme", "proposal", ...Object.keys(LISTS)];
 
 export function picked({ kind, id } = route) {
-  const item = { code: codes, proposal: data.proposals }[kind]?.[id];
+  const item = { code: codes, theme: data.themes, proposal: data.proposals }[kind]?.[id];
   if (item) return { kind, item };
   return kind in LISTS ? { kind, item: { name: LISTS[kind] } } : picked({ kind: "all" });
 }
 
-export const belongsTo = ({ kind, item }) =>
-  ({
+export function codesOf({ kind, item }) {
+  const own = { code: (code) => code === item, theme: (code) => code.theme === item.name }[kind];
+  return new Set(own ? codes.filter(own).map(({ id }) => id) : []);
+}
+
+export function belongsTo(now) {
+  const { kind, item } = now;
+  const ids = codesOf(now);
+  if (ids.size) return (row) => mentions(row).some(({ id }) => ids.has(id));
+  return {
     all: () => true,
-    code: (row) => mentions(row).some(({ id }) => id === item.id),
     proposal: (row) => data.rowProposals[row] === item.id,
     uncoded: (row) => !data.nonAnswers[row] && !mentions(row).length,
     silent: isNonAnswer,
     checked: checkOf,
-  })[kind];
+  }[kind];
+}
 
 function restore(...sources) {
   const all = (key) => sources.flatMap((source) => source?.[key] ?? []);

@@ -63,7 +63,7 @@ function downloadSummary() {
     ...fields.map((field) => code[field]),
     data.unchecked ? "no" : "yes",
     ...sides.flatMap((kind) => side(code, kind)),
-    ...mainFigures.map((figure) => verdict(figure, own(figure, code))),
+    ...mainFigures.map((figure) => own(figure, code) && verdict(figure, own(figure, code))),
   ];
   const header = [
     "code",

@@ -22,6 +22,13 @@ function link(href, name, amount, below) {
   );
 }
 
+function heading(name) {
+  const theme = data.themes.find((each) => each.name === name);
+  if (!theme) return "Other codes";
+  const share = !list.matching && h("small", {}, ` ${percent(theme.share ?? 0)}`);
+  return [h("a", { href: `#theme-${theme.id}` }, bdi(name)), share];
+}
+
 // While the reader searches or filters, the list counts and sorts by the rows that match.
 export function drawTree() {
   const rows = list.matching ?? allRows;
@@ -51,7 +58,7 @@ export function drawTree() {
   fill(
     byId("codes"),
     [...themes].map(([theme, own]) => [
-      themes.size > 1 && h("h3", {}, bdi(theme || "Other codes")),
+      data.themes.length > 0 && h("h3", {}, heading(theme)),
       h("ul", {}, own.map(entry)),
     ]),
   );
