@@ -52,13 +52,13 @@ N_STOCK = 2
 
 def _informative(coding: Coding, drawn: Indices, count: int) -> Indices:
     places = coding.rows.places
-    covered = np.setdiff1d(places[[*coding.checks, *drawn]], -1)
+    covered = np.setdiff1d(places[np.setdiff1d(list(coding.checks), coding.sample).astype(int)], -1)
     rows = coding.shuffled[::-1]  # From the end, which the random checks are far from
-    rows = rows[(places[rows] >= 0) & ~np.isin(places[rows], covered)]
+    rows = rows[(places[rows] >= 0) & ~np.isin(places[rows], places[[*coding.checks, *drawn]])]
     rows = rows[~pd.Series(places[rows]).duplicated()][:MAX_POOL]
     scores = coding.scores[rows]
     copies = np.bincount(places[places >= 0])[places[rows]]
-    doubt = copies * ((scores * (1 - scores)).sum(axis=1) if coding.checks else 1)
+    doubt = copies * (scores * (1 - scores)).sum(axis=1)
     features = coding.reading.features
     picked = best_cover(
         features.take(places[rows]), features.take(covered), doubt.astype(np.float32), count

@@ -67,7 +67,7 @@ def fit_ridge(
     return Linear(*(part.astype(np.float32) for part in parts)), held_out
 
 # %% ../../nbs/7_steering/700_learner.ipynb #d604472a
-USUAL = np.array([9.0, -2.0, 5.0, -2.0, -3.2])  # The last is the intercept
+USUAL = np.array([12.0, -1.5, 4.0, -4.0, -3.0])  # The last is the intercept
 PRIOR_PRECISION = 0.1  # How firmly the coefficients are held there
 
 
