@@ -14,7 +14,9 @@ from textcluster.cli import main
 from textcluster.text.samples import make_texts
 
 TRAP = '<img src=x onerror="window.ran=1">'
-POSTS = make_texts((90, 70, 50, 30), n_sentences=3)
+POSTS = make_texts((90, 70, 50, 30), n_sentences=3).sample(
+    frac=1, random_state=0, ignore_index=True
+)
 TOPICS = POSTS["label"].value_counts().index.tolist()
 # The codebook lacks the last topic, and has more codes than there are digits
 CODES = [*TOPICS[:3], TRAP, *(f"Spare {letter}" for letter in "abcdefghij")]
@@ -105,7 +107,7 @@ def test_new_codes_second_thoughts_and_markup(gecko, report):
     page.press("0", Keys.ARROW_RIGHT, Keys.ARROW_LEFT, Keys.ARROW_LEFT)
     assert page.text("#to-check") == first and page.texts("#offered .ticked") == []
     page.press("Wiif", Keys.ENTER, Keys.ESCAPE)  # A slip makes no code
-    page.press("Wifi", Keys.ARROW_DOWN, Keys.ENTER, "onerr", Keys.ENTER, "-", Keys.ENTER)
+    page.press("Wifi", Keys.ARROW_DOWN, Keys.ENTER, "onerr", Keys.ENTER, Keys.ENTER)
     page.press(Keys.ESCAPE)
     page.wait(lambda: "Wifi" in page.texts("#codes bdi"))
     page.pick(f"code-{len(CODES)}")
@@ -113,7 +115,7 @@ def test_new_codes_second_thoughts_and_markup(gecko, report):
     assert page.run("return [errors, window.ran]") == [[], None] and page.all("img") == []
 
     coder = TextCoder.load("result/model").apply_checks(page.save())
-    assert list(coder.state_.checks.values()) == [((TRAP, "Wifi"), {TRAP: "negative"})]
+    assert list(coder.state_.checks.values()) == [((TRAP, "Wifi"), {})]
 
 
 def test_a_proposal_becomes_a_code_by_touch(phone, tmp_path):
