@@ -1,7 +1,7 @@
 """Measure the sides of mentions, and write benchmarks/results/sides.jsonl.
 
 `python -m benchmarks.sides` takes about five minutes, and needs the field corpora and IMDB. The
-method was tuned on the first 3,000 rows of `patients`, with an eye on `airline_tweets`.
+method was tuned on the first 3,000 rows of `patients`, with an eye on the three unrated corpora.
 """
 
 from __future__ import annotations
@@ -15,9 +15,9 @@ import pandas as pd
 from benchmarks import field
 from textcluster import TextClusterer, load_corpus
 from textcluster.embed.models import ENGLISH
-from textcluster.findings.gather import gather
+from textcluster.findings.gather import Findings, gather, with_sides
 from textcluster.findings.options import Options
-from textcluster.findings.sides import SENTIMENT, find_sides, from_ratings
+from textcluster.findings.sides import find_sides, from_ratings
 from textcluster.findings.trends import read_ratings
 from textcluster.text.passages import split_clauses
 
@@ -48,12 +48,14 @@ def on_patients(table: pd.DataFrame, seed: int) -> Scored:
     truth = mentions["row"].map(table["side"]).where(is_main)
     yield "rating alone", truth, mentions["rated"]
     yield "words and rating", truth, mentions["side"]
+    is_rarer = truth * truth.groupby(mentions["cluster"]).transform("mean") < 0
+    yield "the same, on a cluster's rarer side", truth[is_rarer], mentions["side"]
     yield "words alone", truth, find_sides(mentions, len(table), pretrained)[0]["side"]
     checked = truth.dropna().sample(N_CHECKS, random_state=seed)
     taught = find_sides(mentions.assign(checked=checked), len(table), pretrained, rating)[0]
     yield f"words, rating and {N_CHECKS} checks", truth.drop(checked.index), taught["side"]
     if seed == 0 and len(table) > N_TUNED:  # It is slow
-        classified = find_sides(mentions, len(table), None, sentiment=SENTIMENT)[0]
+        classified = find_sides(mentions, len(table), None, sentiment=True)[0]
         yield "film classifier", truth, classified["side"]
     best = mentions[is_main].sort_values("merit", ascending=False).dropna(subset="merit")
     quoted = best[best["remark"] == best["text"]].groupby(["cluster", "side"]).head(1)
@@ -88,8 +90,9 @@ def on_mixed(table: pd.DataFrame, seed: int) -> Scored:
 def unrated(texts: pd.Series, truth: pd.Series) -> Scored:
     """Yield the side of each text's main mention, where there is no rating."""
     model = TextClusterer(8, encoder=ENGLISH).fit(texts)
-    for method, sentiment in {"words alone": True, "film classifier": SENTIMENT}.items():
-        found = gather(model.state_, Options(sentiment=sentiment)).polarity
+    bare = Findings(model.state_)
+    for method, sentiment in {"words alone": False, "film classifier": True}.items():
+        found = with_sides(bare, sentiment=sentiment).polarity
         assert found is not None
         yield method, truth, pd.Series(found.sides, truth.index)
 

@@ -247,20 +247,19 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         embeddings: ArrayLike | None = None,
         best_rating: str = "auto",  # Or "high" or "low": the good end of the scale
         rating_scale: str | None = None,  # Such as "1..5", or words from worst to best: "Mal,Bien"
-        sentiment: bool | str = False,  # True to need no rating, or a Hugging Face classifier
+        sentiment: bool | str = False,  # To judge by a Hugging Face classifier: True, or its name
         tags: bool = False,  # Whether to count every mention, and not only each text's main one
         by: Iterable[object] | None = None,  # A group for each row, to get the sides of each group
         weights: Iterable[object] | None = None,  # As for `trends`
         per_mention: bool = False,  # Whether to return each mention, with its `row` and `remark`
     ) -> pd.DataFrame:  # `cluster`, `name`, `side`, `count`, `share`, `keywords`, `examples`, more
         """Return the positive and the negative side of each cluster."""
-        if rating is None and not sentiment:
-            if not self._fitted.rule.encoding.pretrained:
-                raise ValueError("Pass a rating for each row, or sentiment=True.")
-            sentiment = True
+        if rating is None and not sentiment and not self._fitted.rule.encoding.pretrained:
+            raise ValueError(sides.NOTHING_TO_JUDGE_BY)
         self._check_order(texts, by=by)
         options = Options.among(locals() | {"by": None})
         found = self._findings(texts, embeddings, None, options, need_texts=True)
+        found = found if found.polarity else gather.with_sides(found, device=self._device)
         rows = compare.counting(found.fitted, weights=found.weights)
         return sides.side_view(found.mentions, rows, by, per_mention)
 
@@ -447,15 +446,20 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
 
     def plot(
         self,
-        view: str = "map",  # Or "sizes", "hierarchy", "trends", or "choice" for the vote on k
-        ax: Axes | None = None,
-        **options: Any,  # For "trends": the arguments of `trends`
+        view: str = "map",  # Or "sizes", "hierarchy", "choice", "trends", "groups" or "sides"
+        ax: Axes | None = None,  # A chart of several panels takes its place, and returns the first
+        **options: Any,  # For the last three: the arguments of `trends`, `compare` or `sides`
     ) -> Axes:
         """Draw a view of the clusters with Matplotlib."""
-        from textcluster.views import plots
+        from textcluster.views import charts, plots
 
         if view == "trends":
-            return plots.plot_trends(self.trends(**options), ax)
+            return charts.plot_trends(self.trends(**options), ax)
+        if view == "groups":
+            return charts.plot_groups(self.compare(**options), ax)
+        if view == "sides":
+            everyone = {"by": [""] * len(self.labels_)}
+            return charts.plot_sides(self.sides(**everyone | options), ax)
         views = {
             "map": plots.plot_map,
             "sizes": plots.plot_sizes,
@@ -463,7 +467,8 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
             "choice": plots.plot_choice,
         }
         if view not in views:
-            raise ValueError(f"view must be one of {', '.join(views)}, trends, not {view!r}.")
+            known = ", ".join([*views, "trends", "groups", "sides"])
+            raise ValueError(f"view must be one of {known}, not {view!r}.")
         return views[view](self._fitted, ax, **options)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:

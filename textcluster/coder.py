@@ -27,8 +27,9 @@ from .core.arrays import Indices
 from .core.devices import choose_device
 from .core.validation import as_texts, check_order, check_sequence, index_hashes
 from .findings.code_summary import code_summary
-from .findings.coded import CodedFindings, carry_over, gather_coded
+from .findings.coded import CodedFindings, carry_over, counting, gather_coded, with_sides
 from .findings.options import Options
+from .findings.sides import NOTHING_TO_JUDGE_BY, side_view
 from .findings.trends import read_weights
 from .io.code_files import read_codebook_file, take_saved_checks
 from .io.sheets import write_frame
@@ -38,6 +39,7 @@ from .text.cleaning import read_stop_words
 from .views.code_tables import PREFIX, code_columns, code_tables
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from sentence_transformers import SentenceTransformer
 
 # %% auto #0
@@ -133,6 +135,39 @@ class TextCoder(BaseEstimator):
     def passages(self) -> pd.DataFrame:  # `row`, `code` and `passage`
         """Return, for each code of each row, the passage that says so."""
         return passages(self._coding)
+
+    def sides(
+        self,
+        rating: Iterable[object] | None = None,  # For each row. It helps, as checked sides do
+        *,
+        by: Iterable[object] | None = None,  # A group for each row, to get the sides of each group
+        per_mention: bool = False,  # Whether to return each mention, with its `row` and `remark`
+        **options: Any,  # `weights`, `best_rating`, `rating_scale` or `sentiment`, as for clusters
+    ) -> pd.DataFrame:  # `code`, `side`, `count`, `share` and more, as `TextClusterer.sides`
+        """Return the positive and the negative side of each code."""
+        table = self._sides(rating, by, per_mention, **options)
+        return table.drop(columns="cluster").rename(columns={"name": "code"})
+
+    def plot(
+        self,
+        view: str = "shares",  # Or "trends", or "sides"; "groups" is the shares with `by`
+        ax: Axes | None = None,  # A chart of several panels takes its place, and returns the first
+        **options: Any,  # `by`, `time`, `rating`, `weights` and the rest, as for `summary`
+    ) -> Axes:
+        """Draw the codes' shares with Matplotlib, with their intervals."""
+        from textcluster.views import charts
+
+        if view not in ("shares", "groups", "trends", "sides"):
+            raise ValueError(f"view must be one of shares, groups, trends, sides, not {view!r}.")
+        if (view == "trends") != (options.get("time") is not None):
+            raise ValueError("The view of trends, and no other, takes time=: a date for each row.")
+        if view != "trends" and options.get("by") is None:
+            options["by"] = [""] * len(self._coding.texts)
+        if view == "sides":
+            return charts.plot_sides(self._sides(**options), ax)
+        tables = {b.kind: b.table for b in self._findings(None, options).breakdowns if not b.themes}
+        kinds = ["crossed", "time"] if view == "trends" else ["mean", "group"]
+        return charts.plot_trends(next(tables[kind] for kind in kinds if kind in tables), ax)
 
     def proposals(self) -> pd.DataFrame:  # `name`, `size`, `keywords`, `examples` and `rows`
         """Return clusters of the answers that have no code, which may deserve one."""
@@ -248,6 +283,20 @@ class TextCoder(BaseEstimator):
     def _coding(self) -> Coding:
         check_is_fitted(self, "state_")
         return self.state_
+
+    def _sides(
+        self,
+        rating: Iterable[object] | None = None,
+        by: Iterable[object] | None = None,
+        per_mention: bool = False,
+        **options: Any,
+    ) -> pd.DataFrame:
+        found = self._findings(None, options | {"rating": rating}, by=by)
+        if not (found.polarity or found.coding.reader.pretrained):
+            raise ValueError(NOTHING_TO_JUDGE_BY)
+        found = found if found.polarity else with_sides(found)
+        rows = counting(found.coding, weights=found.weights)
+        return side_view(found.mentions, rows, by, per_mention)
 
     def _findings(
         self, new: Texts | None, options: dict[str, Any], **columns: object

@@ -10,10 +10,11 @@ import pandas as pd
 
 from ..coding.figures import accuracy, basis, shares_of
 from ..coding.state import Coding
-from .coded import CodedFindings, verdicts
+from .coded import CodedFindings, of_themes, verdicts
 from .compare import BEFORE, NOW
 from .gather import Breakdown
-from .overview import MAX_QUOTATION, N_QUOTATIONS, _figures
+from .overview import MAX_QUOTATION, N_QUOTATIONS, figure_columns, side_columns
+from .sides import SIDES
 from ..naming.examples import best_examples
 from ..text.masking import masked
 from ..text.tokens import shorten
@@ -53,10 +54,26 @@ def _quotations(examples: list[list[str]]) -> pd.DataFrame:
 
 def _compared(breakdown: Breakdown, found: CodedFindings) -> pd.DataFrame:
     if breakdown.kind != "change":
-        return _figures(breakdown, found)
+        return figure_columns(breakdown, found.polarity)
     shares = breakdown.table.pivot(index="cluster", columns="group", values="share")
     shares = shares.rename(columns={BEFORE: "share coded before", NOW: "share coded now"})
     return shares.join(verdicts(breakdown))
+
+
+def _sides(found: CodedFindings, ids: pd.Index, themes: bool, mask: bool) -> pd.DataFrame:
+    """Return the number of rows on each side of each code or theme, and the best quotation."""
+    mentions = of_themes(found.coding, found.mentions) if themes else found.mentions
+    columns = {}
+    for sign, side in SIDES.items():
+        own = mentions[mentions["side"] == sign]
+        counts = own.groupby("cluster")["row"].nunique().reindex(ids, fill_value=0)
+        best = (
+            own.dropna(subset="merit").sort_values("merit").groupby("cluster")["quotation"].last()
+        )
+        shown = [masked(text) if mask else text for text in best.reindex(ids, fill_value="")]
+        columns[side] = counts.astype("Int64")
+        columns[f"{side} quotation"] = [shorten(text, MAX_QUOTATION) for text in shown]
+    return pd.DataFrame(columns)
 
 
 def _level(found: CodedFindings, themes: bool, mask: bool) -> pd.DataFrame:
@@ -73,6 +90,9 @@ def _level(found: CodedFindings, themes: bool, mask: bool) -> pd.DataFrame:
     parts += [
         _compared(b, found) for b in found.breakdowns if b.themes == themes and b.kind != "crossed"
     ]
+    if found.polarity:
+        parts.append(_sides(found, table.index, themes, mask))
+        parts += [side_columns(b) for b in found.side_breakdowns if b.themes == themes]
     table = pd.concat(parts, axis=1)
     if themes:
         return table.assign(level="theme", theme=table["code"], code="")

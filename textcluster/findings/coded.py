@@ -5,9 +5,8 @@
 # %% ../../nbs/8_findings/821_coded.ipynb #b8048efe
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,54 +17,27 @@ from ..coding.proposals import proposals
 from ..coding.state import Coding, passages
 from ..core.arrays import Floats, Indices
 from .compare import BEFORE, NOW, Counting
-from .dates import read_dates
-from .gather import Breakdown, _breakdowns, _by_name, named_columns
+from textcluster.findings.gather import (
+    Breakdown,
+    Columns,
+    compared,
+    groups_among,
+    rating_sides,
+    read_columns,
+    side_breakdowns,
+)
 from .options import Options
-from .sides import Polarity
+from .sides import SIDE_WORDS, Polarity, find_sides, side_table
 from .significance import mark_groups
 from textcluster.findings.trends import (
-    Ratings,
-    find_ratings,
     periods,
     read_groups,
-    read_numbers,
-    read_weights,
 )
 
 # %% auto #0
-__all__ = ['Columns', 'read_columns', 'counting', 'carry_over', 'verdicts', 'CodedFindings', 'gather_coded']
+__all__ = ['counting', 'carry_over', 'verdicts', 'CodedFindings', 'with_sides', 'of_themes', 'gather_coded']
 
 # %% ../../nbs/8_findings/821_coded.ipynb #834ece9a
-class Columns(NamedTuple):
-    """The columns of some options, read."""
-
-    by: dict[str, list[str]]
-    numbers: dict[str, pd.Series | None]
-    ratings: dict[str, Ratings]
-    dates: pd.Series | None
-    weights: Floats | None
-
-
-def read_columns(options: Options, texts: Iterable[str], n_rows: int) -> Columns:
-    """Return the columns that some options name."""
-    columns = named_columns(options.by, "group")
-    ratings = find_ratings(
-        columns, options.rating, texts, options.best_rating, options.rating_scale
-    )
-    numbers = {
-        name: read_numbers(column if hasattr(column, "dtype") else columns[name])
-        for name, column in _by_name(options.by, "group").items()
-    }
-    numbers |= {name: own.values for name, own in ratings.items() if not own.in_words}
-    dates = None
-    if options.time is not None:
-        dates = read_dates(
-            options.time, options.date_format, options.timezone, options.skip_bad_dates
-        )
-    weights = None if options.weights is None else read_weights(options.weights, n_rows)
-    return Columns(columns, numbers, ratings, dates, weights)
-
-
 def _members(table: pd.DataFrame, column: str, columns: Columns, period: str) -> list[Indices]:
     """Return the rows of each group or period of a table, in its order."""
     keys = {}
@@ -87,9 +59,7 @@ def counting(coding: Coding, themes: bool = False, weights: Floats | None = None
 
 def _corrected(coding: Coding, columns: Columns, period: str, themes: bool) -> Iterator[Breakdown]:
     rows = counting(coding, themes, columns.weights)
-    for kind, column, table in _breakdowns(
-        rows, columns.dates, columns.by, columns.numbers, period
-    ):
+    for kind, column, table in compared(rows, columns, period):
         if kind != "mean":
             found = shares_of(
                 coding, _members(table, column, columns, period), columns.weights, themes
@@ -129,7 +99,7 @@ def _change(change: pd.DataFrame, names: list[str]) -> Breakdown:
         "change", "", False, mark_groups(table.assign(share=table["count"] / table["total"]))
     )
 
-# %% ../../nbs/8_findings/821_coded.ipynb #37d9a948
+# %% ../../nbs/8_findings/821_coded.ipynb #5de80e78
 @dataclass(frozen=True)
 class CodedFindings:
     """A coding, and what has been found out from it."""
@@ -143,15 +113,66 @@ class CodedFindings:
     polarity: Polarity | None = None
     sides: pd.DataFrame | None = None
     questions: Sequence[str] = ()  # If the rows are a table's cells, which answer these in turn
+    side_breakdowns: Sequence[Breakdown] = ()
+
+
+def _levels(coding: Coding) -> list[bool]:
+    return [False, True] if any(code.theme for code in coding.codebook) else [False]
+
+
+def with_sides(
+    found: CodedFindings,
+    rating: Polarity | None = None,
+    sentiment: bool | str = False,
+    groups: Mapping[str, Sequence[str]] | None = None,
+) -> CodedFindings:
+    """Return the findings with a side for each mention. They count the codes as given."""
+    coding = found.coding
+    rows, clusters = found.mentions[["row", "cluster"]].to_numpy(int).T
+    signs = {word: sign for sign, word in SIDE_WORDS.items()}
+    checks = {
+        (row, code): signs[side]
+        for row, check in coding.checks.items()
+        for code, side in check.sides.items()
+    }
+    mentions = found.mentions.assign(
+        written=np.array(coding.texts, object)[rows],
+        text=np.array(coding.rows.cleaned, object)[rows],
+        typicality=coding.scores[rows, clusters],
+        checked=[checks.get(key, np.nan) for key in zip(rows, found.mentions["code"], strict=True)],
+    )
+    mentions, polarity = find_sides(
+        mentions, len(coding.texts), coding.reader.pretrained, rating, sentiment, coding.device
+    )
+    tables = []
+    for themes in _levels(coding):
+        own = of_themes(coding, mentions) if themes else mentions
+        tables += side_breakdowns(
+            own, counting(coding, themes, found.weights), groups or {}, themes
+        )
+    sides = side_table(mentions, pd.Series(coding.names), found.weights)
+    return replace(found, mentions=mentions, polarity=polarity, sides=sides, side_breakdowns=tables)
+
+
+def of_themes(coding: Coding, mentions: pd.DataFrame) -> pd.DataFrame:
+    """Return the mentions of codes that have a theme, with its position as their `cluster`."""
+    themes = pd.Index(subjects(coding, True)[0])
+    places = themes.get_indexer([code.theme for code in coding.codebook])[mentions["cluster"]]
+    return mentions.assign(cluster=places)[places >= 0]
 
 
 def gather_coded(coding: Coding, options: Options) -> CodedFindings:
     """Return the findings about the rows of a coding."""
     columns = read_columns(options, coding.texts, len(coding.texts))
     breakdowns = [] if coding.change is None else [_change(coding.change, coding.names)]
-    for themes in [False, True] if any(code.theme for code in coding.codebook) else [False]:
+    for themes in _levels(coding):
         breakdowns += _corrected(coding, columns, options.period, themes)
     mentions = passages(coding)
     mentions["cluster"] = pd.Index(coding.names).get_indexer(mentions["code"])
     shares = shares_of(coding, None, columns.weights)
-    return CodedFindings(coding, shares, mentions, proposals(coding), breakdowns, columns.weights)
+    found = CodedFindings(coding, shares, mentions, proposals(coding), breakdowns, columns.weights)
+    rating = rating_sides(columns.ratings, len(coding.texts))
+    is_taught = coding.reader.pretrained and any(check.sides for check in coding.checks.values())
+    if rating or options.sentiment or is_taught:
+        return with_sides(found, rating, options.sentiment, groups_among(breakdowns, columns))
+    return found

@@ -55,10 +55,11 @@ from ..text.distinct import DistinctTexts, distinct_texts
 from ..text.streaming import SAMPLE_SIZE, TextSource
 
 # %% auto #0
-__all__ = ['MAX_GROUPS', 'MAX_CROSSED', 'N_SUREST', 'named_columns', 'Breakdown', 'Findings', 'rating_sides', 'side_breakdowns',
-           'all_in_memory', 'tag_rows', 'gather', 'on_new_texts', 'proposals', 'on_new_labels']
+__all__ = ['MAX_GROUPS', 'MAX_CROSSED', 'N_SUREST', 'named_columns', 'Columns', 'read_columns', 'Breakdown', 'compared',
+           'Findings', 'rating_sides', 'groups_among', 'side_breakdowns', 'with_sides', 'all_in_memory', 'tag_rows',
+           'gather', 'on_new_texts', 'proposals', 'on_new_labels']
 
-# %% ../../nbs/8_findings/809_gather.ipynb #1f3955c7
+# %% ../../nbs/8_findings/809_gather.ipynb #9c1ca8d1
 def _by_name(given: Iterable[object] | None, default: str) -> dict[str, Iterable[object]]:
     if given is None:
         return {}
@@ -71,6 +72,36 @@ def _by_name(given: Iterable[object] | None, default: str) -> dict[str, Iterable
 def named_columns(given: Iterable[object] | None, default: str) -> dict[str, list[str]]:
     """Return one or more columns as text, by their names."""
     return {name: as_texts(column) for name, column in _by_name(given, default).items()}
+
+
+class Columns(NamedTuple):
+    """The columns of some options, read."""
+
+    by: dict[str, list[str]]
+    numbers: dict[str, pd.Series | None]
+    ratings: dict[str, Ratings]
+    dates: pd.Series | None
+    weights: Floats | None
+
+
+def read_columns(options: Options, texts: Iterable[str], n_rows: int) -> Columns:
+    """Return the columns that some options name."""
+    columns = named_columns(options.by, "group")
+    ratings = find_ratings(
+        columns, options.rating, texts, options.best_rating, options.rating_scale
+    )
+    numbers = {
+        name: read_numbers(column if hasattr(column, "dtype") else columns[name])
+        for name, column in _by_name(options.by, "group").items()
+    }
+    numbers |= {name: own.values for name, own in ratings.items() if not own.in_words}
+    dates = None
+    if options.time is not None:
+        dates = read_dates(
+            options.time, options.date_format, options.timezone, options.skip_bad_dates
+        )
+    weights = None if options.weights is None else read_weights(options.weights, n_rows)
+    return Columns(columns, numbers, ratings, dates, weights)
 
 # %% ../../nbs/8_findings/809_gather.ipynb #768107e2
 MAX_GROUPS = 60  # For numbers to be groups as well
@@ -86,13 +117,9 @@ class Breakdown(NamedTuple):
     table: pd.DataFrame
 
 
-def _breakdowns(
-    rows: Counting,
-    dates: pd.Series | None,
-    columns: dict[str, list[str]],
-    numbers: dict[str, pd.Series | None],
-    period: str,
-) -> Iterator[tuple[str, str, pd.DataFrame]]:
+def compared(rows: Counting, read: Columns, period: str) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """Yield the kind, the column and the table of each comparison that the columns allow."""
+    columns, numbers, _, dates, _ = read
     n_groups = {name: len(read_groups(cells).categories) for name, cells in columns.items()}
     if dates is not None:
         names = period_names(periods(dates, period))
@@ -143,6 +170,11 @@ def rating_sides(ratings: dict[str, Ratings], n_rows: int) -> Polarity | None:
         return None
 
 
+def groups_among(breakdowns: Iterable[Breakdown], columns: Columns) -> dict[str, list[str]]:
+    """Return the columns that were compared as groups."""
+    return {each.column: columns.by[each.column] for each in breakdowns if each.kind == "group"}
+
+
 def side_breakdowns(
     mentions: pd.DataFrame,
     rows: Counting,
@@ -173,16 +205,17 @@ def _mentions(fitted: FittedWithTexts, tags: pd.DataFrame | None) -> pd.DataFram
     )
 
 
-def _with_sides(
+def with_sides(
     findings: Findings,
-    rating: Polarity | None,
-    sentiment: bool | str,
-    groups: Mapping[str, Sequence[str]],
-    device: str,
+    rating: Polarity | None = None,
+    sentiment: bool | str = False,
+    groups: Mapping[str, Sequence[str]] | None = None,
+    device: str = "cpu",
 ) -> Findings:
-    fitted = (
-        all_in_memory(findings.fitted, "Sentiment") if sentiment else with_texts(findings.fitted)
-    )
+    """Return the findings with a side for each mention."""
+    fitted = with_texts(findings.fitted)
+    if sentiment or rating is None:
+        all_in_memory(fitted, "Sentiment")
     pretrained = None if fitted.large else fitted.rule.encoding.pretrained
     tags = findings.tags
     if tags is None and pretrained:  # So that a remark on another subject is not counted
@@ -199,7 +232,7 @@ def _with_sides(
             mentions.assign(cluster=themes_of(fitted, mentions["cluster"])) if themes else mentions
         )
         rows = counting(fitted, themes=themes, weights=findings.weights)
-        tables += side_breakdowns(own, rows, groups, themes)
+        tables += side_breakdowns(own, rows, groups or {}, themes)
     sides = side_table(mentions, names, findings.weights)
     return replace(
         findings, polarity=polarity, sides=sides, mentions=mentions, side_breakdowns=tables
@@ -238,20 +271,8 @@ def gather(
     device: str = "cpu",
 ) -> Findings:
     """Return the findings about the rows of `fitted`."""
-    columns = named_columns(options.by, "group")
-    ratings = find_ratings(
-        columns, options.rating, row_texts(fitted), options.best_rating, options.rating_scale
-    )
-    numbers = {
-        name: read_numbers(column if hasattr(column, "dtype") else columns[name])
-        for name, column in _by_name(options.by, "group").items()
-    }
-    numbers |= {name: own.values for name, own in ratings.items() if not own.in_words}
-    dates = None
-    if options.time is not None:
-        how = options.date_format, options.timezone, options.skip_bad_dates
-        dates = read_dates(options.time, *how)
-    weights = None if options.weights is None else read_weights(options.weights, len(fitted.labels))
+    columns = read_columns(options, row_texts(fitted), len(fitted.labels))
+    weights = columns.weights
     tags = tag_rows(fitted, device) if options.tags else None
     breakdowns = []
     for themes in _levels(fitted):
@@ -259,18 +280,19 @@ def gather(
         if before is not None:
             change = change_since(counting(before, themes=themes), rows)
             breakdowns.append(Breakdown("change", "", themes, change))
-        for kind, column, table in _breakdowns(rows, dates, columns, numbers, options.period):
+        for kind, column, table in compared(rows, columns, options.period):
             breakdowns.append(Breakdown(kind, column, themes, table))
     discovery = None
     if before is not None and isinstance(fitted, FittedWithTexts):
         discovery = discover(before, fitted.training, device)
     findings = Findings(fitted, breakdowns, tags, discovery=discovery, weights=weights)
     wanted = options.rating is not None or isinstance(fitted, FittedWithTexts)
-    rating = rating_sides(ratings, len(fitted.labels)) if wanted else None
+    rating = rating_sides(columns.ratings, len(fitted.labels)) if wanted else None
     if rating is None and not options.sentiment:
         return findings
-    groups = {b.column: columns[b.column] for b in breakdowns if b.kind == "group"}
-    return _with_sides(findings, rating, options.sentiment, groups, device)
+    return with_sides(
+        findings, rating, options.sentiment, groups_among(breakdowns, columns), device
+    )
 
 
 def on_new_texts(fitted: Fitted, distinct: DistinctTexts, device: str = "cpu") -> FittedWithTexts:

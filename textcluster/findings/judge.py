@@ -158,7 +158,7 @@ def _features(passages: list[str], texts: list[str], read: Read | None) -> Featu
     return Features(unit(means + CONTEXT * whole), words)
 
 # %% ../../nbs/8_findings/805_judge.ipynb #ffafb790
-SURE = 0.4  # A first score from which a passage needs no rating to be an example
+SURE = 0.4  # This share of the passages, the strongest, need no rating to be examples
 MAX_EXAMPLES = 600  # From the corpus, of each side
 SIDE_WEIGHT = 300  # Of all those of one side, against 1 for a stock phrase
 MAX_WEIGHT = 3  # Of one example; a checked one has it
@@ -187,12 +187,14 @@ def score_passages(
     first = _regress(features, known, weights)
     agrees = np.r_[np.zeros(len(STOCK)), rated]
     agrees[agrees * first < 0] = 0
-    guessed = np.where(agrees != 0, agrees, np.sign(first) * (np.abs(first) > SURE))
+    is_strong = np.abs(first) > np.quantile(np.abs(first[len(STOCK) :]), 1 - SURE)
+    guessed = np.where(agrees != 0, agrees, np.sign(first) * is_strong)
     for side in (1, -1):
         own = np.flatnonzero(np.isnan(known) & (guessed == side))
         own = own[evenly_spaced(len(own), MAX_EXAMPLES)]
         weights[own] = SIDE_WEIGHT / (len(own) + SIDE_WEIGHT / MAX_WEIGHT)
-    return _regress(features, np.where(np.isnan(known), guessed, known), weights)[len(STOCK) :]
+    second = _regress(features, np.where(np.isnan(known), guessed, known), weights)
+    return (first + second)[len(STOCK) :] / 2
 
 # %% ../../nbs/8_findings/805_judge.ipynb #94cff8ec
 RATING_WEIGHT = 0.2  # Of a score, for each factor of e in the odds

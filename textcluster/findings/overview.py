@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ..edits.hierarchy import theme_table, themes_of
 from .compare import BEFORE, Counting, counting
 from .gather import MAX_CROSSED, Breakdown, Findings
-from .sides import SIDES
+from .sides import SIDES, Polarity
 from .significance import overall_share
 from .trends import answers_only, trend_table
 from ..model.name_fit import fits_name
@@ -25,7 +25,7 @@ from ..text.tokens import shorten
 
 # %% auto #0
 __all__ = ['N_QUOTATIONS', 'MAX_QUOTATION', 'MAIN_SHARE', 'MAX_COLUMNS', 'Show', 'shown_part', 'is_higher',
-           'non_answers_by_group', 'side_columns', 'quoting_fits_first', 'summary_table']
+           'non_answers_by_group', 'side_columns', 'figure_columns', 'quoting_fits_first', 'summary_table']
 
 # %% ../../nbs/8_findings/810_overview.ipynb #b366b574
 N_QUOTATIONS = 3
@@ -85,10 +85,11 @@ def side_columns(breakdown: Breakdown) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _figures(breakdown: Breakdown, findings: Findings) -> pd.DataFrame:
+def figure_columns(
+    breakdown: Breakdown, polarity: Polarity | None, share: str = "share"
+) -> pd.DataFrame:
     """Return the columns that one table adds, indexed by cluster or theme."""
     kind, column, _, table = breakdown
-    polarity = findings.polarity
     if kind == "time":
         first = table.drop_duplicates("cluster").set_index("cluster")
         words = ", but perhaps only through a change in the mix of "
@@ -111,9 +112,7 @@ def _figures(breakdown: Breakdown, findings: Findings) -> pd.DataFrame:
     if kind == "change":
         then = table[table["group"] == BEFORE].set_index("cluster")
         verdict = np.select([~then["significant"], then["higher"]], ["", "shrank"], "grew")
-        head = f"{'share' if findings.tags is None else MAIN_SHARE} {BEFORE}"
-        head = head if findings.weights is None else f"unweighted {head}"
-        return pd.DataFrame({head: then["share"], "change": verdict})
+        return pd.DataFrame({f"{share} {BEFORE}": then["share"], "change": verdict})
     counts = non_answers_by_group(table)
     table = shown_part(table)
     small = np.where(table["too_small"], " (too few to say)", "")
@@ -191,9 +190,11 @@ def _level(findings: Findings, themes: bool, show: Show) -> pd.DataFrame:
             rows[side] = counts.reindex(own.index, fill_value=0).astype("Int64")
             rows[f"{side} keywords"] = own["keywords"].map(lambda words: ", ".join(words[:5]))
             rows[f"{side} quotation"] = _quotations(own["quotations"], 0, show)
+    share = "share" if findings.tags is None else MAIN_SHARE  # What the change is counted by
+    share = share if findings.weights is None else f"unweighted {share}"
     figures = [b for b in findings.breakdowns if b.themes == themes and b.kind != "crossed"]
     rows = (
-        pd.concat([rows, *(_figures(b, findings) for b in figures)], axis=1)
+        pd.concat([rows, *(figure_columns(b, findings.polarity, share) for b in figures)], axis=1)
         .rename_axis(level)
         .reset_index()
     )

@@ -26,8 +26,9 @@ from ..naming.keywords import find_keywords, sample_texts
 from ..text.masking import masked
 
 # %% auto #0
-__all__ = ['SENTIMENT', 'MIN_CERTAINTY', 'SIDES', 'NEITHER', 'PLAIN_BONUS', 'WHOLE_BONUS', 'SIDE_BUDGET', 'split_remarks',
-           'Polarity', 'from_ratings', 'classify_remarks', 'find_sides', 'side_table', 'side_by_group', 'side_view']
+__all__ = ['SENTIMENT', 'MIN_CERTAINTY', 'SIDES', 'SIDE_WORDS', 'NEITHER', 'PLAIN_BONUS', 'WHOLE_BONUS', 'SIDE_BUDGET',
+           'NOTHING_TO_JUDGE_BY', 'split_remarks', 'Polarity', 'from_ratings', 'classify_remarks', 'find_sides',
+           'side_table', 'side_by_group', 'side_view']
 
 # %% ../../nbs/8_findings/807_sides.ipynb #fe032f40
 _SENTENCE_END = regex.compile(r"(?r)[.!?;]\s+|[\n\u3002\uff01\uff1f]")
@@ -112,7 +113,8 @@ def classify_remarks(remarks: Sequence[str], name: str = SENTIMENT, device: str 
 
 # %% ../../nbs/8_findings/807_sides.ipynb #240899cf
 SIDES = {1: "positive", -1: "negative"}
-NEITHER = (-0.12, 0.02)  # Scores that take no side. A plain fact scores a little below 0
+SIDE_WORDS = SIDES | {0: "neutral"}
+NEITHER = (-0.09, 0.01)  # Scores that take no side. A plain fact scores a little below 0
 PLAIN_BONUS = 0.5  # Of typicality, for a score of 1
 WHOLE_BONUS = 0.1
 
@@ -149,13 +151,12 @@ def find_sides(
     n_rows: int,
     pretrained: Pretrained | None,
     rating: Polarity | None = None,  # From `from_ratings`
-    sentiment: bool | str = False,  # Whether the words must be judged; or the classifier to do so
+    sentiment: bool | str = False,  # A classifier to take the judge's place; True for the default
     device: str = "cpu",
 ) -> tuple[pd.DataFrame, Polarity]:
     """Return the mentions with `side`, `strength`, `quotation` and `merit`; and each row's side."""
     rating = rating or Polarity(np.zeros(n_rows, np.int64), "", (SIDES[1], SIDES[-1]))
-    classifier = sentiment if isinstance(sentiment, str) else ""
-    classifier = SENTIMENT if sentiment is True and not pretrained else classifier
+    classifier = SENTIMENT if sentiment is True else sentiment or ""
     checked = np.full(len(mentions), mentions.get("checked", np.nan), float)
     rated = rating.sides[mentions["row"]]
     mentions = mentions.assign(remark=_remarks(mentions), rated=rated, checked=checked)
@@ -222,6 +223,9 @@ def side_by_group(
     return table.join(quotations, ["group", "cluster"]).fillna({"quotation": ""})
 
 # %% ../../nbs/8_findings/807_sides.ipynb #9eb7665e
+NOTHING_TO_JUDGE_BY = "With no pretrained encoder, pass a rating for each row, or sentiment=True."
+
+
 def side_view(
     mentions: pd.DataFrame,
     rows: Counting,
@@ -235,7 +239,7 @@ def side_view(
                 "A table of the mentions has no groups. Leave out by= or per_mention=."
             )
         names = mentions["cluster"].map(rows.names)
-        table = mentions.assign(name=names, side=mentions["side"].map(SIDES | {0: "neutral"}))
+        table = mentions.assign(name=names, side=mentions["side"].map(SIDE_WORDS))
         return table[["row", "cluster", "name", "side", "remark"]]
     if by is None:
         return side_table(mentions, rows.names.drop(rows.non_answers), rows.weights)

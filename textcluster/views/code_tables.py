@@ -16,6 +16,7 @@ from ..coding.codebook import code_key
 from ..coding.state import Coding
 from ..findings.code_summary import code_summary
 from ..findings.coded import CodedFindings
+from ..findings.sides import SIDE_WORDS
 from ..io.code_files import joined
 from ..io.tables import unused_names
 from ..text.tokens import shorten
@@ -61,6 +62,8 @@ def code_tables(
         about["question"] = np.array(found.questions, object)[places]
     tags = found.mentions.filter(["code", "passage", "side"])
     tags = about.iloc[found.mentions["row"]].set_axis(tags.index).join(tags)
+    if "side" in tags:
+        tags["side"] = tags["side"].map(SIDE_WORDS)
     tags["passage"] = tags["passage"].map(partial(shorten, width=1000))
     marks = coding.codes.astype("Int64")
     marks[coding.non_answers] = pd.NA

@@ -18,6 +18,7 @@ from ..core.validation import as_texts
 from ..edits.hierarchy import theme_table, themes_of
 from ..findings.gather import Findings, all_in_memory
 from ..findings.overview import summary_table
+from ..findings.sides import SIDE_WORDS
 from ..io.sheets import write_frame
 from ..io.tables import unused_names
 from ..text.masking import masked
@@ -95,6 +96,9 @@ def tables_beside(findings: Findings, mask: bool = True) -> dict[str, pd.DataFra
         tables["tags"] = tags.assign(row=rows + 1, passage=passages)
         if findings.questions:
             tables["tags"]["question"] = np.array(findings.questions, object)[places]
+        if findings.mentions is not None:
+            sides = tags.merge(findings.mentions, "left", ["row", "cluster"])["side"]
+            tables["tags"]["side"] = sides.map(SIDE_WORDS).fillna("").to_numpy()
     return tables
 
 
