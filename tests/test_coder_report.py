@@ -127,9 +127,9 @@ def test_a_proposal_becomes_a_code_by_touch(phone, tmp_path):
     page.pick("proposal-0")
     page.click("#actions button", "Make it a code")
     page.answer(text=TOPICS[3])
-    for _ in range(6):
+    while page.all("#checker[open]"):
         page.click("#confirm")
-    page.click("#check-close")
     assert page.run("return document.documentElement.scrollWidth <= innerWidth")
     given = coder.apply_checks(page.save()).codes_[TOPICS[3]]
-    assert given.sum() > 6 and (POSTS["label"][given] == TOPICS[3]).mean() > 0.9
+    assert (POSTS["label"][given] == TOPICS[3]).mean() > 0.8
+    assert given[~coder.state_.is_checked].any()

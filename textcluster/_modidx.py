@@ -2773,6 +2773,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                            'textcluster/views/report_data.py'),
                                                'textcluster.views.report_data._for_corrections': ( '9_product/report_data.html#_for_corrections',
                                                                                                    'textcluster/views/report_data.py'),
+                                               'textcluster.views.report_data._levels': ( '9_product/report_data.html#_levels',
+                                                                                          'textcluster/views/report_data.py'),
                                                'textcluster.views.report_data._quoted': ( '9_product/report_data.html#_quoted',
                                                                                           'textcluster/views/report_data.py'),
                                                'textcluster.views.report_data._series': ( '9_product/report_data.html#_series',

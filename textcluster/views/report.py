@@ -100,6 +100,7 @@ def findings_html(
         **_summary(fitted),
         title=title,
         fitted=fitted,
+        levels=data.get("levels", []),
         hide=masked if mask else str,
         mask=mask,
         passages=longest_passages(fitted.rule.encoding.cleaner.passages),

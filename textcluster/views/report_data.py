@@ -216,6 +216,17 @@ def _for_corrections(fitted: FittedWithTexts, texts: Indices) -> dict[str, objec
     }
 
 # %% ../../nbs/9_product/914_report_data.ipynb #d3ea3a5e
+def _levels(ranking: pd.DataFrame, n_apart: int) -> dict[str, object]:
+    """Return the evidence for each number of clusters, and the other good ones, the best first."""
+    ranking = ranking.filter(["n_clusters", "points", "fine", "broad", "level"])
+    ranking = ranking.assign(n_clusters=ranking["n_clusters"] + n_apart)  # As `recut` counts them
+    others = ranking[1:].query("level")["n_clusters"] if "level" in ranking else []
+    return {
+        "ranking": {name: rounded(own) for name, own in ranking.items()},
+        "levels": list(others),
+    }
+
+
 def _quoted(findings: Findings) -> list[str]:
     tables = [findings.fitted.clusters, findings.sides]
     tables.append(findings.discovery.clusters if findings.discovery else None)
@@ -343,5 +354,5 @@ def page_data(
             for row in findings.discovery.clusters.itertuples()
         ]
     if fitted.ranking is not None and len(fitted.ranking):
-        data["ranking"] = fitted.ranking[["n_clusters", "points"]].to_dict("list")
+        data |= _levels(fitted.ranking, len(fitted.non_answers))
     return data

@@ -1,4 +1,4 @@
-// What the Plotly charts share, and the chart of the vote.
+// What the Plotly charts share, and the chart of the evidence for each number of clusters.
 import { button } from "#dom";
 
 export const font = {
@@ -24,31 +24,63 @@ export const saveButton = (chart, filename) =>
     Plotly.downloadImage(chart, { format: "png", filename, scale: 2 }),
   );
 
-export function voteChart(chart, { n_clusters: x, points: y }) {
-  const hovertemplate = "%{x} clusters: %{y:.3~g} points<extra></extra>";
-  const traces = [
-    { x, y, mode: "markers", marker: { size: 8, color: "#9aa4b1" }, hovertemplate },
-    {
-      x: [x[0]],
-      y: [y[0]],
+const CURVES = { fine: ["Fine subjects", "#0166a0"], broad: ["Broad subjects", "#c2570c"] };
+const hovertemplate = "%{x} clusters: %{y:.2f}<extra></extra>";
+
+// The chosen number comes first. An older model has only points, and several for each number.
+export function levelsChart(chart, ranking) {
+  const { n_clusters: numbers, points } = ranking;
+  const inOrder = [...numbers.keys()].sort((a, b) => numbers[a] - numbers[b]);
+  const trace = (some, values, style) => ({
+    x: some.map((i) => numbers[i]),
+    y: some.map((i) => values[i]),
+    hovertemplate,
+    showlegend: false,
+    cliponaxis: false,
+    ...style,
+  });
+  const evidence = ranking.level
+    ? Object.entries(CURVES).map(([key, [name, color]]) =>
+        trace(inOrder, ranking[key], {
+          mode: "lines",
+          name,
+          line: { color, dash: key === "broad" ? "dash" : "solid" },
+          showlegend: true,
+        }),
+      )
+    : [trace(inOrder, points, { mode: "markers", marker: { size: 8, color: "#9aa4b1" } })];
+  const labelled = (some, words, marker) =>
+    trace(some, points, {
       mode: "markers+text",
-      text: [`winner: ${x[0]}`],
+      text: some.map((i) => `${words}${numbers[i]}`),
       textposition: "top center",
-      cliponaxis: false,
-      marker: { size: 13, color: "#0166a0" },
-      hovertemplate,
-    },
+      marker: { color: font.color, ...marker },
+    });
+  const traces = [
+    ...evidence,
+    labelled(
+      inOrder.filter((i) => i > 0 && ranking.level?.[i]),
+      "",
+      { size: 7 },
+    ),
+    labelled([0], "chosen: ", { size: 15, symbol: "circle-open-dot", line: { width: 2 } }),
   ];
-  const xaxis = {
-    ...axis("Number of clusters"),
-    type: "log",
-    tickvals: [1, 2, 3, 5, 10, 20, 30, 50, 100, 200],
+  const layout = {
+    xaxis: {
+      ...axis("Number of clusters"),
+      type: "log",
+      tickvals: [1, 2, 3, 5, 10, 20, 30, 50, 100, 200],
+    },
+    yaxis: { ...axis("Evidence"), rangemode: "tozero" },
+    legend: {
+      orientation: "h",
+      y: 1.05,
+      yanchor: "bottom",
+      itemclick: false,
+      itemdoubleclick: false,
+    },
+    margin: { l: 10, r: 20, t: 24, b: 10 },
+    font,
   };
-  const margin = { l: 10, r: 20, t: 24, b: 10 };
-  return Plotly.react(
-    chart,
-    traces,
-    { xaxis, yaxis: axis("Points in the vote"), margin, font, showlegend: false },
-    config,
-  );
+  return Plotly.react(chart, traces, layout, config);
 }

@@ -1,6 +1,6 @@
 // Draw the page, and draw it again when the reader picks or corrects something.
 import { drawCorrections } from "#clusters/actions";
-import { voteChart } from "#clusters/charts";
+import { levelsChart } from "#clusters/charts";
 import "#clusters/list";
 import { drawMap, startMap } from "#clusters/map";
 import { drawPane } from "#clusters/pane";
@@ -29,10 +29,6 @@ function draw(keepPlace) {
 }
 
 byId("open-all").addEventListener("input", drawTree);
-byId("method").addEventListener(
-  "toggle",
-  () => data.ranking && voteChart(byId("choice"), data.ranking),
-);
 onChange(() => {
   draw(true);
   afterPaint().then(drawFigures).then(drawMap);
@@ -46,6 +42,7 @@ startPrinting(printedSummary, () => picked().kind !== "all");
 await afterPaint();
 drawFigures();
 await startMap();
+if (data.ranking) await levelsChart(byId("choice"), data.ranking);
 await afterPaint();
 prepareSearch();
 document.body.dataset.ready = "true";

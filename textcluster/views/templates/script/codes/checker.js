@@ -11,6 +11,7 @@ const SIDE_KEYS = { "+": "positive", "-": "negative", "=": "neutral" };
 const [dialog, find] = [byId("checker"), byId("find")];
 let rows; // To be checked, in order
 let place;
+let furthest;
 let newCode; // If they are the texts of a proposal
 let offered; // The numbered names beside the text
 let ticked; // The side of each name, or ""
@@ -120,7 +121,8 @@ function show(next) {
   const row = rows[place];
   const earlier = checkOf(row);
   const given = mentions(row).map(({ id }) => codes[id].name);
-  if (newCode && !earlier) given.unshift(newCode.name);
+  if (newCode && place > furthest) given.unshift(newCode.name);
+  furthest = Math.max(furthest, place);
   ticked = new Map(
     given.map((name) => [name, new Map(Object.entries(earlier?.sides ?? {})).get(name) ?? ""]),
   );
@@ -203,7 +205,7 @@ byId("check-close").addEventListener("click", () => dialog.close());
 export function startChecking(some, { proposed, after } = {}) {
   if (!some.length)
     return say("There is nothing left to check here. Save your checks, and apply them.");
-  [rows, newCode] = [some, proposed];
+  [rows, newCode, furthest] = [some, proposed, -1];
   if (after) dialog.addEventListener("close", after, { once: true });
   dialog.showModal();
   show(0);

@@ -28,7 +28,8 @@ function accuracy({ checks, precision, recall }) {
 }
 
 function facts(code) {
-  if (code.share === undefined) return "A new code. It gets a share when your checks are applied.";
+  if (code.share === undefined)
+    return "A new code. It gets a share when your checks are applied. Texts that were checked before count as not having it, so look through those under Checked.";
   return [
     h("b", {}, percent(code.share ?? 0)),
     " of the answers",
@@ -41,7 +42,11 @@ function facts(code) {
 function adopt(proposal) {
   const field = h("input", { value: proposal.name, dir: "auto", maxlength: 200 });
   const own = allRows.filter(belongsTo({ kind: "proposal", item: proposal }));
-  const rows = own.filter((row) => !checkOf(row)).slice(0, N_FOR_A_NEW_CODE);
+  // Those that were checked before count against the new code until they are checked again
+  const rows = [
+    ...own.filter(checkOf),
+    ...own.filter((row) => !checkOf(row)).slice(0, N_FOR_A_NEW_CODE),
+  ];
   ask({
     title: "Make it a code",
     note: "Then check a few of its texts, for the coder to learn it from.",
@@ -52,7 +57,7 @@ function adopt(proposal) {
     },
     after() {
       const name = tidy(field.value);
-      startChecking(rows.length ? rows : own, { proposed: named(codes, name) ?? { name } });
+      startChecking(rows, { proposed: named(codes, name) ?? { name } });
     },
   });
 }
