@@ -104,14 +104,13 @@ def test_a_checked_side_is_kept_and_teaches():
         "The soup was sick",
         "That soup is sick",
         "It was cold and tasteless",
-        "The soup was tasty",
+        "Delicious, thank you",
     ]
     coder = TextCoder(["Soup"]).fit(texts, ["Soup"] * 4)
-    assert (coder.sides(per_mention=True)["side"][:3] != "positive").all()
-    coder.check({0: Check(("Soup",), {"Soup": "positive"})})
-    sides = coder.sides(per_mention=True)["side"].tolist()
-    assert sides == ["positive", "positive", "negative", "positive"]
-    assert coder.summary().set_index("code")["positive"]["Soup"] == 3
+    assert (coder.sides(per_mention=True)["side"] == "negative").tolist() == [0, 0, 1, 0]
+    coder.check({0: Check(("Soup",), {"Soup": "negative"})})
+    assert (coder.sides(per_mention=True)["side"] == "negative").tolist() == [1, 1, 1, 0]
+    assert coder.summary().set_index("code")["negative"]["Soup"] == 3
 
 
 def test_charts_draw_their_tables(either):
