@@ -107,7 +107,7 @@ def test_new_codes_second_thoughts_and_markup(gecko, report):
     page.press("0", Keys.ARROW_RIGHT, Keys.ARROW_LEFT, Keys.ARROW_LEFT)
     assert page.text("#to-check") == first and page.texts("#offered .ticked") == []
     page.press("Wiif", Keys.ENTER, Keys.ESCAPE)  # A slip makes no code
-    page.press("Wifi", Keys.ARROW_DOWN, Keys.ENTER, "onerr", Keys.ENTER, Keys.ENTER)
+    page.press("Wifi", Keys.ARROW_DOWN, Keys.ENTER, "onerr", Keys.ENTER, "-", Keys.ENTER)
     page.press(Keys.ESCAPE)
     page.wait(lambda: "Wifi" in page.texts("#codes bdi"))
     page.pick(f"code-{len(CODES)}")
@@ -115,7 +115,7 @@ def test_new_codes_second_thoughts_and_markup(gecko, report):
     assert page.run("return [errors, window.ran]") == [[], None] and page.all("img") == []
 
     coder = TextCoder.load("result/model").apply_checks(page.save())
-    assert list(coder.state_.checks.values()) == [((TRAP, "Wifi"), {})]
+    assert list(coder.state_.checks.values()) == [((TRAP, "Wifi"), {TRAP: "negative"})]
 
 
 def test_a_proposal_becomes_a_code_by_touch(phone, tmp_path):

@@ -15,7 +15,7 @@ from ..coding.choosing import to_check
 from ..coding.figures import accuracy, is_measured, shares_of
 from ..coding.state import Coding
 from ..core.arrays import Indices
-from ..findings.coded import CodedFindings
+from ..findings.coded import CodedFindings, counting
 from ..text.masking import masked
 from .report import render
 from textcluster.views.report_data import (
@@ -25,6 +25,7 @@ from textcluster.views.report_data import (
     page_rows,
     rounded,
     rows_data,
+    sides_data,
 )
 
 # %% auto #0
@@ -118,6 +119,9 @@ def coder_html(
         "firstRow": first_row,
         "perRow": len(found.questions) or 1,
     }
+    if found.polarity is not None:
+        counted = counting(coding, weights=found.weights)
+        data |= sides_data(found.polarity, mentions, counted, found.side_breakdowns)
     return render(
         "coding.html",
         "codes",

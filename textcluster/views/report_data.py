@@ -28,7 +28,7 @@ from ..edits.clusters import next_id
 from ..edits.hierarchy import theme_table
 from ..edits.steps import model_id
 from ..embed.select_encoder import languages_of
-from ..findings.compare import counting
+from ..findings.compare import Counting, counting
 from ..findings.dates import read_dates
 from ..findings.gather import Breakdown, Findings, named_columns, side_breakdowns
 from ..findings.options import Options
@@ -50,8 +50,8 @@ from ..text.masking import masked
 from .plots import map_points
 
 # %% auto #0
-__all__ = ['MAX_PAGE_ROWS', 'Hide', 'EVERYONE', 'page_rows', 'with_compared', 'rounded', 'word_forms', 'rows_data',
-           'figures_data', 'mentions_data', 'sides_data', 'page_data']
+__all__ = ['MAX_PAGE_ROWS', 'Hide', 'page_rows', 'with_compared', 'rounded', 'word_forms', 'rows_data', 'figures_data',
+           'mentions_data', 'sides_data', 'page_data']
 
 # %% ../../nbs/9_product/914_report_data.ipynb #95c9557d
 MAX_PAGE_ROWS = 50_000
@@ -166,9 +166,6 @@ def figures_data(breakdowns: Iterable[Breakdown]) -> list[dict[str, object]]:
     return [figure for breakdown in breakdowns for figure in _figures(breakdown)]
 
 # %% ../../nbs/9_product/914_report_data.ipynb #8bf43929
-EVERYONE = "All answers"  # The one group of the figures whose column has no name
-
-
 def mentions_data(
     mentions: pd.DataFrame,  # `row`, `cluster`, `passage`; perhaps the other columns named below
     data: Mapping[str, Any],  # From `rows_data`
@@ -187,12 +184,15 @@ def mentions_data(
     return found
 
 
-def sides_data(polarity: Polarity, breakdowns: Iterable[Breakdown]) -> dict[str, object]:
-    """Return how the sides were judged, and their figures."""
+def sides_data(
+    polarity: Polarity, mentions: pd.DataFrame, rows: Counting, by_group: Iterable[Breakdown]
+) -> dict[str, object]:
+    """Return how the sides were judged, and their figures: first for all, with no column."""
+    overall = side_breakdowns(mentions, rows, {"": ["All answers"] * len(rows.labels)})
     about = {"note": polarity.note, "words": polarity.words, "column": polarity.column}
     return {
         "sides": about | {"lowIsBest": polarity.low_is_best},
-        "sideFigures": figures_data(each for each in breakdowns if not each.themes),
+        "sideFigures": figures_data(each for each in [*overall, *by_group] if not each.themes),
     }
 
 # %% ../../nbs/9_product/914_report_data.ipynb #22dfcf6f
@@ -344,8 +344,7 @@ def page_data(
     if findings.polarity is not None and findings.mentions is not None:
         data["mentions"] = mentions_data(findings.mentions.assign(passage=""), data, hide)
         counted = counting(fitted, weights=findings.weights)
-        overall = side_breakdowns(findings.mentions, counted, {"": [EVERYONE] * len(fitted.labels)})
-        data |= sides_data(findings.polarity, [*overall, *findings.side_breakdowns])
+        data |= sides_data(findings.polarity, findings.mentions, counted, findings.side_breakdowns)
     if findings.discovery is not None:
         data["rowProposals"] = findings.discovery.labels[rows].tolist()
         weights = _weights(findings, findings.discovery.labels)

@@ -18,7 +18,6 @@ import { multiples, savePicture } from "#trends";
 
 const FIRST_ROWS = 12;
 const GROUPS_ACROSS = 5; // As many as fit on a sheet of paper
-const NO_DIFFERENCE = "Nothing differs by more than chance can explain. ";
 let page;
 
 const sum = (values) => values.reduce((a, b) => a + b, 0);
@@ -86,9 +85,7 @@ export function verdict(figure, series) {
     .join("; ");
 }
 
-// An unmarked series says so, unless nothing has been tested.
-const inWords = (figure, series) =>
-  verdict(figure, series) || (data.unchecked ? "unchecked" : "could be chance");
+const inWords = (figure, series) => verdict(figure, series) || "could be chance";
 
 function inOrder(figure, order = "change") {
   const answers = figure.series.filter(({ id }) => !page.subject(id, figure.themes).nonAnswer);
@@ -196,7 +193,7 @@ function findingsIn(rows) {
   const marked = rows.filter(isMarked).length;
   if (marked)
     return `${marked} of ${rows.length} differ by more than chance can explain, and are marked ▲ or ▼. `;
-  return !data.unchecked && NO_DIFFERENCE;
+  return "Nothing differs by more than chance can explain. ";
 }
 
 // A card with some menus. `content` gives its lead, the rows, and a function that draws some.

@@ -157,13 +157,20 @@ export function printedTexts() {
 
 function downloadShown() {
   const { names, cells } = page.columns();
-  const header = ["row", ...data.columns.map(({ name }) => name), "text", ...names, "sheet_row"];
+  const inSheet = (cell) => (data.firstRow > 1 ? [cell] : []);
+  const header = [
+    "row",
+    ...data.columns.map(({ name }) => name),
+    "text",
+    ...names,
+    ...inSheet("sheet_row"),
+  ];
   const lines = list.shown.map((row) => [
     fileRow(data.rowNumbers[row]),
     ...data.columns.map(({ values, codes }) => values[codes[row]]),
     textOf(row),
     ...cells(row),
-    sheetRow(data.rowNumbers[row]),
+    ...inSheet(sheetRow(data.rowNumbers[row])),
   ]);
   download("texts.csv", toCsv([header, ...lines]), "text/csv");
 }

@@ -70,15 +70,15 @@ function fileName(stem) {
   return `${stem}-${local.toISOString().slice(0, 19).replace("T", "-").replaceAll(":", "")}.json`;
 }
 
-export function saveFile(stem, content, purpose, inPython) {
+export function saveFile(stem, content, { purpose, folder, inPython }) {
   const name = fileName(stem);
   download(name, JSON.stringify(content, null, 1), "application/json");
   ask({
     title: `Saved as ${name}`,
     note: [
       `${purpose}, run this, or send the file to whoever made the report:`,
-      h("code", {}, `textcluster edit result ${name}`),
-      `Put the folder that holds this report in place of “result”, and give the path of the saved file. In Python, use ${inPython}.`,
+      h("code", {}, `textcluster edit ${folder} ${name}`),
+      `Put the folder that holds this report in place of “${folder}”, and give the path of the saved file. In Python, use ${inPython}.`,
     ],
   });
 }

@@ -265,8 +265,11 @@ function save() {
   saveFile(
     "edits",
     { model: data.model, title: data.title, edits: steps() },
-    "To make these corrections part of the table, this report and next month’s sorting",
-    "model.apply_edits",
+    {
+      purpose: "To make these corrections part of the table, this report and next month’s sorting",
+      folder: "result",
+      inPython: "model.apply_edits",
+    },
   );
   store.saved = true;
   remember();

@@ -61,7 +61,11 @@ export function check(row, names, sides, newCode) {
 
 export function save() {
   const purpose = "To have the coder learn from these checks, and work out the figures again";
-  saveFile("checks", asFile(work, data.codes), purpose, "coder.apply_checks");
+  saveFile("checks", asFile(work, data.codes), {
+    purpose,
+    folder: "coding",
+    inPython: "coder.apply_checks",
+  });
   change({ ...work, checks: work.checks.map((each) => ({ ...each, saved: true })) });
 }
 

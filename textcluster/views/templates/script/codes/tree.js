@@ -6,15 +6,19 @@ import { range } from "#figures";
 import { list } from "#reader";
 import { isOnChosenSide } from "#sides";
 
-function link(href, name, amount, below) {
+function linkTo(href) {
   const { kind, item } = picked();
   const current = href === (item.id === undefined ? `#${kind}` : `#${kind}-${item.id}`);
+  return { href, "aria-current": current && "true" };
+}
+
+function link(href, name, amount, below) {
   return h(
     "li",
     {},
     h(
       "a",
-      { href, "aria-current": current && "true" },
+      linkTo(href),
       h("span", { class: "name" }, name),
       h("span", { class: "size" }, amount),
       below,
@@ -26,7 +30,7 @@ function heading(name) {
   const theme = data.themes.find((each) => each.name === name);
   if (!theme) return "Other codes";
   const share = !list.matching && h("small", {}, ` ${percent(theme.share ?? 0)}`);
-  return [h("a", { href: `#theme-${theme.id}` }, bdi(name)), share];
+  return [h("a", linkTo(`#theme-${theme.id}`), bdi(name)), share];
 }
 
 // While the reader searches or filters, the list counts and sorts by the rows that match.
@@ -57,10 +61,12 @@ export function drawTree() {
   );
   fill(
     byId("codes"),
-    [...themes].map(([theme, own]) => [
-      data.themes.length > 0 && h("h3", {}, heading(theme)),
-      h("ul", {}, own.map(entry)),
-    ]),
+    [...themes]
+      .sort(([a], [b]) => !a - !b)
+      .map(([theme, own]) => [
+        data.themes.length > 0 && h("h3", {}, heading(theme)),
+        h("ul", {}, own.map(entry)),
+      ]),
   );
   const counted = (kind, id) => {
     const now = picked({ kind, id });
