@@ -95,7 +95,10 @@ def _fit_large(
 def _given_names(guidance: Guidance) -> set[str]:
     """Return the names that are the user's or an earlier model's, which a namer must leave."""
     seeds, known, _, earlier = guidance
-    names = {*read_seeds(seeds), *(" ".join(str(name).split()) for name in known or [])}
+    names = {
+        *read_seeds(seeds),
+        *(" ".join(name.split()) for cell in known or [] for name in str(cell).split(";")),
+    }
     if earlier:
         names |= {*earlier.clusters["name"], *earlier.theme_names.values()}
     return names

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from .codebook import Codebook
 from textcluster.coding.learner import (
+    NAME_WEIGHT,
     Features,
     Linear,
     best_threshold,
@@ -23,12 +24,9 @@ from .reader import Reader, Reading
 from ..core.arrays import Floats, Indices, Vectors, one_hot, unit
 
 # %% auto #0
-__all__ = ['NAME_WEIGHT', 'Guesser', 'learn_guesser']
+__all__ = ['Guesser', 'learn_guesser']
 
-# %% ../../nbs/7_steering/717_guessing.ipynb #6f00399b
-NAME_WEIGHT = 3  # Against 1 for a checked text
-
-
+# %% ../../nbs/7_steering/717_guessing.ipynb #bd411e19
 class Guesser(NamedTuple):
     """What has been learnt."""
 

@@ -15,8 +15,8 @@ from scipy.special import expit
 from ..core.arrays import Floats, Indices, Vectors
 
 # %% auto #0
-__all__ = ['PENALTY', 'WORD_WEIGHT', 'USUAL', 'PRIOR_PRECISION', 'MIN_THRESHOLD', 'Features', 'Linear', 'fit_ridge',
-           'probabilities', 'calibrate', 'best_threshold']
+__all__ = ['NAME_WEIGHT', 'PENALTY', 'WORD_WEIGHT', 'USUAL', 'PRIOR_PRECISION', 'MIN_THRESHOLD', 'Features', 'Linear',
+           'fit_ridge', 'probabilities', 'calibrate', 'best_threshold']
 
 # %% ../../nbs/7_steering/700_learner.ipynb #5fa2ce6d
 class Features(NamedTuple):
@@ -48,6 +48,7 @@ class Linear(NamedTuple):
         return np.asarray(features.vectors @ self.of_vectors + of_words + self.bias)
 
 
+NAME_WEIGHT = 3  # Of a code's name as an example of it, against 1 for a text
 PENALTY = 0.6  # On the squared weights, for vectors of length 1
 WORD_WEIGHT = 0.6  # Of a likeness in words, against 1 for a likeness of vectors
 

@@ -17,7 +17,8 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
-from ..core.arrays import Indices, Vectors, evenly_spaced, one_hot, unit
+from .learner import NAME_WEIGHT, Features, fit_ridge
+from ..core.arrays import Indices, Vectors, evenly_spaced, unit
 from ..core.tuning import TUNING
 from ..core.validation import MAX_CLUSTERS, as_texts, check_n_clusters
 from ..edits.corrections import with_steps
@@ -42,10 +43,9 @@ from ..text.non_answers import NON_ANSWERS
 from ..text.streaming import LargeSource
 
 # %% auto #0
-__all__ = ['Seeds', 'Anchors', 'PROPAGATION_ROUNDS', 'ANCHOR_WEIGHT', 'MIN_SEED_COSINE', 'MIN_SEED_USE', 'N_TYPICAL',
-           'read_seeds', 'read_known', 'read_phrases', 'find_anchors', 'propagate', 'guided_grouping', 'rare_seeds',
-           'warn_of_rare', 'hold_known', 'unclaimed', 'typical_vectors', 'steer', 'names_of_non_answers', 'fit_seeded',
-           'check_room']
+__all__ = ['Seeds', 'Anchors', 'ANCHOR_WEIGHT', 'MIN_SEED_COSINE', 'MIN_SEED_USE', 'MIN_HELD', 'N_TYPICAL', 'read_seeds',
+           'read_known', 'read_phrases', 'find_anchors', 'guided_grouping', 'rare_seeds', 'warn_of_rare', 'hold_known',
+           'unclaimed', 'typical_vectors', 'steer', 'names_of_non_answers', 'fit_seeded', 'check_room']
 
 # %% ../../nbs/7_steering/708_seeded.ipynb #06ab5c46
 Seeds = Mapping[str, Iterable[str]]
@@ -69,14 +69,17 @@ def read_known(known: Iterable[object] | None, distinct: DistinctTexts) -> dict[
     """Return the positions of the distinct texts that bear each name."""
     if known is None:
         return {}
-    names = pd.Series([" ".join(name.split()) for name in as_texts(known)], dtype=object)
-    if len(names) != len(distinct.rows):
-        raise ValueError(f"There are {len(distinct.rows):,} texts but {len(names):,} known labels.")
-    rows = pd.Series(distinct.rows)[~names.isin(["", "-1"]) & (distinct.rows >= 0)]
-    if (n_torn := (names[rows.index].groupby(rows).nunique() > 1).sum()) > 0:
+    cells = as_texts(known)
+    if len(cells) != len(distinct.rows):
+        raise ValueError(f"There are {len(distinct.rows):,} texts but {len(cells):,} known labels.")
+    lists = [[" ".join(name.split()) for name in cell.split(";")] for cell in cells]
+    pairs = pd.DataFrame({"text": distinct.rows, "name": lists}).explode("name")
+    pairs = pairs[~pairs["name"].isin(["", "-1"]) & (pairs["text"] >= 0)]
+    of_rows = pairs.groupby(level=0).agg({"text": "first", "name": frozenset})
+    if (n_torn := (of_rows.groupby("text")["name"].nunique() > 1).sum()) > 0:
         message = "Copies of a text share a cluster. Texts whose copies bear different known names"
         warnings.warn(f"{message}, of which only one can hold: {n_torn:,}.", stacklevel=5)
-    return {name: np.unique(own) for name, own in rows.groupby(names)}
+    return {name: np.unique(own) for name, own in pairs.groupby("name")["text"]}
 
 
 def read_phrases(unguided: FittedWithTexts, phrases: Sequence[str], device: str) -> Vectors:
@@ -105,26 +108,22 @@ def find_anchors(
             )
     return dict(sorted(anchors.items()))
 
-# %% ../../nbs/7_steering/708_seeded.ipynb #eed79408
-PROPAGATION_ROUNDS = 30  # Enough for a label to cross a cluster
-
-
-def propagate(points: Vectors, graph: csr_array, anchors: Indices, owners: Indices) -> Indices:
-    """Return a label for each point, given the `owners` of those at the positions `anchors`."""
-    fixed = one_hot(owners).toarray()
-    degrees = graph.sum(axis=1)[:, None]
-    shares = np.zeros((len(points), fixed.shape[1]), np.float32)
-    for _ in range(PROPAGATION_ROUNDS):
-        shares[anchors] = fixed
-        shares = graph @ shares / degrees
-    nearest = points @ unit(fixed.T @ points[anchors]).T  # For an island that no label reaches
-    scores = shares / shares.sum(axis=0).clip(1e-30) + 1e-12 * nearest
-    labels = np.where(fixed.any(axis=0), scores, -1).argmax(axis=1)
-    labels[anchors] = owners
-    return np.asarray(labels)
-
 # %% ../../nbs/7_steering/708_seeded.ipynb #a15658d0
-ANCHOR_WEIGHT = 10  # Against 1 for a label that was propagated
+ANCHOR_WEIGHT = 10  # Against 1 for a label that the learner gave
+
+
+def _spread(points: Vectors, anchors: Indices, owners: Indices, n_named: int) -> Indices:
+    """Return a label for each point, given the `owners` of those at the positions `anchors`."""
+    sizes = np.bincount(owners)
+    usual = np.median(sizes[:n_named]) if n_named else sizes.max()
+    weights = np.where(owners < n_named, 1, np.minimum(1, max(usual, 1) / sizes[owners]))
+    targets = pd.crosstab(anchors, owners).clip(upper=1)  # An anchor may bear several names
+    weights = pd.Series(weights).groupby([anchors, owners]).sum().groupby(level=0).max().to_numpy()
+    features = Features(points, csr_array((len(points), 0), dtype=np.float32))
+    linear, _ = fit_ridge(features.take(targets.index), targets.to_numpy(), weights)
+    scores = linear.scores(features)
+    scores[targets.index] += 100 * targets.to_numpy()
+    return np.asarray(targets.columns[scores.argmax(axis=1)])
 
 
 def _learn_head(points: Vectors, labels: Indices, weights: Vectors, n: int) -> Head:
@@ -144,6 +143,7 @@ def _learn_head(points: Vectors, labels: Indices, weights: Vectors, n: int) -> H
 def guided_grouping(
     vectors: Vectors,
     anchors: Sequence[Vectors],  # For each output of the head
+    n_named: int,  # The others were discovered
     extra: Sequence[Vectors] = (),  # For the first outputs: taught to the head, but not spread
     seed: int = 0,
 ) -> Grouping:
@@ -159,7 +159,7 @@ def guided_grouping(
     if len(points) > 1:
         graph = neighbour_graph(points, len(anchors))
         k = min(len(set(owners)), len(points))
-        labels = propagate(points, graph, place[: len(owners)], owners)
+        labels = _spread(unit(points + unit(graph @ points)), place[: len(owners)], owners, n_named)
         others = kmeans_runs([(smooth(points, graph, 3), k)] * 6, seed)  # To judge stability by
         runs = [run[place[len(owners) :]] for run in others]
     weights = np.ones(len(points) + sum(map(len, extra)), np.float32)
@@ -203,7 +203,7 @@ def rare_seeds(unguided: FittedWithTexts, anchors: Anchors, seeds: dict[str, lis
         is_near = (centres(unguided) @ with_mean.T).max() >= MIN_SEED_COSINE
         if not (is_near or _is_often_said(unguided, phrases)):
             close = (vectors @ own.T).max(axis=1) > MIN_SEED_COSINE
-            # These are taught their propagated label too, so they must outweigh it
+            # These are taught the learner's label too, so they must outweigh it
             said = np.repeat(vectors[_says(unguided, phrases)], ANCHOR_WEIGHT, axis=0)
             rare[name] = np.vstack([own, vectors[close], said])
     return rare
@@ -217,16 +217,24 @@ def warn_of_rare(fitted: Fitted, rare: Collection[str]) -> None:
 
 
 def hold_known(fitted: FittedWithTexts, known: dict[str, Indices], device: str) -> FittedWithTexts:
-    """Return the model with each labelled text in the cluster of its name."""
+    """Return the model with each labelled text in the cluster of its name, or of one of them."""
     texts = fitted.training.distinct.plain
     ids = fitted.clusters.set_index("name")["cluster"]
+    labels = fitted.training.labels
+    placed = [i for name, own in known.items() for i in own[labels[own] == ids[name]]]
+    kept = {
+        name: own[(labels[own] == ids[name]) | ~np.isin(own, placed)] for name, own in known.items()
+    }
     steps = [
         Move(frozenset(fingerprint(texts[i]) for i in own), int(ids[name]))
-        for name, own in known.items()
+        for name, own in kept.items()
     ]
     return with_steps(fitted, steps, device) if steps else fitted
 
 # %% ../../nbs/7_steering/708_seeded.ipynb #e9b1c4ae
+MIN_HELD = 3
+
+
 def unclaimed(unguided: FittedWithTexts, anchors: Anchors, one_each: bool) -> list[int]:
     """Return the ids of the unguided clusters that no name stands for."""
     answers = ~unguided.clusters["non_answer"].to_numpy()
@@ -234,13 +242,17 @@ def unclaimed(unguided: FittedWithTexts, anchors: Anchors, one_each: bool) -> li
     ids = unguided.clusters["cluster"].to_numpy()[answers]
     shares = np.zeros((len(anchors), len(ids)))
     claimed = np.zeros(len(ids), bool)
+    held = np.zeros(len(ids))
     for row, own in zip(shares, anchors.values(), strict=True):
         cosines = own @ centroids.T
         counts = np.bincount(cosines.argmax(axis=1), minlength=len(ids))
         row += counts / len(own) + 0.01 * cosines.mean(axis=0)  # The cosines break ties
         claimed |= counts > counts.max() / 3
+        held += counts
     if one_each:
         return list(np.delete(ids, linear_sum_assignment(shares, maximize=True)[1]))
+    sizes = unguided.clusters["size"].to_numpy()[answers]
+    claimed |= held >= np.maximum(MIN_HELD, held.sum() * sizes / sizes.sum() / 2)
     return list(ids[~claimed])
 
 
@@ -252,6 +264,19 @@ def typical_vectors(training: TrainingTexts, cluster: int) -> Vectors:
     members = np.flatnonzero(training.labels == cluster)
     typicality = training.typicality[members]
     return training.vectors[members[typicality >= np.median(typicality)][:N_TYPICAL]]
+
+
+def _enriched(
+    unguided: FittedWithTexts, name: str, anchors: Vectors, discovered: Collection[int], device: str
+) -> Vectors:
+    """Return a name's anchors with the name itself, and the centre of a close cluster it claims."""
+    itself = read_phrases(unguided, [name.replace("_", " ")], device)
+    claimed = centres(unguided)[
+        ~unguided.clusters["cluster"].isin([*discovered, *unguided.non_answers])
+    ]
+    cosines = claimed @ unit(anchors.sum(axis=0, keepdims=True))[0]
+    closest = claimed[cosines >= max(MIN_SEED_COSINE, cosines.max(initial=0))]
+    return np.vstack([np.repeat(itself, NAME_WEIGHT, axis=0), closest, anchors])
 
 
 def _with_empty_cluster(
@@ -290,7 +315,9 @@ def steer(
     training = unguided.training
     groups = [*anchors.values(), *discovered]
     answers = np.flatnonzero(~np.isin(training.labels, unguided.non_answers))
-    grouping = guided_grouping(training.vectors[answers], groups, extra, settings.seed)
+    grouping = guided_grouping(
+        training.vectors[answers], groups, len(anchors), extra, settings.seed
+    )
     grouping = grouping._replace(sample=answers[grouping.sample])
     names = dict(enumerate(anchors))  # By the output of the rule
     non_answers = non_answers or {}
@@ -387,7 +414,12 @@ def fit_seeded(
     if not (spread or discovered):  # Every text must go somewhere
         rare = {}
     extra = [rare.get(name, own[:0]) for name, own in anchors.items()]
-    anchors = {name: own[:0] if name in rare else own for name, own in anchors.items()}
+    anchors = {
+        name: own[:0]
+        if name in rare
+        else _enriched(unguided, name, own, discovered, settings.device)
+        for name, own in anchors.items()
+    }
     typical = [typical_vectors(unguided.training, cluster) for cluster in discovered]
     fitted = steer(unguided, anchors, typical, settings, extra=extra, non_answers=non_answers)
     warn_of_rare(fitted, rare)
