@@ -12,6 +12,8 @@ from selenium.webdriver import Keys
 from textcluster import TextCoder
 from textcluster.cli import main
 from textcluster.text.samples import make_texts
+from textcluster.views import report_data
+from textcluster.views.coder_report import QUEUE
 
 TRAP = '<img src=x onerror="window.ran=1">'
 POSTS = make_texts((90, 70, 50, 30), n_sentences=3).sample(
@@ -133,3 +135,23 @@ def test_a_proposal_becomes_a_code_by_touch(phone, tmp_path):
     given = coder.apply_checks(page.save()).codes_[TOPICS[3]]
     assert (POSTS["label"][given] == TOPICS[3]).mean() > 0.8
     assert given[~coder.state_.is_checked].any()
+
+
+@pytest.mark.parametrize("mask", [True, False])
+def test_texts_that_differ_only_in_what_is_masked(desktop, tmp_path, mask):
+    texts = ["Call 020 7946 0958 about parking", None, "Call 020 7946 0111 about parking"]
+    path = TextCoder(["Parking"], encoder="bag").fit(texts).report(tmp_path / "r.html", mask=mask)
+    assert ("7946" in path.read_text("utf-8")) != mask
+    desktop.open(path)
+    assert len(set(desktop.texts("#rows .text"))) == (1 if mask else 2)
+
+
+def test_a_sample_holds_the_texts_to_check(desktop, tmp_path, monkeypatch):
+    monkeypatch.setattr(report_data, "MAX_PAGE_ROWS", 320)
+    coder = TextCoder(TOPICS, encoder="bag").fit(POSTS["text"].tolist() * 3)
+    desktop.open(coder.report(tmp_path / "report.html"))
+    assert "even sample" in desktop.text("header")
+    desktop.click("#check")
+    desktop.press("00", Keys.ESCAPE)
+    first = coder.to_check(QUEUE)[:2]
+    assert set(coder.apply_checks(desktop.save()).state_.checks) == set(first)

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 
 import numpy as np
-import pandas as pd
 
 from ..coding.choosing import to_check
 from ..coding.figures import accuracy, is_measured, shares_of
 from ..coding.state import Coding
 from ..core.arrays import Indices
 from ..findings.coded import CodedFindings, counting
+from ..text.distinct import distinct_texts
 from ..text.masking import masked
 from .report import render
 from textcluster.views.report_data import (
@@ -97,7 +97,7 @@ def coder_html(
     """Return the report on a coding as one self-contained page."""
     coding = found.coding
     hide: Hide = masked if mask else str
-    places = pd.factorize(np.array([key or None for key in coding.keys], object))[0]
+    places = distinct_texts(coding.texts).rows
     queue = to_check(coding, QUEUE)
     rows = page_rows(places, np.array([*queue, *coding.checks], int))
     first = rows[np.unique(places[rows], return_index=True)[1]]
