@@ -1,9 +1,12 @@
 """The experiments of the text-clustering paper, at a tiny budget."""
 
 import json
-import subprocess
 import sys
 from pathlib import Path
+
+import torch
+
+from benchmarks.zhou import __main__ as program
 
 ROOT = Path(__file__).parents[1]
 
@@ -13,10 +16,13 @@ def read(path):
     return {(r["method"], r["task"]): r for r in results if r["seed"] == 0}
 
 
-def test_every_committed_run_can_be_made_and_resumed(tmp_path):
+def test_every_committed_run_can_be_made_and_resumed(tmp_path, monkeypatch, capsys):
     out = tmp_path / "zhou.jsonl"
-    command = [sys.executable, "-m", "benchmarks.zhou", "--tiny", "--seeds", "1", "--out", out]
-    subprocess.run(command, cwd=ROOT, check=True)
+    monkeypatch.setattr(sys, "argv", ["zhou", "--tiny", "--seeds", "1", "--out", str(out)])
+    for name in ("set_num_threads", "set_flush_denormal"):  # They would outlast the test
+        monkeypatch.setattr(torch, name, bool)
+    monkeypatch.setattr(program, "threadpool_limits", bool)
+    program.main()
     fresh = read(out)
     committed = read(ROOT / "benchmarks/results/zhou.jsonl")
     assert fresh.keys() == committed.keys()
@@ -26,8 +32,9 @@ def test_every_committed_run_can_be_made_and_resumed(tmp_path):
 
     lines = out.read_text().splitlines(keepends=True)
     out.write_text("".join(lines[1:]))  # As if the command had been stopped one run early
-    resumed = subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True)
-    assert len(resumed.stdout.splitlines()) == 1
+    capsys.readouterr()
+    program.main()
+    assert len(capsys.readouterr().out.splitlines()) == 1
     assert {run: r["accuracy"] for run, r in read(out).items()} == {
         run: r["accuracy"] for run, r in fresh.items()
     }

@@ -135,11 +135,13 @@ def with_sides(
         for row, check in coding.checks.items()
         for code, side in check.sides.items()
     }
+    keys = zip(rows, found.mentions["code"], strict=True)
+    unchecked = np.where(coding.rows.kinds == "", np.nan, 0)  # A stock phrase takes no side
     mentions = found.mentions.assign(
         written=np.array(coding.texts, object)[rows],
         text=np.array(coding.rows.cleaned, object)[rows],
         typicality=coding.scores[rows, clusters],
-        checked=[checks.get(key, np.nan) for key in zip(rows, found.mentions["code"], strict=True)],
+        checked=[checks.get(key, unchecked[key[0]]) for key in keys],
     )
     mentions, polarity = find_sides(
         mentions, len(coding.texts), coding.reader.pretrained, rating, sentiment, coding.device
