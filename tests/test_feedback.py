@@ -197,7 +197,8 @@ def test_signs_are_part_of_a_name():
     texts = [f"{name} bug {row}: my {name} code fails" for row, name in enumerate(names)]
     model = bag(2).fit(texts)
     assert evaluate(np.arange(120) % 2, model.labels_)["accuracy"] == 1
-    assert {name.split()[0] for name in model.describe()["name"]} == {"C#", "C++"}
+    named = model.describe()["name"][model.labels_[:2]]
+    assert all(sign in name.split() for sign, name in zip(names, named, strict=False))
 
 
 def test_emoji_alone_group_by_meaning():

@@ -3,16 +3,20 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from textcluster import TextClusterer, load_corpus
 from textcluster.naming.names import describe_clusters
 from textcluster.text.samples import make_texts
 
 
-def described(*groups, **options):
+def described(*groups, vectors=None, **options):
     texts = [text for group in groups for text in group]
     labels = [number for number, group in enumerate(groups) for _ in group]
-    return describe_clusters(texts, labels, np.zeros(len(texts)), **options)
+    if vectors is None:
+        bag = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3), max_features=300)
+        vectors = bag.fit_transform(texts).toarray()
+    return describe_clusters(texts, labels, np.zeros(len(texts)), vectors, **options)
 
 
 def names_of(*groups, **options):
@@ -62,7 +66,7 @@ def test_names_are_quoted_and_keywords_have_no_grammar(language):
     first, second, wanted, unwanted = LANGUAGES[language]
     table = described(first.split("|"), second.split("|"))
     for name, word, texts in zip(table["name"], wanted.split(), [first, second], strict=True):
-        assert word in name
+        assert word in name.lower()
         assert name.lower() in texts.lower()
     leading = " ".join(table["keywords"].str[0]).lower()
     assert [word for word in unwanted.split() if word in leading] == []
@@ -167,3 +171,11 @@ def test_a_vetoed_text_does_not_stay_as_a_name():
     model.rename({0: texts[row]})
     model.veto([row])
     assert model.describe()["name"][0] not in texts[row]
+
+
+def test_the_question_is_no_name_even_where_most_answers_repeat_it():
+    question = "We should ban fireworks"
+    reasons = ["pets hate the noise", "they start fires", "smoke harms lungs"]
+    groups = [[f"{question} because {reason}", question, reason] for reason in reasons]
+    groups[0] += [question] * 3
+    assert [name.lower() for name in names_of(*groups)] == reasons

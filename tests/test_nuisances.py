@@ -62,6 +62,21 @@ def test_public_figures_firms_and_places_stay(form):
     assert all(name in text for text, name in zip(left, cycle(names)))
 
 
+@pytest.mark.parametrize("names", [[], ["Sarah", "Amina Bello"]])
+def test_a_title_or_praise_alone_does_not_make_a_brand_a_person(names):
+    brands = ["Dr Pepper was flat", "No Dr. Pepper left", "Alexa was great", "I asked Alexa twice"]
+    served = [f"{name} was rude" for name in names]
+    texts = [f"Friendly staff: {text}" if row % 5 == 0 else text for row, text in enumerate(OWN)]
+    assert cleaned([*brands, *served, *texts])[: 4 + len(names)] == brands + ["… was rude"] * len(
+        names
+    )
+
+
+def test_the_doctors_of_a_clinic_need_only_their_titles():
+    texts = dressed("Dr {name} ran late for my appointment. {text}", ["Okafor", "Wu", "Brown"])
+    assert not any(name in "".join(cleaned(mixed(texts, 4))) for name in ["Okafor", "Wu", "Brown"])
+
+
 def test_a_firm_stays_among_staff():
     texts = dressed("{name} helped me at John Lewis. {text}")
     assert all("John Lewis" in text and "Sarah" not in text for text in cleaned(mixed(texts))[::2])

@@ -5,32 +5,60 @@
 # %% ../../nbs/6_model/616_name_fit.ipynb #015f1c0d
 from __future__ import annotations
 
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ..core.arrays import Vectors
 from .state import AnyFitted, Fitted, FittedWithTexts
 from .summary import phrase_encoder
-from ..naming.names import name_items, plainly_fit, remembering
+from ..naming.names import PLAIN_FIT, direction, name_items, name_key
 
 # %% auto #0
-__all__ = ['fits_name', 'with_fits']
+__all__ = ['MAX_READ', 'plainly_fit', 'fits_name', 'with_fits']
 
-# %% ../../nbs/6_model/616_name_fit.ipynb #57619300
+# %% ../../nbs/6_model/616_name_fit.ipynb #7870666d
+MAX_READ = 2000  # Characters of a text in which to look for a name's words
+
+
+def _have_words(item: str, texts: Sequence[str]) -> list[bool]:
+    key = name_key(item)
+    starts = [stem.removesuffix("i") for stem in key]  # The stem of "delivery" is "deliveri"
+    like = re.compile(rf"\b(?:{'|'.join(map(re.escape, starts))})\w*")
+    return [  # Only the few words that might match are stemmed
+        all(start in text for start in starts)
+        and (not item.isascii() or key <= name_key(" ".join(like.findall(text))))
+        for text in (text[:MAX_READ].lower() for text in texts)
+    ]
+
+
+def plainly_fit(
+    name: str, texts: Sequence[str], vectors: Vectors, meanings: Mapping[str, Vectors]
+) -> NDArray[np.bool_]:
+    """Return whether each text plainly fits `name`, given the vectors of its items, if any."""
+    fits = np.zeros(len(texts), bool)
+    for item in name_items(name):
+        has_words = np.array(_have_words(item, texts), bool)
+        meaning = meanings.get(item, direction(vectors[has_words]))
+        fits |= has_words | (vectors @ meaning >= PLAIN_FIT)
+    return fits
+
+
 def fits_name(fitted: FittedWithTexts, device: str = "cpu") -> NDArray[np.bool_]:
     """Return whether each distinct text plainly fits the name of its cluster."""
     training = fitted.training
     encode = phrase_encoder(fitted.rule.encoding, device)
-    if encode:
-        encode = remembering(encode)
-        encode([item for name in fitted.clusters["name"] for item in name_items(name)])
+    items = [item for name in fitted.clusters["name"] for item in name_items(name)]
+    meanings = dict(zip(items, encode(items), strict=True)) if encode else {}
     fits = np.isin(training.labels, fitted.non_answers)
     for row in fitted.clusters[~fitted.clusters["non_answer"]].itertuples():
         own = np.flatnonzero(training.labels == row.cluster)
         texts = [training.cleaned[i] for i in own]
-        fits[own] = plainly_fit(row.name, texts, training.vectors[own], encode)
+        fits[own] = plainly_fit(row.name, texts, training.vectors[own], meanings)
     return fits
 
 # %% ../../nbs/6_model/616_name_fit.ipynb #60800877

@@ -18,7 +18,7 @@ from ..embed.encoding import Encoding
 from .state import AnyFitted, FittedWithTexts, Rule, Sample, TrainingTexts
 from ..naming.examples import N_EXAMPLES, best_examples
 from ..naming.keywords import N_KEYWORDS
-from ..naming.names import MIXED, Encode, describe_clusters, free_name
+from ..naming.names import Encode, describe_clusters, free_name
 from ..naming.theme_names import name_themes
 from ..partition.consensus import stability
 from ..partition.grouping import Grouping
@@ -116,7 +116,7 @@ def _without_vetoed_names(fitted: FittedWithTexts) -> FittedWithTexts:
         sources = [i for i in own if row.name.casefold() in training.cleaned[i].casefold()]
         if sources and vetoed[sources].all():
             names = fitted.clusters["name"]
-            new = free_name(MIXED.strip(": "), names)
+            new = free_name(f"Cluster {row.cluster}", names)
             if not vetoed[own].all():
                 encode = phrase_encoder(fitted.rule.encoding)
                 new = describe_members(training, own[~vetoed[own]], list(names), encode)["name"][0]
@@ -158,7 +158,10 @@ def with_themes(fitted: AnyFitted, tuning: Tuning = TUNING) -> AnyFitted:
     sizes = table["size"].groupby(themes, sort=False).sum()
     by_size = sizes.sort_values(ascending=False, kind="stable").index
     table = table.assign(theme=by_size.get_indexer(themes))
-    names = name_themes(table)
+    names = {}
+    if isinstance(fitted, FittedWithTexts):
+        own = fitted.training
+        names = name_themes(table[answers], own.cleaned, own.labels, own.copies)
     if len(fitted.non_answers) > 1:
         names[int(table["theme"][~answers].iloc[0])] = NON_ANSWERS
     return replace(fitted, clusters=table, theme_names=names)

@@ -6,13 +6,15 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
-from math import log, sqrt
+from math import log
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import regex
+from numpy.typing import NDArray
 from Stemmer import Stemmer
 
 from .keywords import EPSILON, bare_words, has_substance, join_words
@@ -21,20 +23,22 @@ from ..text.passages import split_clauses
 from ..text.words import ENGLISH_STOPS, split_words, stop_words
 
 # %% auto #0
-__all__ = ['MAX_WORDS', 'MAX_CHARACTERS', 'MAX_RUN', 'EVERYWHERE', 'DEFINING', 'MAX_TEXT', 'WORD_COST', 'SUBJECT_SHARE',
-           'SUBJECT_BONUS', 'RARE_WORD_COST', 'UNIQUE_WORD_COST', 'USUAL_SHARE', 'SINGLE_WORD_COST', 'MAX_DISSENT',
-           'HABIT_BONUS', 'MAX_HABIT', 'REFRAIN_GAIN', 'short_passages', 'noun_phrases', 'stem_shares', 'relevances',
-           'find_candidates']
+__all__ = ['MAX_WORDS', 'MAX_CHARACTERS', 'MAX_RUN', 'Stems', 'USUAL_SHARE', 'RARE_STEM_COST', 'SINGLE_STEM_COST', 'MARK_WEIGHT',
+           'SUBJECT_SHARE', 'COMMON_SHARE', 'SUBJECT_BONUS', 'QUESTION_COST', 'NEW_WORD_COST', 'NEW_TRIGRAMS_COST',
+           'NUMBER_COST', 'WHOLE_BONUS', 'HABIT_BONUS', 'MAX_HABIT', 'MAX_TEXT', 'MAX_WORDINGS', 'MAX_DISSENT',
+           'short_passages', 'noun_phrases', 'trigrams', 'Usage', 'content_score', 'wording_score', 'Candidate',
+           'shortlist']
 
 # %% ../../nbs/6_model/603_candidates.ipynb #095b472e
 MAX_WORDS = 10
 MAX_CHARACTERS = 70
 _JOINT = regex.compile(r"(?i)\s(?:since|so that|(?<!as \w+ )as(?= (?:it|they|this)\b))\s|:\s")
 _TAIL = regex.compile(
-    r"(?<=\S \S+ \w+) (?:in|at|for|with|by|around|during) (?=(?:an?|the|my|their|some) |[A-Z\d]).*"
+    r"(?<=\S \S+(?<! an?) \w+) (?:(?:and|in|at|for|with|by|around|during|among|without) |due to )"
 )
 _OPENING = regex.compile(
-    r"(?i)^(?:@\w+|(?!…)[\p{P}\s]|(?:and|but|or|so|then|also|because|however|hi|hello|hey|please"
+    r"(?i)^(?:@\w+|(?!…)[\p{P}\s]|(?:and|but|or|so|then|also|because|however|hi|hello|hey|please|since|again"
+    r"|on the other hand"
     r"|i (?:think|feel|believe|guess)(?: that)?|(?:can|could|will) you)\b(?![-'\u2019]))+"
 )
 _HANGS = regex.compile(
@@ -46,148 +50,191 @@ _STOPS = ".!?,;- \u3002\uff01\uff1f\u061f"
 _LAST_WORDS = {"up", "off", "out", "back", "it", "me", "us", "them", "themselves"}
 
 
-def short_passages(text: str) -> Iterator[str]:
-    """Yield the passages of `text` that could stand as a name."""
-    clauses = split_clauses(text)
+def _clauses(text: str) -> list[str]:
+    """Return the clauses of `text`, cut at "and" only where a new subject follows."""
+    joined: list[str] = []
+    for clause in split_clauses(text):
+        if joined and f"{joined[-1]} and {clause}" in text and not _HAS_SUBJECT.match(clause):
+            joined[-1] += f" and {clause}"
+        else:
+            joined.append(clause)
+    return [part for clause in joined for part in _JOINT.split(clause)]
+
+
+def short_passages(text: str) -> Iterator[tuple[str, bool]]:
+    """Yield the passages of `text` that could stand as a name, and whether each has its tail."""
+    clauses = _clauses(text)
     for clause in clauses:
-        if f" and {clause}" in text and not _HAS_SUBJECT.match(clause):
+        clause = " ".join(_OPENING.sub("", clause).rstrip(_STOPS).split())
+        if len(clauses) > 1 and _HANGS.match(clause):
             continue
-        parts = [clause, *_JOINT.split(clause)]
-        for part in dict.fromkeys([*parts, *(_TAIL.sub("", part) for part in parts)]):
-            hangs = len(clauses) > 1 or part != clause
-            part = " ".join(_OPENING.sub("", part).rstrip(_STOPS).split())
+        for part in [clause, *(clause[: tail.start()] for tail in _TAIL.finditer(clause))]:
             if len(part) <= MAX_CHARACTERS and _PLAIN.fullmatch(part):
                 words = split_words(part.lower())
                 breaks_off = words[-1] in ENGLISH_STOPS and words[-1] not in _LAST_WORDS
-                if 1 < len(words) <= MAX_WORDS and not (
-                    breaks_off or (hangs and _HANGS.match(part))
-                ):
-                    yield part
+                if 1 < len(words) <= MAX_WORDS and not breaks_off:
+                    yield part, part == clause
 
-# %% ../../nbs/6_model/603_candidates.ipynb #86e24400
+# %% ../../nbs/6_model/603_candidates.ipynb #30cdfc23
 MAX_RUN = 3
 _LINKS = {"of", "a", "an", "the", "my"}
-_AFTER_NOUNS = {*_STOPS, "is", "are", "was", "were"}
+_BEFORE_NOUNS = {*_LINKS, "your", "our", "their", "no", "for"}
+_AFTER_NOUNS = {*_STOPS, *"is are was were and but or at by for from in of on to with".split()}
 
 
 def noun_phrases(words: Sequence[str], content: Collection[str]) -> Iterator[tuple[str, bool]]:
-    """Yield the short runs of content words, and whether each is whole."""
+    """Yield the short runs of content words, and whether each is surely a noun phrase."""
     lower = [*map(str.lower, words), "."]
     for start, first in enumerate(lower):
         if first in content and lower[start - 1] not in content:
             for stop in range(start + 1, min(start + MAX_RUN, len(words)) + 1):
                 last, following = lower[stop - 1 : stop + 1]
                 if last in content and following not in content:
-                    framed = lower[start - 1] in _LINKS and following == "for"
-                    yield join_words(words[start:stop]), framed or following in _AFTER_NOUNS
+                    is_framed = lower[start - 1] in _BEFORE_NOUNS and following in _AFTER_NOUNS
+                    yield join_words(words[start:stop]), is_framed
                 elif last not in content and words[stop - 1] not in _LINKS:
                     break
 
-# %% ../../nbs/6_model/603_candidates.ipynb #25aa130d
-EVERYWHERE = 0.15  # The share of the other clusters' texts that makes a stem common
-DEFINING = 0.6  # A stem that is so much commoner here than elsewhere is relevant all the same
+# %% ../../nbs/6_model/603_candidates.ipynb #0efc9962
+_EDGE = regex.compile(r"and|but|because|[^\w'\u2019].*", regex.DOTALL)
+Stems = frozenset[str]
 
 
-def stem_shares(stems: Iterable[set[str]], weights: Collection[float]) -> pd.Series:
-    """Return the share of a cluster's rows that use each stem."""
-    shares: defaultdict[str, float] = defaultdict(float)
-    for text, weight in zip(stems, weights, strict=True):
-        for stem in text:
-            shares[stem] += weight
-    return pd.Series(shares, dtype=float) / sum(weights)
+def trigrams(words: Sequence[str]) -> set[tuple[str, str, str]]:
+    """Return each three words in a row, with "." for the edge of a clause."""
+    padded = [".", *("." if _EDGE.fullmatch(word) else word for word in words), "."]
+    return set(zip(padded, padded[1:], padded[2:], strict=False))
 
 
-def relevances(p: pd.DataFrame) -> pd.DataFrame:
-    """Return the relevance of each stem (a row) to each cluster (a column), from its shares."""
+class Usage:
+    """The words and the trigrams in a sample of each cluster."""
 
-    def elsewhere(values: pd.DataFrame) -> pd.DataFrame:
-        return values.rsub(values.sum(axis=1), axis=0).clip(0) / max(p.shape[1] - 1, 1)
+    def __init__(self, samples: Sequence[Sequence[str]]) -> None:
+        words = [[bare_words(text.lower()) for text in sample] for sample in samples]
+        self.words = Counter(chain.from_iterable(chain(*words)))
+        self.trigrams = Counter(chain.from_iterable(map(trigrams, chain(*words))))
+        stops = stop_words({w: n for w, n in self.words.items() if w.isalpha() and len(w) > 1})
+        stemmer = Stemmer("en")
+        self.content = {w: stemmer.stemWord(w) for w in self.words if has_substance(w, stops)}
+        self.texts = [list(map(self.stems, own)) for own in words]
+        self._shares = [
+            pd.Series(Counter(chain(*own)), dtype=float) / len(own) for own in self.texts
+        ]
+        self._total = pd.concat(self._shares).groupby(level=0).sum()
 
-    scores = p * np.log((p + EPSILON) / (np.sqrt(elsewhere(p**2)) + EPSILON)).clip(0.01)
-    scores = scores.where((elsewhere(p) < EVERYWHERE) | (p - elsewhere(p) > DEFINING), 0)
-    return scores / scores.max().clip(1e-12)
+    def stems(self, words: Sequence[str]) -> Stems:
+        """Return the stems of the content words."""
+        return frozenset(self.content[word] for word in words if word in self.content)
 
-# %% ../../nbs/6_model/603_candidates.ipynb #789ca89b
-MAX_TEXT = 400  # Characters. If most texts are longer, no clause says what they are about
-WORD_COST = 0.02
-SUBJECT_SHARE = 0.4  # Of most clusters' texts. A stem in so many is what they were asked about
-SUBJECT_BONUS = 4.0
-RARE_WORD_COST = 2.5
-UNIQUE_WORD_COST = 0.4
-USUAL_SHARE = 0.3  # Of a cluster's texts. A word that so many have is not rare
-SINGLE_WORD_COST = 0.8  # It says less than a phrase
-MAX_DISSENT = 0.25  # Texts on the other side, for each one on the candidate's
-HABIT_BONUS = 0.25  # For each factor of e in the number of rows that have the same phrase
+    def shares(self, cluster: int) -> dict[str, tuple[float, float]]:
+        """Return each stem's share of a cluster's texts, and its mean share of the others'."""
+        own = self._shares[cluster]
+        elsewhere = (self._total[own.index] - own) / max(len(self._shares) - 1, 1)
+        return dict(zip(own.index, zip(own, elsewhere, strict=True), strict=True))
+
+# %% ../../nbs/6_model/603_candidates.ipynb #322f5bb1
+USUAL_SHARE = 0.3  # Of a cluster's texts. A stem in so many is not rare
+RARE_STEM_COST = 0.75  # For each factor of e below that
+SINGLE_STEM_COST = 0.3
+MARK_WEIGHT = 3.0
+SUBJECT_SHARE = 0.4  # Of the other clusters' texts. A stem in so many is what they were asked about
+COMMON_SHARE = 0.08  # Likewise. A stem in so many adds nothing to the subject
+SUBJECT_BONUS = 3.0
+QUESTION_COST = 5.0
+
+
+def content_score(shares: Collection[tuple[float, float]], subject_bonus: float) -> float:
+    """Return the score of what a candidate says, from the p and q of each of its stems."""
+    score = MARK_WEIGHT * max(p / (p + q + 2 * EPSILON) for p, q in shares)
+    score -= RARE_STEM_COST * sum(max(log(USUAL_SHARE / (p + EPSILON)), 0) for p, _ in shares)
+    if max(q for _, q in shares) >= SUBJECT_SHARE:
+        adds_to_it = min(q for _, q in shares) < COMMON_SHARE
+        score += subject_bonus if adds_to_it else -QUESTION_COST
+    return score - SINGLE_STEM_COST * (len(shares) == 1)
+
+
+NEW_WORD_COST = 0.5
+NEW_TRIGRAMS_COST = 0.8  # If all of them are new
+NUMBER_COST = 1.0
+WHOLE_BONUS = 1.0
+HABIT_BONUS = 0.4  # For each factor of e in the rows that have a wording of several words
 MAX_HABIT = 20  # Rows
-REFRAIN_GAIN = 100  # A text that most of the rows are is the name
 
 
-def _refrain(sample: dict[str, float]) -> str | None:
-    """Return the text that most of the rows are, if there is one."""
-    said = pd.Series(sample).groupby(lambda text: text.lower().strip(_STOPS)).sum()
-    return str(said.idxmax()) if said.max() > said.sum() / 2 else None
+def wording_score(words: Sequence[str], n_rows: int, is_whole: bool, usage: Usage) -> float:
+    """Return the score of how a candidate is worded."""
+    own = trigrams(words)
+    cost = NEW_TRIGRAMS_COST * sum(usage.trigrams[each] <= 1 for each in own) / len(own)
+    cost += NEW_WORD_COST * sum(usage.words[word] <= 1 for word in words)
+    cost += NUMBER_COST * any(word[0].isdigit() for word in words)
+    habit = HABIT_BONUS * log(min(n_rows, MAX_HABIT)) * (len(words) > 1)
+    return WHOLE_BONUS * is_whole + habit - cost
+
+# %% ../../nbs/6_model/603_candidates.ipynb #b758d402
+MAX_TEXT = 400  # Characters. If most texts are longer, no clause says what they are about
+MAX_WORDINGS = 2
+MAX_DISSENT = 0.25  # Texts on the other side, for each one on the candidate's
 
 
-def _wordings(sample: dict[str, float], content: Collection[str]) -> dict[str, float]:
-    """Return each candidate in its commonest spelling, with the rows that use it."""
-    spellings: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
-    passages: set[str] = set()
+class Candidate(NamedTuple):
+    """A possible name of a cluster."""
+
+    wording: str
+    score: float
+    is_whole: bool
+    marks: Stems  # Its stems that are not common in the other clusters
+    fits: NDArray[np.bool_]  # Whether each text of the cluster's sample fits it
+
+
+def _wordings(
+    texts: Sequence[str], content: Collection[str], passages: bool
+) -> Iterator[tuple[str, int, bool]]:
+    """Yield each candidate in its commonest spelling, its rows, and whether it is whole."""
+    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     whole: set[str] = set()
-    are_short = np.median(list(map(len, sample))) <= MAX_TEXT
-    for text, weight in sample.items():
+    are_short = np.median(list(map(len, texts))) <= MAX_TEXT
+    for text, n_rows in Counter(texts).items():
         text = text.lower() if text.isupper() and " " in text else text
-        own = list(short_passages(text)) if are_short else []
-        phrases = list(noun_phrases(bare_words(text), content))
-        passages.update(map(str.lower, own))
-        whole.update(phrase.lower() for phrase, ends in phrases if ends or " " not in phrase)
-        for wording in dict.fromkeys([*own, *(phrase for phrase, _ in phrases)]):
-            spellings[wording.lower()][wording] += weight
-    return {
-        max(own, key=own.__getitem__): sum(own.values())
-        for key, own in spellings.items()
-        if key in passages or (key in whole and (sum(own.values()) > 1 or " " not in key))
-    }
+        words = bare_words(text)
+        found = [(word, False) for word in words if word.lower() in content]
+        found += noun_phrases(words, content)
+        found += short_passages(text) if passages and are_short else []
+        whole.update(wording.lower() for wording, is_whole in found if is_whole)
+        for wording in dict(found):
+            spellings[wording.lower()][wording] += n_rows
+    for key, own in spellings.items():
+        if key in whole or " " not in key or own.total() > 1:
+            yield max(own, key=own.__getitem__), own.total(), key in whole
 
 
-def find_candidates(
-    samples: Sequence[dict[str, float]],  # Texts of each cluster, and how many rows each stands for
-) -> list[dict[str, float]]:
-    """Return each cluster's candidates with their first scores, the best first."""
-    words = [[bare_words(text.lower()) for text in sample] for sample in samples]
-    uses = Counter(chain.from_iterable(chain(*words)))
-    stops = stop_words({word: n for word, n in uses.items() if word.isalpha() and len(word) > 1})
-    stemmer = Stemmer("en")
-    content = {word: stemmer.stemWord(word) for word in uses if has_substance(word, stops)}
-
-    def stems_of(text: Sequence[str]) -> set[str]:
-        return {content[word] for word in text if word in content}
-
-    columns = [
-        stem_shares(map(stems_of, own), sample.values())
-        for own, sample in zip(words, samples, strict=True)
-    ]
-    shares = pd.concat(columns, axis=1).fillna(0).sort_index()
-    table = relevances(shares)
-    subject = set(shares.index[shares.median(axis=1) >= SUBJECT_SHARE])
-    result = []
-    for cluster, (sample, column) in enumerate(zip(samples, columns, strict=True)):
-        relevance = table[cluster][column.index].to_dict()
-        rarity = (1 - column / USUAL_SHARE).clip(0).to_dict()
-        sides = Counter(np.sign(list(map(polarity, sample))).tolist())
-        refrain = _refrain(sample)
-        scores = {}
-        for wording, n_rows in _wordings(sample, content).items():
-            own = bare_words(wording.lower())
-            stems = sorted(stems_of(own) & relevance.keys())
-            gain = sum(relevance[stem] for stem in stems)
-            gain += REFRAIN_GAIN * (wording.lower() == refrain)
-            side = np.sign(polarity(wording))
-            if gain and not (side and sides[-side] > MAX_DISSENT * sides[side]):
-                cost = WORD_COST * len(own) + RARE_WORD_COST * sum(rarity[stem] for stem in stems)
-                cost += UNIQUE_WORD_COST * sum(uses[word] == 1 for word in own)
-                cost += SINGLE_WORD_COST * (len(stems) == 1)
-                cost -= SUBJECT_BONUS * (not subject.isdisjoint(stems))
-                habit = HABIT_BONUS * log(min(n_rows, MAX_HABIT)) * (len(stems) > 1)
-                scores[wording] = sqrt(gain) + habit - cost
-        result.append({name: scores[name] for name in sorted(scores, key=lambda n: -scores[n])})
-    return result
+def shortlist(
+    texts: Sequence[str],  # The sample of one cluster
+    cluster: int,
+    usage: Usage,
+    size: int,
+    passages: bool = True,  # If not, only noun phrases are candidates
+) -> list[Candidate]:
+    """Return a cluster's best candidates. A text fits one if it has all of its stems."""
+    shares = usage.shares(cluster)
+    scored = []
+    for wording, n_rows, is_whole in _wordings(texts, usage.content, passages):
+        words = bare_words(wording.lower())
+        if stems := frozenset(stem for stem in usage.stems(words) if stem in shares):
+            score = content_score(
+                [shares[stem] for stem in sorted(stems)], SUBJECT_BONUS * passages
+            )
+            score += wording_score(words, n_rows, is_whole, usage)
+            scored.append((score, wording, stems, is_whole))
+    sides = Counter(np.sign(list(map(polarity, texts))).tolist())
+    listed: Counter[Stems] = Counter()
+    best: list[Candidate] = []
+    for score, wording, stems, is_whole in sorted(scored, reverse=True):
+        side = np.sign(polarity(wording))
+        if listed[stems] < MAX_WORDINGS and not (side and sides[-side] > MAX_DISSENT * sides[side]):
+            listed[stems] += 1
+            marks = frozenset(stem for stem in stems if shares[stem][1] < COMMON_SHARE)
+            fits = np.array([stems <= own for own in usage.texts[cluster]])
+            best.append(Candidate(wording, score, is_whole, marks, fits))
+        if len(best) == size:
+            break
+    return best

@@ -25,7 +25,8 @@ from ..text.words import ENGLISH_STOPS, split_words, stop_words
 
 # %% auto #0
 __all__ = ['EPSILON', 'PHRASE_BONUS', 'ONE_OFF_PENALTY', 'N_KEYWORDS', 'BUDGET', 'bare_words', 'has_substance', 'Phrases',
-           'find_phrases', 'spelling', 'score_phrases', 'same_word', 'join_words', 'sample_texts', 'find_keywords']
+           'find_phrases', 'spelling', 'score_phrases', 'same_word', 'join_words', 'window', 'sample_texts',
+           'find_keywords']
 
 # %% ../../nbs/6_model/601_keywords.ipynb #db5dd6ad
 _KOREAN_PARTICLE = regex.compile(
@@ -163,11 +164,22 @@ def join_words(words: Sequence[str]) -> str:
     """Return words as a phrase, with spaces if their script has them."""
     return ("" if all(map(UNSPACED.fullmatch, words)) else " ").join(words)
 
-# %% ../../nbs/6_model/601_keywords.ipynb #727dc180
+# %% ../../nbs/6_model/601_keywords.ipynb #aac550e4
 N_KEYWORDS = 10  # As many as fit on a line of the report
 BUDGET = 1_500_000  # Characters for all the clusters, which are named in about a second
 _GOLDEN = 0.618034  # The multiples of an irrational number, modulo 1, are evenly spaced
 _SILVER = 0.414214
+
+
+def window(text: str, turn: int, width: int) -> str:
+    """Return at most `width` characters of `text`, from another place at each turn."""
+    start = int((turn * _SILVER % 1) * max(len(text) - width, 0))
+    part = text[start : start + width]
+    if start:  # A cut may have broken a word, and dots show where it fell
+        part = regex.sub(r"^\w{0,30}", "…", part)
+    if start + width < len(text):
+        part = regex.sub(r"(?r)\w{0,30}\Z", "…", part, count=1)
+    return part
 
 
 def sample_texts(texts: Sequence[str], members: Indices, budget: int) -> list[str]:
@@ -178,15 +190,8 @@ def sample_texts(texts: Sequence[str], members: Indices, budget: int) -> list[st
     order = pd.unique((spread * len(pool)).astype(int)) if len(pool) > 1000 else spread.argsort()
     windows = []
     for turn, index in enumerate(pool[order]):
-        text = texts[index]
-        start = int((turn * _SILVER % 1) * max(len(text) - width, 0))
-        window = text[start : start + width]
-        if start:  # A cut may have broken a word, and dots show where it fell
-            window = regex.sub(r"^\w{0,30}", "…", window)
-        if start + width < len(text):
-            window = regex.sub(r"(?r)\w{0,30}\Z", "…", window, count=1)
-        windows.append(window)
-        budget -= len(window)
+        windows.append(window(texts[index], turn, width))
+        budget -= len(windows[-1])
         if budget <= 0:
             break
     return windows

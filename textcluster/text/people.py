@@ -22,8 +22,8 @@ from .spelling import COMMON, RARE, dictionary
 from .transcripts import LINKING_WORDS, gist, without_clauses
 
 # %% auto #0
-__all__ = ['HERE', 'MIN_CUED', 'MIN_CUES', 'MIN_NAMED', 'MIN_SERVICE', 'LONG_TEXT', 'given_names', 'Mention', 'mentions', 'cue',
-           'find_people', 'without_people']
+__all__ = ['HERE', 'MIN_CUED', 'MIN_CUES', 'MIN_ALIKE', 'MIN_NAMED', 'MIN_SERVICE', 'LONG_TEXT', 'given_names', 'Mention',
+           'mentions', 'cue', 'find_people', 'without_people']
 
 # %% ../../nbs/4_text/412_people.ipynb #d0e4488f
 _TITLES = "Dr|Doctor|Mr|Mrs|Ms|Miss|Mx|Prof|Nurse|Sister|Herrn?|Frau|Mme|Madame|Monsieur|Sra?"
@@ -93,7 +93,7 @@ _PLACES = (
 )
 _PRIVATE = regex.compile(
     rf"(?im)\b(?:(?:{_SERVED}) by|(?:spoke|speaking|talked|chatted|dealt|appointment) (?:to|with)"
-    rf"|(?:{_ROLES})(?: was| called| named|[,:])?|name is|i saw|i asked|assigned to"
+    rf"|(?:{_ROLES})(?: was| called| named|[,:])?|name is|i saw|assigned to"
     r"|(?:service|help|advice|care) from|(?:shout ?out|kudos|thanks|thank you) to|hi|hello|dear"
     rf"|(?:thanks|thank you|regards|wishes|sincerely|cheers),?)\s+\(?{HERE}"
     rf"|{HERE},? (?:(?:was|is) (?:\w+ ){{0,2}}(?:{_MANNER}|on duty|(?:my|our) (?:{_ROLES}))"
@@ -105,27 +105,30 @@ _PRAISED = regex.compile(
     rf"{HERE} was (?:\w+ )?(?:amazing|brilliant|excellent|fantastic|good|great|wonderful)"
 )
 _PLACE = regex.compile(
-    rf"(?i)\b(?:at|in|into|near|the|an?|via|saint|st\.?|san) {HERE}"
+    rf"(?i)\b(?:at|in|into|near|the|an?|my|use|using|via|saint|st\.?|san) {HERE}"
     rf"|{HERE}(?:['\u2019]s)? (?:{_PLACES})s?\b"
 )
 _MAYBE_PLACE = regex.compile(rf"(?i)\b(?:to|out of) {HERE}| (?:{_PLACES})\Z")
 _SERVICE = regex.compile(rf"(?i)\b(?:{_ROLES}|{_MANNER}|appointment|doctor|service)s?\b")
 
 
-def cue(name: str, context: str, is_service: bool) -> str:
-    """Return "private", "place" or "", for a name that stands `HERE` in its context."""
+def cue(name: str, context: str) -> str:
+    """Return "private", "title", "praise", "place" or "", for a name that stands `HERE`."""
     untitled = _TITLE.sub(HERE, context)
     if _PLACE.search(untitled):
         return "place"
     if _PRIVATE.search(untitled):
         return "private"
-    if is_service and (untitled != context or _PRAISED.search(context)):
-        return "private"
+    if untitled != context:
+        return "title"
+    if _PRAISED.search(context):
+        return "praise"
     return "place" if _MAYBE_PLACE.search(context + name) else ""
 
 # %% ../../nbs/4_text/412_people.ipynb #f912b44b
 MIN_CUED = 1 / 3  # Of a name's mentions
 MIN_CUES = 3  # But one is enough for a likely name in a corpus about service
+MIN_ALIKE = 3  # Names with the same weak cue
 MIN_NAMED = 0.02  # Mentions for each text, in any other corpus
 MIN_SERVICE = 0.1  # Of the texts, in a corpus about service
 
@@ -139,8 +142,12 @@ def find_people(texts: Sequence[str]) -> set[str]:
     cues: defaultdict[str, Counter[str]] = defaultdict(Counter)
     likely = set()
     for name, context, is_likely in (m for text in texts for m in mentions(text, ordinary)):
-        cues[name][cue(name, context, is_service)] += 1
+        cues[name][cue(name, context)] += 1
         likely |= {name} if is_likely else set()
+    for weak in ("title", "praise") if is_service else ():
+        are_several = sum(cues[name][weak] > 0 for name in likely) >= MIN_ALIKE
+        for own in cues.values():
+            own["private"] += own.pop(weak, 0) if are_several or own["private"] else 0
 
     def is_cued(name: str, least: int) -> bool:
         own = cues[name]
