@@ -103,6 +103,8 @@ def corrected_shares(
         return share.clip(0, 1), unchecked
 
     everyone = np.arange(len(values))
+    mentions = residuals.size * (values.mean(axis=0) + residuals.mean.clip(0))
+    residuals = residuals._replace(values=residuals.values - residuals.mean / (mentions + 1))
     overall, _ = estimate(everyone, residuals.mean)
     ratio = _variance_ratio(residuals, overall)
     shares = []

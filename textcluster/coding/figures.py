@@ -65,6 +65,22 @@ def subjects(coding: Coding, themes: bool = False) -> tuple[list[str], NDArray[n
     return names, np.column_stack(has_any), 1 - np.column_stack(has_none)
 
 
+def _of_stock_phrases(
+    coding: Coding, codes: NDArray[np.bool_], weights: Floats, rows: Indices
+) -> Floats:
+    """Return the variance that unchecked stock phrases add to the shares of some rows."""
+    kinds = coding.rows.kinds
+    variance = np.zeros(codes.shape[1])
+    for kind in set(kinds[rows]) - {""}:
+        votes = codes[coding.is_checked & (kinds == kind)]
+        p = votes.sum(axis=0) / (len(votes) + 1)  # As if one more check had said otherwise
+        unchecked = weights[rows] @ ((kinds == kind) & ~coding.is_checked)[rows]
+        variance += (
+            (unchecked / max(weights[rows].sum(), 1e-12)) ** 2 * p * (1 - p) / (len(votes) + 1)
+        )
+    return variance
+
+
 def shares_of(
     coding: Coding,
     groups: list[Indices] | None = None,  # The rows of each; by default, one group of all
@@ -78,14 +94,18 @@ def shares_of(
         own[answers[own]] for own in ([np.arange(len(answers))] if groups is None else groups)
     ]
     names, codes, scores = subjects(coding, themes)
-    sample, stands_for = _sample(coding)
-    is_checked = bool(stands_for @ weights[sample] > 0)
+    sample, _ = _sample(coding)
+    is_stock = coding.rows.kinds != ""
+    sample = sample[~is_stock[sample]]
+    is_checked = bool(weights[sample].any())
     if is_checked:
         values = np.where(coding.is_checked[:, None], codes, scores)
-        residuals = Residuals(codes[sample] - scores[sample], stands_for * weights[sample])
+        residuals = Residuals(codes[sample] - scores[sample], weights[sample])
         share, size = corrected_shares(
-            values, coding.is_checked, weights, residuals, sample, members
+            values, coding.is_checked | is_stock, weights, residuals, sample, members
         )
+        variance = np.array([_of_stock_phrases(coding, codes, weights, own) for own in members])
+        size = 1 / (1 / size + variance / (share * (1 - share)).clip(0.01))
     else:
         share = np.array(
             [weights[own] @ codes[own] / max(weights[own].sum(), 1e-12) for own in members]

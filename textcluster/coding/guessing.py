@@ -24,7 +24,7 @@ from .reader import Reader, Reading
 from ..core.arrays import Floats, Indices, Vectors, one_hot, unit
 
 # %% auto #0
-__all__ = ['Guesser', 'learn_guesser']
+__all__ = ['N_CLOSEST', 'PRESENT', 'DOUBT', 'Guesser', 'learn_guesser']
 
 # %% ../../nbs/7_steering/717_guessing.ipynb #bd411e19
 class Guesser(NamedTuple):
@@ -69,6 +69,16 @@ def _phrases(codebook: Codebook) -> tuple[list[str], Indices, Floats]:
     return list(texts), np.array(owners), np.array(weights, float)
 
 
+N_CLOSEST = 10
+PRESENT = 0.45  # The likeness of those texts to a code that some of them are about
+DOUBT = 1.25  # What a score loses, against 1 for the likeness that is lacking
+
+
+def _doubt(likeness: Vectors) -> Vectors:
+    closest = np.sort(likeness, axis=0)[-N_CLOSEST:].mean(axis=0)
+    return np.asarray(DOUBT * (min(PRESENT, np.median(closest)) - closest).clip(0))
+
+
 def learn_guesser(
     codebook: Codebook,
     reader: Reader,
@@ -86,9 +96,12 @@ def learn_guesser(
         np.vstack([targets, of_phrases]),
         np.append(np.ones(len(targets)), weights),
     )
-    held_out = held_out[: len(targets)]
     prototypes = unit((of_phrases.T * weights) @ phrases.wholes)
-    usual = _likeness(reading, prototypes).mean(axis=0)
+    of_texts = _likeness(reading, prototypes)
+    doubt = _doubt(of_texts) * ~targets.any(axis=0)
+    linear = linear._replace(bias=linear.bias - doubt)
+    held_out = held_out[: len(targets)] - doubt
+    usual = of_texts.mean(axis=0)
     likeness = _likeness(checked, prototypes) - usual
     guesser = Guesser(linear, prototypes, usual, calibrate(held_out, likeness, targets), 0)
     guesser = guesser._replace(threshold=best_threshold(guesser.guess(reading)))

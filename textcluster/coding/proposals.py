@@ -12,7 +12,7 @@ from sklearn.utils.extmath import randomized_svd
 from .state import Coding
 from ..core.arrays import by_row, evenly_spaced, one_hot, unit
 from ..embed.points import count_of_points
-from ..naming.names import describe_clusters
+from ..naming.names import MIXED, describe_clusters
 from ..partition.consensus import consensus, kmeans_runs
 
 # %% auto #0
@@ -60,7 +60,8 @@ def proposals(coding: Coding) -> pd.DataFrame:
         encode=(lambda phrases: coding.reader.read(phrases, coding.device).features.vectors)
         if coding.reader.pretrained
         else None,
-    ).query("cluster >= 0")
+    )
+    table = table[(table["cluster"] >= 0) & ~table["name"].str.startswith(MIXED)]
     of_rows = np.where(is_uncoded, by_row(labels, rows.places, -1), -1)
     members = [np.flatnonzero(of_rows == cluster).tolist() for cluster in table["cluster"]]
     table = table.assign(size=list(map(len, members)), rows=members)

@@ -26,8 +26,8 @@ from ..text.masking import elided, masked
 from ..text.non_answers import NON_ANSWERS
 
 # %% auto #0
-__all__ = ['chosen_texts', 'with_steps', 'move', 'move_as_shown', 'move_with_near_copies', 'followers', 'dissolve', 'check_theme',
-           'rename_theme', 'set_theme', 'mark_non_answers', 'veto']
+__all__ = ['EXTRA_REACH', 'chosen_texts', 'with_steps', 'move', 'move_as_shown', 'move_with_near_copies', 'followers', 'dissolve',
+           'check_theme', 'rename_theme', 'set_theme', 'mark_non_answers', 'veto']
 
 # %% ../../nbs/7_steering/703_corrections.ipynb #cef43fc9
 def chosen_texts(fitted: Fitted, rows: Iterable[object]) -> list[str]:
@@ -114,6 +114,9 @@ def _vectors_of(fitted: FittedWithTexts, texts: list[str], device: str) -> Vecto
     return vectors
 
 
+EXTRA_REACH = 0.3  # The report's script has the same
+
+
 def _followed(fitted: FittedWithTexts, texts: list[str], cluster: int, device: str) -> Move:
     """Return the step that moves some texts, and all that are like them."""
     training = fitted.training
@@ -122,7 +125,8 @@ def _followed(fitted: FittedWithTexts, texts: list[str], cluster: int, device: s
         raise ValueError("Other texts can follow only a text of the fit.")
     rest = ~_among(fitted, texts) & (training.labels != cluster)
     sums = one_hot(training.labels).T @ (training.vectors * rest[:, None])
-    centre = unit(vectors.sum(axis=0, keepdims=True))
+    reach = 1 + EXTRA_REACH * (1 - 1 / len(vectors))
+    centre = reach * unit(vectors.sum(axis=0, keepdims=True))
     return Move(frozenset(map(fingerprint, texts)), cluster, centre, rivals=unit(sums))
 
 

@@ -14,6 +14,7 @@ function readVectors(data) {
   return data.texts.map((_, text) => unit(numbers.subarray(text * width, (text + 1) * width)));
 }
 
+const EXTRA_REACH = 0.3; // As in the model's own rule
 let vectors;
 
 function centre(texts) {
@@ -32,7 +33,8 @@ export function followersOf(data, state, moved, target) {
   for (const text of others) members.get(state.labels[text]).push(text);
   const rivals = [...members.values()].map(centre);
   const leader = centre(moved);
-  const likeness = vectors.map((vector) => dot(vector, leader));
+  const reach = 1 + EXTRA_REACH * (1 - 1 / moved.size);
+  const likeness = vectors.map((vector) => reach * dot(vector, leader));
   return others
     .filter((text) => likeness[text] > data.alike && !state.settled.has(text))
     .filter((text) => rivals.every((rival) => dot(vectors[text], rival) < likeness[text]))
