@@ -18,6 +18,11 @@ POSTS = make_texts((80, 60, 40, 30), n_sentences=2)
 TEXTS = POSTS["text"].tolist()
 
 
+def docstrings():
+    """Return real texts whose clusters overlap, cut short to be fitted fast."""
+    return load_docstrings()["text"][::6].str[:200].drop_duplicates().tolist()
+
+
 @pytest.fixture
 def model():
     return TextClusterer(4, encoder="bag").fit(TEXTS)
@@ -45,7 +50,7 @@ def test_a_move_survives_edits_saving_and_a_warm_start(model, tmp_path):
 
 
 def test_new_phrases_for_an_old_name_are_heard_on_the_same_texts(tmp_path):
-    texts = load_docstrings()["text"][::3].tolist()
+    texts = docstrings()
     seeds = {"Mine": ["probability distribution of a random variable"]}
     old = TextClusterer(8, encoder="bag", seeds=seeds).fit(texts)
     old.save(tmp_path / "model")
@@ -61,7 +66,7 @@ def test_new_phrases_for_an_old_name_are_heard_on_the_same_texts(tmp_path):
 
 
 def test_recoded_rows_stay_and_no_other_moves():
-    texts = load_docstrings()["text"][::3].tolist()
+    texts = docstrings()
     old = TextClusterer(8, encoder="bag").fit(texts)
     recoded = np.flatnonzero(old.labels_ == 5)[::2]
     known = np.full(len(texts), None)

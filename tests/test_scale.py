@@ -275,7 +275,7 @@ def test_prediction_with_dask():
     table = pd.DataFrame({"text": [*TEXTS, None, ""]}, index=np.arange(1002) * 2)
     parts = dd.from_pandas(table, npartitions=5).query("index > 600")  # The first is left empty
     options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0}
-    with Client(n_workers=2, threads_per_worker=1, processes=True, **options):
+    with Client(n_workers=1, threads_per_worker=2, processes=True, **options):
         found = parts.assign(label=model.predict(parts["text"])).compute()
         assigned = model.assign(parts["text"], novelty=True).compute()
     expected = model.assign(table["text"].loc[601:], novelty=True)
