@@ -1,6 +1,6 @@
 """Measure the sides of mentions, and write benchmarks/results/sides.jsonl.
 
-`python -m benchmarks.sides` takes about five minutes, and needs the field corpora and IMDB. The
+`python -m benchmarks.sides` takes about six minutes, and needs the field corpora and IMDB. The
 method was tuned on the first 3,000 rows of `patients`, with an eye on the three unrated corpora.
 """
 

@@ -67,7 +67,7 @@ def test_new_phrases_for_an_old_name_are_heard_on_the_same_texts(tmp_path):
 
 def test_recoded_rows_stay_and_no_other_moves():
     texts = docstrings()
-    old = TextClusterer(8, encoder="bag").fit(texts)
+    old = TextClusterer(8, encoder="bag").fit(texts).rename({1: "Mine"})
     recoded = np.flatnonzero(old.labels_ == 5)[::2]
     known = np.full(len(texts), None)
     known[recoded] = old.describe()["name"][1]
