@@ -26,6 +26,7 @@ website:
       - section: Guides
         contents:
           - guides/spreadsheet.ipynb
+          - guides/coding.ipynb
           - guides/findings.ipynb
           - guides/correcting.ipynb
           - guides/feedback.ipynb

@@ -1,6 +1,6 @@
 """Let the labels of five corpora check the coder, and write benchmarks/results/coding.jsonl.
 
-The corpora are those of `benchmarks.field`. `python -m benchmarks.coding` takes about five minutes.
+The corpora are those of `benchmarks.field`. `python -m benchmarks.coding` takes a few minutes.
 """
 
 from __future__ import annotations

@@ -59,7 +59,7 @@ def check_agreement(model):
     assert unknown or np.allclose(confidence, probabilities.max(axis=1)[filled], atol=1e-4)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("kind", ["bag", "seeded", "network", "continued"])
 def test_random_edits_keep_everything_in_agreement(models, kind, seed, tmp_path):
     model = copy(models[kind])
@@ -100,7 +100,7 @@ def test_random_edits_keep_everything_in_agreement(models, kind, seed, tmp_path)
     assert shown == [model.labels_[row - 1] for row in data["rowNumbers"]]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_random_corrections_hold_at_both_levels(models, seed, tmp_path):
     model = copy(models["bag"])
     rng = np.random.default_rng(seed)

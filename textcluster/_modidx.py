@@ -324,6 +324,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                  'textcluster/coding/guessing.py'),
                                              'textcluster.coding.guessing._doubt': ( '7_steering/guessing.html#_doubt',
                                                                                      'textcluster/coding/guessing.py'),
+                                             'textcluster.coding.guessing._in_passing': ( '7_steering/guessing.html#_in_passing',
+                                                                                          'textcluster/coding/guessing.py'),
                                              'textcluster.coding.guessing._likeness': ( '7_steering/guessing.html#_likeness',
                                                                                         'textcluster/coding/guessing.py'),
                                              'textcluster.coding.guessing._phrases': ( '7_steering/guessing.html#_phrases',

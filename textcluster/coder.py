@@ -50,7 +50,7 @@ class TextCoder(BaseEstimator):
     """Give each text the codes of a codebook that apply to it, and learn from a person's checks."""
 
     state_: Coding
-    index_hashes_: tuple[str, ...] = ()  # Of the texts' index, if they were a pandas column
+    _index_hashes: tuple[str, ...] = ()  # Of the texts' index, if they were a pandas column
 
     def __init__(
         self,
@@ -94,7 +94,7 @@ class TextCoder(BaseEstimator):
             codebook = read_codebook(names_in(checked or []) if given is None else given)
             coding = fit_coding(texts, codebook, self._settings())
         self.state_ = coding if checked is None else checking.with_column(coding, checked)
-        self.index_hashes_ = hashes
+        self._index_hashes = hashes
         return self
 
     def to_check(self, count: int = 50) -> Indices:
@@ -128,7 +128,7 @@ class TextCoder(BaseEstimator):
         weights: Iterable[object] | None = None,  # How many people each row stands for
     ) -> pd.DataFrame:  # `code`, `count`, `share`, `low`, `high`, `total`, `checked`, `effective`
         """Return each code's share of the answers, corrected for coding error."""
-        check_order(self.index_hashes_, by=by, weights=weights)
+        check_order(self._index_hashes, by=by, weights=weights)
         read = None if weights is None else read_weights(weights, len(self._coding.texts))
         return figures.shares(self._coding, by, read)
 
@@ -301,7 +301,7 @@ class TextCoder(BaseEstimator):
     def _findings(
         self, new: Texts | None, options: dict[str, Any], **columns: object
     ) -> CodedFindings:
-        check_order(self.index_hashes_ if new is None else index_hashes(new), **options, **columns)
+        check_order(self._index_hashes if new is None else index_hashes(new), **options, **columns)
         coding = self._coding if new is None else carry_over(self._coding, new)
         return gather_coded(coding, Options(**options))
 

@@ -24,7 +24,7 @@ from .reader import Reader, Reading
 from ..core.arrays import Floats, Indices, Vectors, one_hot, unit
 
 # %% auto #0
-__all__ = ['N_CLOSEST', 'PRESENT', 'DOUBT', 'Guesser', 'learn_guesser']
+__all__ = ['IN_PASSING', 'N_CLOSEST', 'PRESENT', 'DOUBT', 'Guesser', 'learn_guesser']
 
 # %% ../../nbs/7_steering/717_guessing.ipynb #bd411e19
 class Guesser(NamedTuple):
@@ -42,7 +42,7 @@ class Guesser(NamedTuple):
 
     def guess(self, reading: Reading) -> Vectors:
         """Return the probability of each code for each text."""
-        scores = self.linear.scores(reading.features)
+        scores = self.linear.scores(reading.features) + _in_passing(reading, self.prototypes)
         return probabilities(scores, self.likeness(reading), self.calibration)
 
     def of_clauses(self, clauses: Features) -> Vectors:
@@ -53,6 +53,15 @@ class Guesser(NamedTuple):
 def _likeness(reading: Reading, prototypes: Vectors) -> Vectors:
     closest = reading.best_clause(reading.of_clauses @ prototypes.T)
     return np.asarray(reading.wholes @ prototypes.T + closest) / 2
+
+
+IN_PASSING = 0.4
+
+
+def _in_passing(reading: Reading, prototypes: Vectors) -> Vectors:
+    """Return what a score gains where a clause is closer to the code than its whole text is."""
+    closest = reading.best_clause(reading.of_clauses @ prototypes.T)
+    return np.asarray(IN_PASSING * (closest - reading.wholes @ prototypes.T).clip(0))
 
 
 def _phrases(codebook: Codebook) -> tuple[list[str], Indices, Floats]:
@@ -100,7 +109,7 @@ def learn_guesser(
     of_texts = _likeness(reading, prototypes)
     doubt = _doubt(of_texts) * ~targets.any(axis=0)
     linear = linear._replace(bias=linear.bias - doubt)
-    held_out = held_out[: len(targets)] - doubt
+    held_out = held_out[: len(targets)] - doubt + _in_passing(checked, prototypes)
     usual = of_texts.mean(axis=0)
     likeness = _likeness(checked, prototypes) - usual
     guesser = Guesser(linear, prototypes, usual, calibrate(held_out, likeness, targets), 0)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import csv
 import io
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -62,10 +63,8 @@ def read_grids(path: Path) -> dict[str, Grid]:
         except CalamineError as error:
             raise ValueError(f"it is not a workbook, or is damaged ({error})") from error
     text = read_text(path).replace("\x00", "").rstrip("\x1a")
-    lines = text.splitlines()
-    refuse_fence(lines[:1])
-    if lines and lines[0].lower().startswith("sep="):  # Excel's note of the delimiter
-        text = text.partition("\n")[2]
+    refuse_fence(text.splitlines()[:1])
+    text = re.sub(r"\A((sep=|# ).*\n)+", "", text)  # Notes that some programs put on top
     delimiter = "\t" if path.suffix.lower() == ".txt" else find_delimiter(text)
     try:
         return {
@@ -183,7 +182,7 @@ def take_saved_checks(coding: Coding, path: Path, first_row: int = 1, per_row: i
             if any(not isinstance(entry.codes, list) for entry in entries):
                 raise TypeError("the codes of a check must be a list")
             list(map(as_texts, (entry.codes for entry in entries)))
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise ValueError(
                 f"it is not a file of checks from the report of a coding ({cause})"

@@ -414,7 +414,7 @@ def is_ours(header: Sequence[object]) -> bool:
     """Return whether a header is that of a summary, or of a table of tags."""
     starts = ["level theme theme_name cluster", "row cluster cluster_name passage"]
     starts += ["level theme code count share", "row code passage", "row coded_by"]  # Of a coding
-    names = list(map(str, header))  # The user may have put columns among ours
+    names = dict.fromkeys(map(str, header))  # The user may have put columns among ours
     return any([n for n in names if n in start.split()] == start.split() for start in starts)
 
 
