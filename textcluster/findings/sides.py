@@ -114,7 +114,7 @@ def classify_remarks(remarks: Sequence[str], name: str = SENTIMENT, device: str 
 # %% ../../nbs/8_findings/807_sides.ipynb #240899cf
 SIDES = {1: "positive", -1: "negative"}
 SIDE_WORDS = SIDES | {0: "neutral"}
-NEITHER = (-0.09, 0.01)  # Scores that take no side. A plain fact scores a little below 0
+NEITHER = (-0.07, 0.01)  # Scores that take no side. A plain fact scores a little below 0
 PLAIN_BONUS = 0.5  # Of typicality, for a score of 1
 WHOLE_BONUS = 0.1
 
