@@ -76,7 +76,9 @@ def sample_rows(
         size = min(N_SAMPLED, int(budget / np.clip(length, 1, MIN_WINDOW)))
         rows = rows[evenly_spaced(len(rows), size)]
         width = max(MIN_WINDOW, budget // len(rows))
-        samples.append(Rows([window(texts[i], n, width) for n, i in enumerate(rows)], rows))
+        samples.append(
+            Rows([window(texts[i], n, width) for n, i in enumerate(rows.tolist())], rows)
+        )
     wanted = in_main_language(list(dict.fromkeys(chain(*(each.texts for each in samples)))))
     for place, sample in enumerate(samples):
         kept = [i for i, text in enumerate(sample.texts) if text in wanted]

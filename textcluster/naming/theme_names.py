@@ -64,8 +64,9 @@ def name_themes(
     copies: Indices,
 ) -> dict[int, str]:
     """Return a name for each theme that has several clusters."""
-    themes = {int(theme): members for theme, members in clusters.groupby("theme")}
-    if len(themes) == len(clusters):
+    held = clusters[clusters["cluster"].isin(labels)]  # A cluster may have no text in the sample
+    themes = {int(theme): members for theme, members in held.groupby("theme")}
+    if len(themes) == len(held):
         return {}
     groups = [np.flatnonzero(np.isin(labels, own["cluster"])) for own in themes.values()]
     samples = [rows.texts for rows in sample_rows(texts, copies, groups, BUDGET // 10)]
