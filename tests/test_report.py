@@ -4,6 +4,7 @@ import base64
 import re
 import shutil
 from contextlib import chdir
+from dataclasses import replace
 from pathlib import Path
 
 import lxml.html
@@ -251,6 +252,18 @@ def test_what_fits_a_name_comes_first_and_non_answers_meet_their_question(deskto
     assert desktop.texts("#silent a") == ["Nothing", "Don't know"]
     desktop.pick(f"cluster-{nothing}")
     assert "By question: 11 in Bad?; 1 in Good?" in desktop.text("#facts")
+
+
+def test_another_level_is_named_as_recut_counts_it(desktop, tmp_path):
+    model = TextClusterer(4, encoder="bag").fit([*TEXTS, *["Nothing"] * 12])
+    curves = {"fine": [1, 0.5, 0.4, 0.2], "broad": [0.3, 0.8, 0.1, 0.6]}
+    ranking = pd.DataFrame({"n_clusters": [3, 6, 5, 2], "level": [True, True, False, False]})
+    ranking = ranking.assign(**curves, points=np.maximum(*curves.values()))
+    model.state_ = replace(model.state_, ranking=ranking)
+    desktop.open(model.report(tmp_path / "report.html"))
+    named = int(desktop.text("header a[href='#levels']").removesuffix(" clusters"))
+    assert desktop.texts("#choice .textpoint") == [str(named), "chosen: 4"]
+    assert (~model.recut(named).describe()["non_answer"]).sum() == 6
 
 
 def test_a_sample_is_called_one(desktop, model, tmp_path, monkeypatch):
