@@ -46,7 +46,7 @@ class Tuning:
     bag_min_steps: int = 60
     bag_max_steps: int = 400
     # Adagrad's first step has this size, and the word vectors start with entries of about 1.
-    bag_learning_rate: float = 2
+    bag_learning_rate: float = 1
     # A lower temperature tells single texts apart; we want the subjects that they share.
     temperature: float = 0.2
 
@@ -74,65 +74,37 @@ class Tuning:
     # Enough to average out a text's wording, and few enough to stay within a small cluster.
     # A corpus of n texts gets at most sqrt(n) / 2.
     n_neighbours: int = 15
-    # Light, medium and heavy rounds of smoothing: no one amount suits every corpus.
-    smoothing: tuple[int, int, int] = (3, 10, 30)
+    # Rounds of smoothing. A few give the steadiest clusters; many show valleys, and huge groups.
+    light_smoothing: tuple[int, int, int] = (0, 1, 3)
+    heavy_smoothing: tuple[int, int, int] = (3, 10, 30)
 
     # --- Selecting k ---
-    # OPTICS is quadratic too, and so many texts still show a cluster with 1% of them.
-    search_sample: int = 3000
-    # The most valleys to ask k-Xi for, and how many counts to try on the way there.
-    max_valleys: int = 220
-    n_valley_counts: int = 36
-    # Small cores find small clusters, and larger ones give a steadier profile.
-    min_samples: tuple[int, int] = (6, 16)
-    # Those of the silhouette, the variance ratio, the same after smoothing, and modularity.
-    score_weights: tuple[float, float, float, float] = (1, 1, 2, 1)
-    # Below 1, a further cluster costs less than in Calinski and Harabasz's ratio.
-    smooth_variance_power: float = 0.7
-    # Newman's resolution of 1 would cut any large group into pieces.
-    resolution: float = 0.3
-    # The best models at so many values of k are polished, in case one centre is misplaced.
-    n_polished: int = 6
-    # Chance orders the first few models, so the one with their median k wins.
-    n_leaders: int = 5
-    # So few clusters are the level of themes; so many are read by their themes.
-    few_clusters: int = 10
-    many_clusters: int = 40
-    # Tiny clusters of near-copies have a high silhouette for nothing.
-    min_cluster_size: int = 20
-    # A silhouette below this shows no strong structure (Kaufman and Rousseeuw, 1990).
-    weak_silhouette: float = 0.25
-    # Ratios of two silhouettes. Between two samples one moves by about 3%.
-    clearly_better: float = 1.03
-    about_best: float = 0.99
-    nearly_best: float = 0.95
-    fair: float = 0.8
+    # The evidence is a mean over so many, which take turns with the amounts of smoothing.
+    n_resamples: int = 6
+    # Each score gives points to this share of a resample's proposals, as in Charlon's ensemble.
+    top_share: float = 0.25
+    # Counts that differ by about this share of their size pool their points.
+    bandwidth: float = 0.12
+    # The power of k in the variance ratio. Below 1, a further cluster costs less.
+    cluster_cost: float = 0.9
+    # In the second round each cluster costs this share more, so hundreds must earn their place.
+    cluster_charge: float = 0.002
 
     # --- Groups or a continuum ---
-    # Against a reference, the winner reaches 1.1 to 1.4 on feedback, and 1.5 or more on topics.
-    clear_ratio: float = 1.45
-    # Feedback reaches 0.85; two or three topics mostly pass 0.9.
-    clear_assortativity: float = 0.88
-    # Times the cube root of the texts: 10 clusters for 500, and 24 for 8,000.
-    useful_count_scale: float = 1.2
-    # Up to this many times as many will do, which takes in one or two of the counts that are tried.
-    useful_count_range: float = 1.25
-    # Times the fifth root of the answers: 13 points for 250, and 26 for 8,000.
-    points_scale: float = 4.3
+    # Against a reference, feedback reaches 1.2 to 1.4, and topics mostly 1.5 or more.
+    clear_ratio: float = 1.42
+    # Feedback, or one tight group beside a ragbag, reaches 0.9; a few topics mostly pass 0.95.
+    clear_assortativity: float = 0.93
+    # Times the fifth root of the texts: 13 clusters for 250, and 26 for 8,000.
+    useful_scale: float = 4.3
     # Clauses take the place of texts if k-means leaves so many times less of them unexplained.
     clause_lead: float = 1.15
 
     # --- The first clusters ---
-    # Each of eight views gets so many runs of k-means, whose accidents then cancel.
-    kmeans_repeats: int = 3
-    # Merging can roll several related classes of an even corpus into nearly 0.3 of its texts.
-    huge_cluster: float = 1 / 3
-    # Merging always costs a little evenness; a skewed corpus costs a quarter or more.
-    skewed_evenness: float = 0.75
-    # Without a huge cluster, merging must lead k-means' own silhouette by this factor.
-    merged_lead: float = 1.1
-    # Steps of k-means redraw the borders only if sizes differ by no more than this factor.
-    max_size_ratio: float = 4
+    # Each of ten views gets so many runs of k-means, whose accidents then cancel.
+    kmeans_repeats: int = 4
+    # Average linkage must lead Ward's by this much silhouette, or chance would decide between them.
+    average_lead: float = 0.015
 
     # Near-twins have centres of this cosine, and this many links across for each one inside.
     twin_cosine: float = 0.65
@@ -141,27 +113,21 @@ class Tuning:
     # --- The head ---
     # It starts from good clusters, and only has to move their borders.
     head_steps: int = 80
-    head_learning_rate: float = 0.25
+    head_learning_rate: float = 0.2
     head_batch_size: int = 2048
     # The first logits are this many times the cosines with the centres: sure, but not saturated.
     head_scale: float = 10
     # Of the cross-entropy with the first clusters, which stops the sizes from evening out.
     anchor_weight: float = 0.3
 
-    # --- Themes ---
-    # Times the root of the clusters, within what a reader can take in. Non-answers make one more.
-    theme_scale: float = 1.8
-    min_themes: int = 5
-    max_themes: int = 14
-
 
 TUNING = Tuning()
 EFFORTS = {
-    "fast": Tuning(imitation_tokens=40_000, bag_max_steps=200, n_polished=0, kmeans_repeats=1),
+    "fast": Tuning(imitation_tokens=40_000, bag_max_steps=200, n_resamples=3, kmeans_repeats=2),
     "balanced": TUNING,
     # Three times the steps gain the bag 4 points on long texts, and nine times hardly more
     "best": Tuning(
-        large_encoder=True, bag_share=0.85, bag_epochs=33, bag_max_steps=1200, kmeans_repeats=6
+        large_encoder=True, bag_share=0.85, bag_epochs=33, bag_max_steps=1200, kmeans_repeats=8
     ),
 }
 

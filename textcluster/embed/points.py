@@ -11,41 +11,42 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Vectors, evenly_spaced, one_hot, unit
+from ..core.arrays import Vectors, centres_of, evenly_spaced, renumbered
 from ..core.tuning import TUNING, Tuning
 from .encoding import Encoding
 from ..partition.consensus import consensus, explained_variance, kmeans_runs
-from ..partition.continuum import is_clear, measure_gap
-from ..partition.grouping import Grouping, find_groups, merge_twins
+from ..partition.continuum import useful_gap
+from textcluster.partition.grouping import (
+    Grouping,
+    distinct_sample,
+    find_groups,
+    merge_twins,
+    varied_jobs,
+)
 from ..partition.head import Head
-from ..partition.neighbours import mixing_matrix, neighbour_graph
-from ..partition.select_k import select_k
+from ..partition.neighbours import neighbour_graph
+from ..partition.select_k import SEARCH_SAMPLE, Selection, select_k
 from ..text.cleaning import NO_CLEANING
 from ..text.passages import sample_clauses
 from ..text.spelling import are_items
 
 # %% auto #0
-__all__ = ['TRIAL_TEXTS', 'MIN_ITEMS', 'N_RUNS', 'is_continuum', 'are_lists', 'count_of_points', 'clause_lead', 'find_points']
+__all__ = ['TRIAL_TEXTS', 'MIN_ITEMS', 'as_continuum', 'are_lists', 'clause_lead', 'find_points']
 
-# %% ../../nbs/5_embed/515_points.ipynb #f1ef503e
+# %% ../../nbs/5_embed/515_points.ipynb #7633f997
 TRIAL_TEXTS = 300
 
 
-def is_continuum(
-    vectors: Vectors, grouping: Grouping, seed: int = 0, tuning: Tuning = TUNING
-) -> bool:
-    """Return whether the vectors have no clear gaps between them, given a first grouping."""
-    if grouping.selection:
-        return grouping.selection.continuum
-    k = len(grouping.head.bias)
-    vectors = vectors[grouping.sample[evenly_spaced(len(grouping.sample), tuning.search_sample)]]
-    if k == 1 or k > tuning.max_valleys:
-        return False
-    graph = neighbour_graph(vectors, 1, tuning)
-    shares = mixing_matrix(graph, grouping.head.logits(vectors).argmax(axis=1))
-    if is_clear(measure_gap(vectors, k, seed), shares, tuning):
-        return False
-    return select_k(vectors, graph, seed, tuning).continuum
+def as_continuum(
+    vectors: Vectors, texts: Sequence[str], seed: int = 0, tuning: Tuning = TUNING
+) -> Selection | None:
+    """Return the search that found no clear gaps between the texts, or None if there are some."""
+    vectors = vectors[distinct_sample(vectors, SEARCH_SAMPLE)]
+    lists = are_lists(texts)
+    if not lists and useful_gap(vectors, seed, tuning).ratio >= tuning.clear_ratio:
+        return None
+    selection = select_k(vectors, neighbour_graph(vectors, 1, tuning), seed, tuning)
+    return selection if lists or selection.continuum else None
 
 
 MIN_ITEMS = 1.3  # For each text
@@ -56,11 +57,6 @@ def are_lists(texts: Sequence[str]) -> bool:
     some = [texts[i] for i in evenly_spaced(len(texts), TRIAL_TEXTS)]
     clauses = sample_clauses(some)["passage"].tolist()
     return len(clauses) >= MIN_ITEMS * len(some) and are_items(clauses)
-
-
-def count_of_points(n_texts: int, tuning: Tuning = TUNING) -> int:
-    """Return how many points a person would code so many answers by."""
-    return max(2, round(tuning.points_scale * float(n_texts) ** 0.2))
 
 # %% ../../nbs/5_embed/515_points.ipynb #36b5d40d
 def _unexplained(vectors: Vectors, k: int, seed: int) -> float:
@@ -88,23 +84,20 @@ def clause_lead(
     return _unexplained(vectors[trial], k, seed) / max(of_clauses, 1e-6)
 
 
-N_RUNS = 8
-
-
 def _group_clauses(
     clauses: Vectors, vectors: Vectors, k: int, seed: int, merge: bool, tuning: Tuning
 ) -> Grouping:
     """Return a head of nearest centres. Copies of a clause count: they show what is common."""
     distinct, first, places = np.unique(clauses, axis=0, return_index=True, return_inverse=True)
     k = min(k, len(distinct))
-    runs = kmeans_runs([(clauses, k)] * N_RUNS, seed)
-    labels = np.unique(consensus(runs, k, seed)[first], return_inverse=True)[1]
+    runs = kmeans_runs(varied_jobs(clauses, k, tuning) * 8, seed)
+    labels = renumbered(consensus(runs, k)[first])
     if merge:
         labels = merge_twins(distinct, neighbour_graph(distinct, k, tuning), labels, tuning)
-    centres = unit(one_hot(labels[places]).T @ clauses)
+    centres = centres_of(clauses, labels[places])
     head = Head(tuning.head_scale * centres, np.zeros(len(centres), np.float32))
     # Stability is judged on texts, and in each run a text goes where its nearest clause does
-    sample = evenly_spaced(len(vectors), tuning.search_sample)
+    sample = evenly_spaced(len(vectors), SEARCH_SAMPLE)
     nearest = first[(vectors[sample] @ distinct.T).argmax(axis=1)]
     return Grouping(head, sample, [run[nearest] for run in runs], None)
 
@@ -125,4 +118,4 @@ def find_points(
         grouping = _group_clauses(clauses, vectors, n_clusters, seed, merge, tuning)
         if merge or len(np.unique(grouping.head.logits(vectors).argmax(axis=1))) == n_clusters:
             return grouping
-    return find_groups(vectors, n_clusters, seed, True, tuning, device, merge)
+    return find_groups(vectors, n_clusters, seed, tuning, device, merge)

@@ -14,7 +14,7 @@ import numpy as np
 from ..core.arrays import Indices
 from ..core.validation import check_n_clusters
 from ..embed.encoding import BagEncoding, with_aspects
-from ..embed.points import are_lists, count_of_points, find_points, is_continuum
+from ..embed.points import as_continuum, find_points
 from .labelling import label_texts, make_rule
 from .settings import NETWORKS, Settings
 from .state import Fitted, FittedWithTexts
@@ -26,6 +26,7 @@ from textcluster.model.train_encoder import (
     train_bag,
     train_end_to_end,
 )
+from ..partition.continuum import useful_count
 from ..partition.grouping import Grouping, find_groups
 from ..partition.head import Head
 from ..partition.select_k import Selection
@@ -106,32 +107,33 @@ def _group(
     seed = settings.seed
     tuning = settings.tuning
     device = settings.device
-    grouping = find_groups(encoded.vectors, k, seed, tuning=tuning, device=device)
+    texts = distinct.plain
     copies = np.bincount(distinct.rows[distinct.rows >= 0])
-    centres = code_centres(encoded.vectors, distinct.plain, copies, encoding.cleaner.codes, k)
+    centres = code_centres(encoded.vectors, texts, copies, encoding.cleaner.codes, k)
     if centres is not None and isinstance(encoding, BagEncoding):
+        grouping = find_groups(encoded.vectors, k, seed, tuning, device)
         head = Head(tuning.head_scale * centres, np.zeros(len(centres), np.float32))
         reason = "Nearly every text names one code or brand, so each of those is a cluster."
         selection = grouping.selection and grouping.selection._replace(reason=reason)
         return trained, grouping._replace(head=head, selection=selection)
+
     if not (
         isinstance(encoding, BagEncoding)
         and encoding.pretrained
         and distinct.embeddings is None
-        and (are_lists(distinct.plain) or is_continuum(encoded.vectors, grouping, seed, tuning))
+        and (selection := as_continuum(encoded.vectors, texts, seed, tuning))
     ):
-        return trained, grouping
-    texts = distinct.plain
+        return trained, find_groups(encoded.vectors, k, seed, tuning, device)
+
     encoding, encoded = with_aspects(encoding, encoded, texts, device, tuning)
-    count = k or max(len(grouping.head.bias), count_of_points(len(texts), tuning))
+    count = k or useful_count(len(texts), tuning)
     points = find_points(encoding, texts, encoded.vectors, count, seed, k is None, tuning, device)
-    selection = grouping.selection and grouping.selection._replace(
-        reason=(
-            "The texts have no clear gaps between them, so this is a cut through a continuum. Each "
-            "was read for what it adds to the words that they share. So many texts get about "
-            f"{len(points.head.bias)} clusters, but other numbers would serve too."
-        )
+    reason = (
+        "The texts have no clear gaps between them, so this is a cut through a continuum. Each "
+        "was read for what it adds to the words that they share. So many texts get about "
+        f"{len(points.head.bias)} clusters, but other numbers would serve too."
     )
+    selection = None if k else selection._replace(reason=reason)
     return TrainedEncoder(encoding, encoded, history), points._replace(selection=selection)
 
 

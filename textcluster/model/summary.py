@@ -12,7 +12,7 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Indices, evenly_spaced, one_hot, unit
+from ..core.arrays import Indices, evenly_spaced
 from ..core.tuning import TUNING, Tuning
 from ..embed.encoding import Encoding
 from .state import AnyFitted, FittedWithTexts, Rule, Sample, TrainingTexts
@@ -152,9 +152,11 @@ def with_themes(fitted: AnyFitted, tuning: Tuning = TUNING) -> AnyFitted:
     table = fitted.clusters
     ids = table["cluster"].to_numpy()
     answers = ~table["non_answer"].to_numpy()
-    sums = one_hot(fitted.sample.labels, ids.max() + 1).T @ fitted.sample.vectors
+    labels = pd.Index(ids[answers]).get_indexer(fitted.sample.labels)
     themes = np.full(len(table), -1)
-    themes[answers] = find_themes(unit(sums[ids[answers]]), tuning)
+    if answers.any():
+        vectors = fitted.sample.vectors[labels >= 0]
+        themes[answers] = find_themes(vectors, labels[labels >= 0], tuning)
     sizes = table["size"].groupby(themes, sort=False).sum()
     by_size = sizes.sort_values(ascending=False, kind="stable").index
     table = table.assign(theme=by_size.get_indexer(themes))

@@ -17,7 +17,7 @@ from ..core.arrays import Vectors
 from ..text.corpus import Corpus
 
 # %% auto #0
-__all__ = ['word_weights', 'lsa_vectors', 'word_shares', 'subsample']
+__all__ = ['EXACT_RANK', 'word_weights', 'lsa_vectors', 'word_shares', 'subsample']
 
 # %% ../../nbs/0_basics/011_lsa.ipynb #de680d3e
 def word_weights(corpus: Corpus) -> csr_array:
@@ -26,6 +26,9 @@ def word_weights(corpus: Corpus) -> csr_array:
     return csr_array((1 + np.log(counts.data), counts.indices, counts.indptr), counts.shape)
 
 # %% ../../nbs/0_basics/011_lsa.ipynb #8d56f55b
+EXACT_RANK = 500
+
+
 def lsa_vectors(
     corpus: Corpus,
     width: int = 128,  # The numbers in each vector
@@ -39,8 +42,9 @@ def lsa_vectors(
         matrix = word_weights(corpus)
         matrix.data *= idf[matrix.indices]
         matrix = normalize(matrix, copy=False)
+        spare = EXACT_RANK if min(matrix.shape) <= EXACT_RANK else 10
         _, singular_values, axes = randomized_svd(
-            matrix, rank, n_oversamples=0, n_iter=1, random_state=seed
+            matrix, rank, n_oversamples=spare, n_iter=3, random_state=seed
         )
         axes[singular_values <= 1e-4] = 0  # Directions that the texts do not span
         vectors[:, :rank] = axes.T * idf[:, None]

@@ -5,25 +5,24 @@
 # %% ../../nbs/3_method/307_continuum.ipynb #9ac376da
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from ..core.arrays import Floats, Vectors, evenly_spaced, unit
+from ..core.arrays import Floats, Indices, Vectors, evenly_spaced, unit
 from ..core.tuning import TUNING, Tuning
 from .consensus import explained_variance, kmeans_runs
+from .neighbours import mixing_matrix
 
 # %% auto #0
-__all__ = ['GAP_SAMPLE', 'N_RESTARTS', 'N_REFERENCES', 'MIN_GAP', 'Gap', 'measure_gap', 'assortativity', 'is_clear',
-           'useful_count']
+__all__ = ['GAP_SAMPLE', 'N_RUNS', 'MIN_GAP', 'Shape', 'Gap', 'measure_gap', 'useful_count', 'assortativity', 'useful_gap',
+           'shape_of']
 
 # %% ../../nbs/3_method/307_continuum.ipynb #0bae1d44
 GAP_SAMPLE = 1000  # Texts, or ten for each cluster if that is more
 
-N_RESTARTS = 3  # Of k-means on the real vectors, so that one poor run hides no groups
-
-N_REFERENCES = 9  # Enough for a rough standard deviation
+N_RUNS = 9  # Of k-means on the real vectors, and on references: enough for a steady mean
 
 MIN_GAP = 0.05  # On the logit scale. Among many texts, even a trifle is beyond chance
 
@@ -31,54 +30,74 @@ MIN_GAP = 0.05  # On the logit scale. Among many texts, even a trifle is beyond 
 class Gap(NamedTuple):
     """The share of the variance that k-means explains."""
 
-    real: float  # In the vectors
+    real: Floats  # In the vectors, for each run
     references: Floats  # In each of some Gaussian samples of their shape
 
     @property
     def ratio(self) -> float:
         """How many times better the vectors do than a reference."""
-        return self.real / max(float(self.references.mean()), 1e-12)
+        return float(self.real.mean() / max(self.references.mean(), 1e-12))
 
     @property
     def significant(self) -> bool:
         """Whether the vectors do better than chance, and by more than a trifle."""
         chance = self.references.mean() + 2 * self.references.std()
-        return bool(self.real > chance + MIN_GAP * chance * (1 - chance))
+        return bool(self.real.max() > chance + MIN_GAP * chance * (1 - chance))
 
 
 def measure_gap(vectors: Vectors, n_clusters: int, seed: int = 0) -> Gap:
     """Return how well `n_clusters` clusters fit the vectors, and how well they fit references."""
     real = vectors[evenly_spaced(len(vectors), max(GAP_SAMPLE, 10 * n_clusters))]
     real = unit(real - real.mean(axis=0))
+    n_clusters = min(n_clusters, max(1, len(real) // 2))
     singular_values = np.linalg.svd(real, compute_uv=False)[: len(real) - 1]
     rng = np.random.default_rng(seed)
     references = []
-    for _ in range(N_REFERENCES):
+    for _ in range(N_RUNS):
         noise = rng.standard_normal((len(real), len(singular_values)), np.float32)
         noise = np.linalg.qr(noise - noise.mean(axis=0))[0]
         reference = unit(noise * singular_values)
         lengths = np.linalg.norm(reference, axis=0).clip(1e-9)  # `unit` has shortened the long axes
         references.append(unit(reference * singular_values / lengths))
-    samples = [real] * N_RESTARTS + references
+    samples = [real] * N_RUNS + references
     runs = kmeans_runs([(sample, n_clusters) for sample in samples], seed)
     shares = np.array(list(map(explained_variance, samples, runs)))
-    return Gap(float(shares[:N_RESTARTS].max()), shares[N_RESTARTS:])
+    return Gap(shares[:N_RUNS], shares[N_RUNS:])
 
-# %% ../../nbs/3_method/307_continuum.ipynb #f6f95975
-def assortativity(
-    shares: NDArray[np.float64],  # From `mixing_matrix`
-) -> float:
+# %% ../../nbs/3_method/307_continuum.ipynb #a247de2a
+def useful_count(n_texts: int, tuning: Tuning = TUNING) -> int:
+    """Return the number of clusters to cut a continuum into. They average four texts or more."""
+    return max(2, min(n_texts // 4, round(tuning.useful_scale * float(n_texts) ** 0.2)))
+
+# %% ../../nbs/3_method/307_continuum.ipynb #442a0c1f
+Shape = Literal["groups", "continuum", "noise"]
+
+
+def assortativity(graph: csr_array, labels: Indices) -> float:
     """Return how far the share of links inside clusters has gone from chance towards 1."""
+    shares = mixing_matrix(graph, labels)
     chance = np.square(shares.sum(axis=0)).sum()
     return float((shares.trace() - chance) / max(1 - chance, 1e-12))
 
 
-def is_clear(gap: Gap, shares: Floats, tuning: Tuning = TUNING) -> bool:
-    """Return whether a cut with this gap and this mixing matrix runs between separate groups."""
-    apart = gap.ratio >= tuning.clear_ratio or assortativity(shares) >= tuning.clear_assortativity
-    return gap.significant and apart
+def useful_gap(vectors: Vectors, seed: int = 0, tuning: Tuning = TUNING) -> Gap:
+    """Return the gap at the useful number of clusters."""
+    return measure_gap(vectors, useful_count(min(len(vectors), GAP_SAMPLE), tuning), seed)
 
-# %% ../../nbs/3_method/307_continuum.ipynb #a247de2a
-def useful_count(n_texts: int, tuning: Tuning = TUNING) -> int:
-    """Return the fewest clusters to cut a continuum into."""
-    return max(2, round(tuning.useful_count_scale * float(np.cbrt(n_texts))))
+
+def shape_of(
+    vectors: Vectors,
+    graph: csr_array,
+    labels: Indices,  # The best clustering that is known
+    seed: int = 0,
+    tuning: Tuning = TUNING,
+) -> Shape:
+    """Return whether the vectors are clear groups, a continuum, or noise."""
+    gaps = [useful_gap(vectors, seed, tuning)]
+    if not (gaps[0].significant and gaps[0].ratio >= tuning.clear_ratio):
+        gaps.append(measure_gap(vectors, labels.max() + 1, seed))
+    if not any(gap.significant for gap in gaps):
+        return "noise"
+    if max(gap.ratio for gap in gaps) >= tuning.clear_ratio:
+        return "groups"
+    return "groups" if assortativity(graph, labels) >= tuning.clear_assortativity else "continuum"

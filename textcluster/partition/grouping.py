@@ -12,18 +12,25 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ..core.arrays import Indices, Vectors, evenly_spaced, one_hot, principal_axes, unit
+from textcluster.core.arrays import (
+    Indices,
+    Vectors,
+    centres_of,
+    evenly_spaced,
+    principal_axes,
+    renumbered,
+    unit,
+)
 from ..core.tuning import TUNING, Tuning
-from .consensus import consensus, kmeans_runs, majority_vote, smoothed_views
+from .consensus import kmeans_runs, smoothed_views
 from .head import Head, train_head
-from .imbalance import agglomerate, is_imbalanced
+from .imbalance import best_consensus
 from .neighbours import mixing_matrix, neighbour_graph
-from .scores import lloyd_centres
 from .select_k import Selection, select_k
 
 # %% auto #0
-__all__ = ['MIN_VIEW_WIDTH', 'MAX_CONSENSUS_CLUSTERS', 'MERGED_RUNS', 'MIN_TEXTS_TO_MERGE', 'Grouping', 'first_clusters',
-           'merge_twins', 'find_groups']
+__all__ = ['MIN_VIEW_WIDTH', 'MAX_CONSENSUS_CLUSTERS', 'SPREAD', 'FEW_TEXTS', 'Grouping', 'varied_jobs', 'first_clusters',
+           'merge_twins', 'distinct_sample', 'find_groups']
 
 # %% ../../nbs/3_method/310_grouping.ipynb #1d4fc2ec
 class Grouping(NamedTuple):
@@ -35,52 +42,41 @@ class Grouping(NamedTuple):
     selection: Selection | None  # If k was searched for
 
 
-def _refined(vectors: Vectors, labels: Indices, tuning: Tuning) -> Indices:
-    """Return the labels after a few steps of k-means, if the clusters are of like sizes."""
-    sizes = np.bincount(labels)
-    if sizes.max() > tuning.max_size_ratio * sizes.min():
-        return labels
-    nearest: Indices = (vectors @ lloyd_centres(vectors, labels).T).argmax(axis=1)
-    return nearest if len(np.unique(nearest)) == len(sizes) else labels
-
-
 MIN_VIEW_WIDTH = 32  # Dimensions kept after smoothing, or two for each cluster if that is more
 
 # The vote costs the cube of the clusters. Past this many, one run makes them and one judges them.
 MAX_CONSENSUS_CLUSTERS = 300
-MERGED_RUNS = 4  # They are a second opinion, and cost twice as much each
 
-MIN_TEXTS_TO_MERGE = 10  # For each cluster: fewer cannot be cut twice as finely
+SPREAD = 1.35  # The runs have up to so many times more clusters, or fewer
+
+FEW_TEXTS = 4000  # Half as many get twice the runs, and so on up to five times
+
+
+def varied_jobs(vectors: Vectors, k: int, tuning: Tuning = TUNING) -> list[tuple[Vectors, int]]:
+    """Return jobs for `kmeans_runs`, with numbers of clusters around k."""
+    repeats = tuning.kmeans_repeats * int(np.clip(FEW_TEXTS // len(vectors), 1, 5))
+    counts = np.rint(k * SPREAD ** np.linspace(-1, 1, repeats + 2)[1:-1]).clip(1, len(vectors))
+    return [(vectors, int(count)) for count in counts]
 
 
 def first_clusters(
-    vectors: Vectors,
-    graph: csr_array,
-    k: int,
-    seed: int = 0,
-    continuum: bool = False,
-    tuning: Tuning = TUNING,
+    vectors: Vectors, graph: csr_array, k: int, seed: int = 0, tuning: Tuning = TUNING
 ) -> tuple[Indices, list[Indices]]:
-    """Return the consensus of the even runs or of the merged ones, and the runs behind it."""
+    """Return the consensus of many runs of k-means, and the runs behind it."""
     if k > MAX_CONSENSUS_CLUSTERS:
         runs = kmeans_runs([(vectors, k)] * 2, seed)
-        return np.unique(runs[0], return_inverse=True)[1], runs[1:]
-    views = smoothed_views(vectors, graph, max(MIN_VIEW_WIDTH, 2 * k), tuning)
-    jobs = []
-    for view in views.values():
+        return renumbered(runs[0]), runs[1:]
+    amounts = tuning.light_smoothing + tuning.heavy_smoothing
+    views = smoothed_views(vectors, graph, max(MIN_VIEW_WIDTH, 2 * k), amounts)
+    runs = {}
+    for rounds, view in views.items():
         axes = principal_axes(view, 2 * k + 2)
-        jobs += [(unit(view @ axes[:, : max(k, 3)]), k), (unit(view @ axes), k)]
-    even_runs = kmeans_runs(jobs * tuning.kmeans_repeats, seed)
-    even = majority_vote(consensus(even_runs, k, seed), graph)
-
-    if len(vectors) > MIN_TEXTS_TO_MERGE * k and not continuum:
-        _, medium, _ = tuning.smoothing
-        fine_runs = kmeans_runs([(views[medium], 2 * k + 4)] * MERGED_RUNS, seed)
-        merged_runs = [agglomerate(views[medium], majority_vote(r, graph), k) for r in fine_runs]
-        merged = majority_vote(consensus(merged_runs, k, seed), graph)
-        if is_imbalanced(vectors, views[medium], even, merged, tuning):
-            return merged, merged_runs
-    return _refined(vectors, even, tuning), even_runs
+        narrow, wide = unit(view @ axes[:, : max(k, 3)]), unit(view @ axes)
+        jobs = varied_jobs(narrow, k, tuning) + varied_jobs(wide, k, tuning)
+        runs[rounds] = kmeans_runs(jobs, seed + rounds)
+    light = [run for rounds in tuning.light_smoothing for run in runs[rounds]]
+    heavy = [run for rounds in tuning.heavy_smoothing for run in runs[rounds]]
+    return best_consensus(vectors, light, heavy, k, tuning)
 
 
 def merge_twins(
@@ -88,7 +84,7 @@ def merge_twins(
 ) -> Indices:
     """Merge clusters that have near centres and no gap between them, the most linked first."""
     while labels.max() > 1:
-        centres = unit(one_hot(labels).T @ vectors)
+        centres = centres_of(vectors, labels)
         links = mixing_matrix(graph, labels)
         inside = np.sqrt(links.diagonal()).clip(1e-6)
         near = centres @ centres.T >= tuning.twin_cosine
@@ -96,23 +92,27 @@ def merge_twins(
         if across.max() < tuning.twin_links:
             break
         kept, twin = np.unravel_index(across.argmax(), across.shape)
-        labels = np.unique(np.where(labels == twin, kept, labels), return_inverse=True)[1]
+        labels = renumbered(np.where(labels == twin, kept, labels))
     return labels
+
+
+def distinct_sample(vectors: Vectors, size: int) -> Indices:
+    """Return the positions of up to `size` vectors, of which no two are equal."""
+    firsts = np.flatnonzero(~pd.Series([row.tobytes() for row in vectors]).duplicated())
+    return firsts[evenly_spaced(len(firsts), size)]
 
 
 def find_groups(
     vectors: Vectors,  # Unit rows
     n_clusters: int | None = None,  # None searches for it
     seed: int = 0,
-    continuum: bool = False,  # Whether the vectors are known to be one
     tuning: Tuning = TUNING,
     device: str = "cpu",  # For the search for neighbours
     merge: bool = False,  # Whether to merge near-twins though `n_clusters` is given
 ) -> Grouping:
     """Return a head with `n_clusters` outputs, or fewer if there are fewer distinct vectors."""
     k = n_clusters or 1
-    sample = np.flatnonzero(~pd.Series([row.tobytes() for row in vectors]).duplicated())
-    sample = sample[evenly_spaced(len(sample), max(tuning.max_sample, 5 * k))]
+    sample = distinct_sample(vectors, max(tuning.max_sample, 5 * k))
     vectors = vectors[sample]
     k = min(k, len(vectors))
     graph = neighbour_graph(vectors, k, tuning, device)
@@ -120,14 +120,13 @@ def find_groups(
     selection = None
     if n_clusters is None:
         selection = select_k(vectors, graph, seed, tuning)
-        k = int(selection.labels.max()) + 1
-        continuum = selection.continuum
+        k = selection.n_clusters
         if len(vectors) < 2 * tuning.n_neighbours * k:  # Such small clusters need fewer neighbours
             graph = neighbour_graph(vectors, k, tuning, device)
     if k == 1:
         return Grouping(Head.single(vectors.shape[1]), sample, [np.zeros_like(sample)], selection)
 
-    labels, runs = first_clusters(vectors, graph, k, seed, continuum, tuning)
+    labels, runs = first_clusters(vectors, graph, k, seed, tuning)
     if merge or n_clusters is None:
         labels = merge_twins(vectors, graph, labels, tuning)
     if selection and labels.max() + 1 < k:

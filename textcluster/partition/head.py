@@ -18,7 +18,7 @@ from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 from torch import Tensor, nn
 
-from ..core.arrays import Indices, Vectors, evenly_spaced, one_hot, unit
+from ..core.arrays import Indices, Vectors, centres_of, evenly_spaced
 from ..core.tuning import TUNING, Tuning
 from ..neural.adagrad import RowAdagrad
 from ..neural.encoders import seeded
@@ -72,7 +72,7 @@ def train_head(
     tuning: Tuning = TUNING,
 ) -> Head:
     """Return a head that is trained on pairs of neighbours, and leaves no cluster empty."""
-    centres = unit(one_hot(labels).T @ vectors)
+    centres = centres_of(vectors, labels)
     points = torch.from_numpy(vectors)
     links = np.repeat(graph.tocoo().coords, graph.data.astype(int), axis=1)
     size = min(tuning.head_batch_size, 2 * links.shape[1])

@@ -6,30 +6,27 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.cluster.hierarchy import cut_tree, linkage
-from scipy.spatial.distance import squareform
 
-from ..core.arrays import Indices, Vectors, unit
+from ..core.arrays import Indices, Vectors
 from ..core.tuning import TUNING, Tuning
+from .scores import join_clusters, variance_ratio
 
 # %% auto #0
-__all__ = ['count_themes', 'find_themes']
+__all__ = ['MIN_THEMES', 'MAX_THEMES', 'find_themes']
 
-# %% ../../nbs/3_method/311_themes.ipynb #fc673c28
-def count_themes(n_clusters: int, tuning: Tuning = TUNING) -> int:
-    """Return the number of themes for so many clusters: 8 for 20, and 13 for 50."""
-    wanted = round(tuning.theme_scale * np.sqrt(n_clusters))
-    return min(n_clusters, int(np.clip(wanted, tuning.min_themes, tuning.max_themes)))
+# %% ../../nbs/3_method/311_themes.ipynb #5ffaacba
+MIN_THEMES = 3  # Two would only repeat the widest gap, such as that between praise and complaint
 
-# %% ../../nbs/3_method/311_themes.ipynb #c93aaf7c
+MAX_THEMES = 15  # A reader can take in no more
+
+
 def find_themes(
-    centres: Vectors,  # A unit row for each cluster
+    vectors: Vectors,
+    labels: Indices,  # The cluster of each vector, from 0 with no gaps
     tuning: Tuning = TUNING,
 ) -> Indices:
     """Return the theme of each cluster, from 0 up."""
-    n_themes = count_themes(len(centres), tuning)
-    if n_themes == len(centres):
-        return np.arange(n_themes)
-    points = unit(centres - centres.mean(axis=0)).astype(np.float64)
-    tree = linkage(squareform((1 - points @ points.T).clip(0), checks=False), "average")
-    return np.asarray(cut_tree(tree, n_themes)[:, 0], np.int64)
+    if labels.max() < MIN_THEMES:
+        return np.arange(labels.max() + 1)
+    cuts = join_clusters(vectors, labels, range(MIN_THEMES, MAX_THEMES + 1))
+    return max(cuts, key=lambda cut: variance_ratio(vectors, cut[labels], tuning.cluster_cost))
