@@ -11,9 +11,9 @@ from sklearn.utils.extmath import randomized_svd
 
 from .state import Coding
 from ..core.arrays import by_row, evenly_spaced, one_hot, unit
-from ..embed.points import count_of_points
 from ..naming.names import MIXED, describe_clusters
 from ..partition.consensus import consensus, kmeans_runs
+from ..partition.continuum import useful_count
 
 # %% auto #0
 __all__ = ['MIN_TEXTS', 'MAX_TEXTS', 'N_RUNS', 'COLUMNS', 'proposals']
@@ -38,8 +38,8 @@ def proposals(coding: Coding) -> pd.DataFrame:
         vectors = unit(left * values)
 
     some = uncoded[evenly_spaced(len(uncoded), MAX_TEXTS)]
-    k = min(count_of_points(len(some)), max(1, len(some) // (3 * MIN_TEXTS)))
-    found = consensus(kmeans_runs([(vectors[some], k)] * N_RUNS, coding.seed), k, coding.seed)
+    k = min(useful_count(len(some)), max(1, len(some) // (3 * MIN_TEXTS)))
+    found = consensus(kmeans_runs([(vectors[some], k)] * N_RUNS, coding.seed), k)
     cosines = vectors @ unit(one_hot(found).T @ vectors[some]).T
     labels = np.full(len(vectors), -1)
     labels[uncoded] = cosines[uncoded].argmax(axis=1)

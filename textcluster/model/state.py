@@ -78,7 +78,7 @@ class Fitted:
     history: pd.DataFrame  # The encoder's loss at each step
     reason: str  # Why this encoder
     k_reason: str  # Why this number of clusters
-    ranking: pd.DataFrame | None = None  # The k-Xi models, the winner first, if k was sought
+    ranking: pd.DataFrame | None = None  # The evidence for each k, the chosen first, if sought
     theme_names: dict[int, str] = field(default_factory=dict)  # A theme of one cluster needs none
     vetoed: frozenset[str] = frozenset()  # The fingerprints of texts that must not be quoted
     index_hashes: tuple[str, ...] = ()  # Of the texts' index, if they were a pandas column

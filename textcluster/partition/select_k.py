@@ -162,5 +162,7 @@ def select_k(
             "There is one cluster: no cut of these texts fits better than a cut of noise.",
         ),
     }[shape]
-    order = np.lexsort([-evidence["points"], evidence["n_clusters"] != k])
-    return Selection(k, evidence.iloc[order].reset_index(drop=True), reason, shape == "continuum")
+    by_points = evidence.set_index("n_clusters").sort_values("points", ascending=False)
+    order = by_points.index.insert(0, k).unique()  # A number that nothing proposed has no points
+    ranking = by_points.astype(float).reindex(order, fill_value=0).astype({"level": bool})
+    return Selection(k, ranking.reset_index(), reason, shape == "continuum")

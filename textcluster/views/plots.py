@@ -85,14 +85,19 @@ def plot_sizes(fitted: Fitted, ax: Axes | None = None) -> Axes:
 
 # %% ../../nbs/9_product/913_plots.ipynb #155f6d4a
 def plot_choice(fitted: Fitted, ax: Axes | None = None) -> Axes:
-    """Draw the points that each candidate clustering won, against its number of clusters."""
+    """Draw the evidence for each number of clusters."""
     if fitted.ranking is None or fitted.ranking.empty:
         raise ValueError(f"There was no vote to draw. {fitted.k_reason}")
     ax = ax or plt.subplots(figsize=(6.5, 3), layout="constrained")[1]
     sizes = fitted.ranking["n_clusters"]
     points = fitted.ranking["points"]
-    ax.scatter(sizes, points, color="0.6", label="candidate")
-    ax.scatter(sizes.iloc[:1], points.iloc[:1], s=90, color=cluster_colours([0]), label="winner")
+    if "fine" in fitted.ranking:
+        curves = fitted.ranking.sort_values("n_clusters")
+        ax.plot(curves["n_clusters"], curves["broad"], "--", label="as a broad level")
+        ax.plot(curves["n_clusters"], curves["fine"], label="as a fine level")
+    else:  # A model of format 4 or earlier has a row for each proposal
+        ax.scatter(sizes, points, color="0.6", label="proposal")
+    ax.scatter(sizes[:1], points[:1], s=150, facecolor="none", edgecolor="black", label="chosen")
     ax.set(xlabel="clusters", ylabel="points in the vote", xscale="log")
     ticks = [k for k in (1, 2, 3, 5, 10, 20, 30, 50, 100, 200) if sizes.min() <= k <= sizes.max()]
     ax.set_xticks(ticks, map(str, ticks))
