@@ -67,7 +67,7 @@ def test_new_phrases_for_an_old_name_are_heard_on_the_same_texts(tmp_path):
 
 def test_recoded_rows_stay_and_no_other_moves():
     texts = docstrings()
-    old = TextClusterer(8, encoder="bag").fit(texts).rename({1: "Mine"})
+    old = TextClusterer(8, encoder="bag").fit(texts).rename({1: "Mine; yours"})
     recoded = np.flatnonzero(old.labels_ == 5)[::2]
     known = np.full(len(texts), None)
     known[recoded] = old.describe()["name"][1]
@@ -75,11 +75,9 @@ def test_recoded_rows_stay_and_no_other_moves():
     expected[recoded] = 1
     new = TextClusterer(encoder="bag").fit(texts, known=known, start_from=old)
     assert new.labels_.tolist() == new.predict(texts).tolist() == expected.tolist()
-    known[np.flatnonzero(old.labels_ == 0)[:9]] = known[recoded[0]]
+    known[[*recoded, *np.flatnonzero(old.labels_ == 0)[:9]]] = "Mine"
     fresh = TextClusterer(8, encoder="bag").fit(texts, known=known)
-    assert set(fresh.assign(np.array(texts)[pd.notna(known)])["cluster_name"]) == {
-        known[recoded[0]]
-    }
+    assert set(fresh.assign(np.array(texts)[pd.notna(known)])["cluster_name"]) == {"Mine"}
 
 
 def test_a_rare_seed_stays_small():

@@ -97,7 +97,11 @@ def _given_names(guidance: Guidance) -> set[str]:
     seeds, known, _, earlier = guidance
     names = {
         *read_seeds(seeds),
-        *(" ".join(name.split()) for cell in known or [] for name in str(cell).split(";")),
+        *(
+            " ".join(name.split())
+            for cell in known or []
+            for name in [str(cell), *str(cell).split(";")]
+        ),
     }
     if earlier:
         names |= {*earlier.clusters["name"], *earlier.theme_names.values()}

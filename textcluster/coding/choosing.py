@@ -63,7 +63,7 @@ def _informative(coding: Coding, drawn: Indices, count: int) -> Indices:
     picked = best_cover(
         features.take(places[rows]), features.take(covered), doubt.astype(np.float32), count
     )
-    return rows[picked]
+    return np.asarray(rows[picked])
 
 
 def _stock_phrases(coding: Coding) -> Indices:

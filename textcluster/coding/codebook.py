@@ -91,8 +91,9 @@ def _examples(cells: Iterable[object]) -> tuple[str, ...]:
 
 
 def _in_cell(cell: object) -> Iterable[object]:
-    is_list = pd.api.types.is_list_like(cell) and isinstance(cell, Iterable)
-    return cell if is_list else re.split(r"[;|\n]", as_text(cell))
+    if isinstance(cell, Iterable) and not isinstance(cell, str):
+        return cell
+    return re.split(r"[;|\n]", as_text(cell))
 
 
 def _from_table(table: pd.DataFrame) -> list[Code]:

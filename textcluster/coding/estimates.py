@@ -72,10 +72,12 @@ BORROWED = 30  # The checks of its own at which a group trusts them as much as e
 
 
 def wilson(share: Floats, size: Floats) -> tuple[Floats, Floats]:
-    """Return the two ends of Wilson's 95% interval."""
+    """Return the two ends of Wilson's 95% interval. Less than one row's worth may be none."""
     centre = (size * share + Z**2 / 2) / (size + Z**2)
     reach = Z * np.sqrt(size * share * (1 - share) + Z**2 / 4) / (size + Z**2)
-    return np.minimum(centre - reach, share).clip(0), np.maximum(centre + reach, share).clip(max=1)
+    low = np.where(size * share < 0.999, 0, centre - reach)
+    high = np.where(size * (1 - share) < 0.999, 1, centre + reach)
+    return low, high
 
 
 def _variance_ratio(residuals: Residuals, share: Floats) -> Floats:

@@ -89,7 +89,9 @@ def shares_of(
 ) -> pd.DataFrame:
     """Return the figures of each code in each group, group by group."""
     answers = ~coding.non_answers
-    weights = answers * (1.0 if weights is None else weights)
+    if weights is None:
+        weights = np.ones(len(answers))
+    weights = weights * answers
     members = [
         own[answers[own]] for own in ([np.arange(len(answers))] if groups is None else groups)
     ]

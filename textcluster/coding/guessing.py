@@ -38,7 +38,7 @@ class Guesser(NamedTuple):
 
     def likeness(self, reading: Reading) -> Vectors:
         """Return how much more like each code a text is than most texts are."""
-        return _likeness(reading, self.prototypes) - self.usual_likeness
+        return np.asarray(_likeness(reading, self.prototypes) - self.usual_likeness)
 
     def guess(self, reading: Reading) -> Vectors:
         """Return the probability of each code for each text."""

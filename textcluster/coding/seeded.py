@@ -33,7 +33,7 @@ from textcluster.model.summary import (
     take_sample,
     with_themes,
 )
-from ..naming.names import name_key
+from ..naming.names import MIXED, name_key
 from ..partition.consensus import kmeans_runs
 from ..partition.grouping import Grouping
 from ..partition.head import Head
@@ -65,14 +65,21 @@ def read_seeds(seeds: Seeds | None) -> dict[str, list[str]]:
     return result
 
 
-def read_known(known: Iterable[object] | None, distinct: DistinctTexts) -> dict[str, Indices]:
+def read_known(
+    known: Iterable[object] | None,
+    distinct: DistinctTexts,
+    names: Collection[str] = (),  # Those that are already names, even if they hold a semicolon
+) -> dict[str, Indices]:
     """Return the positions of the distinct texts that bear each name."""
     if known is None:
         return {}
-    cells = as_texts(known)
+    cells = [" ".join(cell.split()) for cell in as_texts(known)]
     if len(cells) != len(distinct.rows):
         raise ValueError(f"There are {len(distinct.rows):,} texts but {len(cells):,} known labels.")
-    lists = [[" ".join(name.split()) for name in cell.split(";")] for cell in cells]
+    lists = [
+        [cell] if cell in names or cell.startswith(MIXED) else list(map(str.strip, cell.split(";")))
+        for cell in cells
+    ]
     pairs = pd.DataFrame({"text": distinct.rows, "name": lists}).explode("name")
     pairs = pairs[~pairs["name"].isin(["", "-1"]) & (pairs["text"] >= 0)]
     of_rows = pairs.groupby(level=0).agg({"text": "first", "name": frozenset})
@@ -392,7 +399,7 @@ def fit_seeded(
 ) -> FittedWithTexts:
     """Return the model of the texts, with a cluster for each name in `seeds` or `known`."""
     phrases = read_seeds(seeds)
-    rows = read_known(known, distinct)
+    rows = read_known(known, distinct, phrases)
     all_rows = dict(rows)
     n_names = len(phrases | rows)
     check_room(n_clusters, n_names, distinct)

@@ -178,7 +178,7 @@ class Coding:
         kinds = self.rows.kinds[order]
         strata = (order[kinds == kind] for kind in set(kinds))
         drawn = {row for own in strata for row in own[checked_stretch(self.is_checked[own])]}
-        return order[np.isin(order, list(drawn | self.volunteered))]
+        return np.asarray(order[np.isin(order, list(drawn | self.volunteered))])
 
 
 def as_table(lists: Iterable[Iterable[str]], names: list[str]) -> NDArray[np.bool_]:

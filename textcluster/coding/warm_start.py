@@ -164,7 +164,7 @@ def fit_warm_start(
     """Return the model of the texts, with all the clusters of `old` and any new ones."""
     device = settings.device
     phrases = read_seeds(seeds)
-    rows = read_known(known, distinct)
+    rows = read_known(known, distinct, {*phrases, *old.clusters["name"]})
     old_ids = dict(zip(old.clusters["name"], old.clusters["cluster"], strict=True))
     names = {*old_ids, *phrases, *rows}
     check_room(n_clusters, len(names), distinct)

@@ -166,7 +166,7 @@ def take_saved_checks(coding: Coding, path: Path, first_row: int = 1, per_row: i
                 Entry(
                     int(each["row"]) - 1,
                     str(each["key"]),
-                    each["codes"],
+                    as_texts(each["codes"]),
                     dict(each.get("sides") or {}),
                 )
                 for each in saved["checks"]
@@ -179,9 +179,6 @@ def take_saved_checks(coding: Coding, path: Path, first_row: int = 1, per_row: i
                 )
                 for each in saved.get("new_codes", [])
             ]
-            if any(not isinstance(entry.codes, list) for entry in entries):
-                raise TypeError("the codes of a check must be a list")
-            list(map(as_texts, (entry.codes for entry in entries)))
         except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise ValueError(
