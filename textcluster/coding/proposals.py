@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 import pandas as pd
+from scipy.sparse.csgraph import connected_components
 from sklearn.utils.extmath import randomized_svd
 
 from .state import Coding
@@ -16,12 +17,13 @@ from ..partition.consensus import consensus, kmeans_runs
 from ..partition.continuum import useful_count
 
 # %% auto #0
-__all__ = ['MIN_TEXTS', 'MAX_TEXTS', 'N_RUNS', 'COLUMNS', 'proposals']
+__all__ = ['MIN_TEXTS', 'MAX_TEXTS', 'N_RUNS', 'SAME_SUBJECT', 'COLUMNS', 'proposals']
 
 # %% ../../nbs/7_steering/723_proposals.ipynb #30c42eff
 MIN_TEXTS = 5  # Distinct ones, in a proposal
 MAX_TEXTS = 3000  # Without a code, and as many with one, to cluster and to name by
 N_RUNS = 4
+SAME_SUBJECT = 0.7  # The cosine of two centres at which their clusters are joined
 COLUMNS = ["name", "size", "keywords", "examples", "rows"]
 
 
@@ -40,6 +42,8 @@ def proposals(coding: Coding) -> pd.DataFrame:
     some = uncoded[evenly_spaced(len(uncoded), MAX_TEXTS)]
     k = min(useful_count(len(some)), max(1, len(some) // (3 * MIN_TEXTS)))
     found = consensus(kmeans_runs([(vectors[some], k)] * N_RUNS, coding.seed), k)
+    centres = unit(one_hot(found).T @ vectors[some])
+    found = connected_components(centres @ centres.T > SAME_SUBJECT)[1][found]
     cosines = vectors @ unit(one_hot(found).T @ vectors[some]).T
     labels = np.full(len(vectors), -1)
     labels[uncoded] = cosines[uncoded].argmax(axis=1)
