@@ -458,7 +458,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         if view == "groups":
             return charts.plot_groups(self.compare(**options), ax)
         if view == "sides":
-            everyone = {"by": [""] * len(self.labels_)}
+            everyone: dict[str, Any] = {"by": [""] * len(self.labels_)}
             return charts.plot_sides(self.sides(**everyone | options), ax)
         views = {
             "map": plots.plot_map,

@@ -106,8 +106,10 @@ def trends(
     if within is not None and (by is not None or time is None):
         raise ValueError("within= goes with time=, and in place of by=.")
     groups = by if within is None else within
-    asked = {"period": period, "date_format": date_format}
-    table = trend_table(time=time, by=groups, **asked, **rows._asdict())
+    labels, names, non_answers, tags, weights = rows
+    table = trend_table(
+        labels, names, time, groups, period, date_format, non_answers, tags, weights
+    )
     return mark_groups(table) if time is None else mark_trends(table, within is not None)
 
 # %% ../../nbs/8_findings/804_compare.ipynb #c399a379

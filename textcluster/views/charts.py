@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.gridspec import GridSpecBase
+from matplotlib.ticker import MaxNLocator
 
 from ..core.style import cluster_colours
 from ..findings.trends import answers_only
@@ -35,6 +36,7 @@ def _panels(ax: Axes | None, count: int, across: int, height: float) -> list[Axe
     across = ceil(count / ceil(count / across))
     down = ceil(count / across)
     ax = ax or plt.subplots(figsize=(9, 0.5 + height * down), layout="constrained")[1]
+    grid: GridSpecBase
     if place := ax.get_subplotspec():
         grid = place.subgridspec(down, across)
     else:
@@ -159,13 +161,14 @@ def plot_trends(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
             if trend := line["trend"].iloc[0]:
                 verdicts.append(f"{trend} in {shorten(group, 15)}" if group else trend)
         panel.set_title(shorten(own["name"].iloc[0], 36), size=9, loc="left", parse_math=False)
-        corner = {"va": "top", "size": 8, "weight": "bold", "parse_math": False}
-        panel.annotate("\n".join(verdicts), (0.03, 0.97), xycoords="axes fraction", **corner)
+        words = "\n".join(verdicts)
+        panel.text(0.03, 0.97, words, transform=panel.transAxes, size=8, va="top", parse_math=False)
     first = panels[0]
-    locator = AutoDateLocator(minticks=2, maxticks=6)
-    first.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
+    locator = AutoDateLocator(minticks=2, maxticks=6)  # type: ignore[no-untyped-call]
+    dates = ConciseDateFormatter(locator)  # type: ignore[no-untyped-call]
+    first.xaxis.set(major_locator=locator, major_formatter=dates)
     first.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-    first.yaxis.set_major_formatter(PercentFormatter(1))
+    first.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
     firm = table if table["too_small"].all() else table[~table["too_small"]]
     first.set_ylim(0, min(1.02, 1.1 * firm[["share", "high"]].max(axis=None) or 1))
     if len(groups) > 1 or groups[0]:
