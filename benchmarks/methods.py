@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from itertools import product
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
@@ -17,7 +16,6 @@ from sklearn.preprocessing import Normalizer
 
 from textcluster import TextClusterer
 from textcluster.core.arrays import Indices, Vectors
-from textcluster.core.tuning import Tuning
 from textcluster.partition import select_k
 from textcluster.partition.consensus import kmeans_runs
 
@@ -53,15 +51,12 @@ def silhouette_sweep(job: Job) -> Result:
 
 
 def kmeans_candidates(job: Job) -> Result:
-    """Run the defaults with k-means in the place of k-Xi, on the same views and the same counts."""
+    """Run the defaults with k-means in the place of k-Xi, which cuts a resample into tens."""
 
-    def candidates(views: dict[int, Vectors], sample: Indices, tuning: Tuning) -> Iterator[Any]:
-        counts = np.geomspace(2, tuning.max_valleys, tuning.n_valley_counts).round().astype(int)
-        for (rounds, view), k in product(views.items(), np.unique(counts)):
-            [labels] = kmeans_runs([(view[sample], k)], job.seed)
-            yield {"rounds": rounds}, select_k._to_all(view, sample, labels)
+    def valleys(points: Vectors) -> Indices:
+        return kmeans_runs([(points, min(len(points) // 10, select_k.MAX_VALLEYS))], job.seed)[0]
 
-    with patch.object(select_k, "candidates", candidates):
+    with patch.object(select_k, "valleys", valleys):
         return ours(job, "auto")
 
 

@@ -31,7 +31,7 @@ def draws(corpus: str) -> Iterator[tuple[str, pd.DataFrame]]:
     yield "all", table
     shuffled = table.sample(frac=1, random_state=0)
     for size in SIZES:
-        if 1.5 * size < len(table) and corpus != peers.BARE:
+        if 2 * size <= len(table) and corpus != peers.BARE:
             yield f"{size:,}", shuffled.head(size)
     if corpus in MANY_CLASSES:
         yield "30 a class", shuffled.groupby("label").head(30)

@@ -31,24 +31,18 @@ CHANGES: list[dict[str, Any]] = [
     {},
     {"word_width": 32},
     {"subsampling_threshold": 1},  # Keeps every token
-    {"bag_batch_size": 64},
     {"bag_learning_rate": 0},  # Leaves the words as LSA made them
-    {"temperature": 0.05},
     {"temperature": 0.5},
     {"n_neighbours": 5},
-    {"n_neighbours": 30},
-    {"smoothing": (1, 2, 3)},
-    {"search_sample": 1000},
-    {"score_weights": (1, 0, 0, 0)},  # The silhouette alone
-    {"score_weights": (1, 1, 1, 1)},
-    {"smooth_variance_power": 1},
-    {"resolution": 1},
-    {"n_polished": 0},
-    {"n_leaders": 1},
-    {"clear_ratio": 0},  # Never a continuum
-    {"useful_count_scale": 2},
+    {"heavy_smoothing": (4, 5)},
+    {"n_resamples": 1},
+    {"top_share": 1},  # Plain ranks, with no threshold
+    {"bandwidth": 0.01},  # No pooling among neighbouring counts
+    {"cluster_cost": 1},
+    {"cluster_charge": 0},
     {"kmeans_repeats": 1},
-    {"skewed_evenness": 0, "merged_lead": 100},  # Never the merged clustering
+    {"average_lead": 1},  # Never average linkage
+    {"twin_cosine": 2},  # Never merges near-twins
     {"head_steps": 0},
     {"anchor_weight": 0},
 ]

@@ -2337,6 +2337,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
             'textcluster.partition.head': { 'textcluster.partition.head.Head': ('3_method/head.html#head', 'textcluster/partition/head.py'),
                                             'textcluster.partition.head.Head.logits': ( '3_method/head.html#head.logits',
                                                                                         'textcluster/partition/head.py'),
+                                            'textcluster.partition.head.Head.nearest': ( '3_method/head.html#head.nearest',
+                                                                                         'textcluster/partition/head.py'),
                                             'textcluster.partition.head.Head.probabilities': ( '3_method/head.html#head.probabilities',
                                                                                                'textcluster/partition/head.py'),
                                             'textcluster.partition.head.Head.single': ( '3_method/head.html#head.single',

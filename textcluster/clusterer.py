@@ -530,7 +530,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
 
     @property
     def ranking_(self) -> pd.DataFrame | None:
-        """The k-Xi models that were tried, the winner of their vote first; None if k was given."""
+        """The evidence for each number of clusters, the chosen one first; None if k was given."""
         return self._fitted.ranking
 
     @property

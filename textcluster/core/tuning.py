@@ -10,30 +10,12 @@ from dataclasses import dataclass
 # %% auto #0
 __all__ = ['TUNING', 'EFFORTS', 'Tuning', 'tuning_for']
 
-# %% ../../nbs/3_method/301_tuning.ipynb #9288e471
+# %% ../../nbs/3_method/301_tuning.ipynb #c3476927
 @dataclass(frozen=True)
 class Tuning:
     """The constants of the default fit."""
 
-    # --- Non-answers ---
-    # They get a cluster from this many rows and this share on: a few dashes do not earn one.
-    min_non_answers: int = 3
-    min_non_answer_share: float = 0.005
-
-    # --- Selecting the encoder ---
-    # The bag learns from the halves of a text, so the shorter the texts, the more tokens it needs.
-    short_text_words: int = 50
-    long_text_words: int = 120
-    tokens_for_short_texts: int = 5_000_000
-    tokens_for_medium_texts: int = 1_000_000
-    tokens_for_long_texts: int = 500_000
-    # The larger pretrained models take eight times as long.
-    large_encoder: bool = False
-
     # --- The bag ---
-    # A word of one text links no two. It needs two from the first size on, three past the second.
-    small_corpus: int = 100
-    large_corpus: int = 3000
     # Word vectors have room for many more subjects than a fit will have clusters.
     word_width: int = 128
     # Words commoner than this share are subsampled, as in word2vec, but never below so many uses.
@@ -51,22 +33,16 @@ class Tuning:
     temperature: float = 0.2
 
     # --- The bag beside a pretrained model ---
+    # The larger pretrained models take eight times as long.
+    large_encoder: bool = False
+    # It reads texts with about so many tokens in all, and a bag imitates it; None reads every text.
+    imitation_tokens: int | None = None
     # With fewer tokens the bag knows less, and its weight shrinks with their fourth root.
     tokens_for_full_weight: int = 100_000
     # Scales that weight. Beside a model that knows more, the bag should say less.
     bag_share: float = 1
-    # The two are reduced to the bag's own width, so that grouping costs the same.
-    combined_width: int = 128
     # A word in this share of the answers is the question's, and from half of it on may be.
     shared_share: float = 0.3
-    # Rarer words are in too few texts to be worth encoding.
-    max_aspects: int = 3000
-
-    # --- Imitating the pretrained model ---
-    # It reads texts with about so many tokens in all; with None it reads every text.
-    imitation_tokens: int | None = None
-    # Against rows of length 1. It keeps a rare word from taking on all of its one text's meaning.
-    ridge: float = 0.3
 
     # --- The neighbour graph ---
     # Finding neighbours costs the square of the number of texts.
@@ -76,7 +52,7 @@ class Tuning:
     n_neighbours: int = 15
     # Rounds of smoothing. A few give the steadiest clusters; many show valleys, and huge groups.
     light_smoothing: tuple[int, int, int] = (0, 1, 3)
-    heavy_smoothing: tuple[int, int, int] = (3, 10, 30)
+    heavy_smoothing: tuple[int, int] = (10, 30)
 
     # --- Selecting k ---
     # The evidence is a mean over so many, which take turns with the amounts of smoothing.
@@ -105,7 +81,6 @@ class Tuning:
     kmeans_repeats: int = 4
     # Average linkage must lead Ward's by this much silhouette, or chance would decide between them.
     average_lead: float = 0.015
-
     # Near-twins have centres of this cosine, and this many links across for each one inside.
     twin_cosine: float = 0.65
     twin_links: float = 0.14
@@ -114,9 +89,6 @@ class Tuning:
     # It starts from good clusters, and only has to move their borders.
     head_steps: int = 80
     head_learning_rate: float = 0.2
-    head_batch_size: int = 2048
-    # The first logits are this many times the cosines with the centres: sure, but not saturated.
-    head_scale: float = 10
     # Of the cross-entropy with the first clusters, which stops the sizes from evening out.
     anchor_weight: float = 0.3
 

@@ -43,8 +43,8 @@ def recut(fitted: FittedWithTexts, n_clusters: int, settings: Settings) -> Fitte
     vetoed = fitted.vetoed
     hashes = fitted.index_hashes
     assert encoded.cleaned and encoded.non_answer is not None
-    answers = find_answers(distinct, Cleaned(encoded.cleaned, encoded.non_answer), settings.tuning)
-    apart = non_answer_clusters(encoding.cleaner, distinct, answers, n_clusters, settings.tuning)
+    answers = find_answers(distinct, Cleaned(encoded.cleaned, encoded.non_answer))
+    apart = non_answer_clusters(encoding.cleaner, distinct, answers, n_clusters)
     k = n_clusters - len(apart)
     vectors = encoded.vectors[answers.first]
     seed = settings.seed

@@ -21,7 +21,7 @@ from ..text.corpus import Corpus, read_corpus
 from ..text.passages import sample_clauses
 
 # %% auto #0
-__all__ = ['Embed', 'shared_words', 'without', 'Aspects', 'learn_aspects']
+__all__ = ['Embed', 'MAX_ASPECTS', 'shared_words', 'without', 'Aspects', 'learn_aspects']
 
 # %% ../../nbs/5_embed/513_aspects.ipynb #27669278
 def shared_words(
@@ -90,6 +90,9 @@ class Aspects(NamedTuple):
         return unit(vectors)
 
 
+MAX_ASPECTS = 3000  # Rarer words are in too few texts to be worth encoding
+
+
 def learn_aspects(
     vectors: Vectors,
     texts: Sequence[str],
@@ -102,7 +105,7 @@ def learn_aspects(
     """Return the aspects of some texts, and their vectors as `pull` would move them."""
     shared = shared_words(texts, corpus, is_content_word, language, tuning)
     vocabulary = pd.Index(list(corpus.vocabulary), dtype=object)
-    read = np.flatnonzero(is_content_word & ~vocabulary.isin(shared))[: tuning.max_aspects]
+    read = np.flatnonzero(is_content_word & ~vocabulary.isin(shared))[:MAX_ASPECTS]
     words = np.zeros((len(vocabulary), vectors.shape[1]), np.float32)
     if len(read):
         found = embed(list(vocabulary[read]))

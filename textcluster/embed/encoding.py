@@ -226,7 +226,7 @@ def freeze_bag(
         other = unit(embeddings)
         centre = other.mean(axis=0)
         both = np.hstack([bag_weight * centred(bag, encoding.centre), centred(other, centre)])
-        axes = principal_axes(both, tuning.combined_width)
+        axes = principal_axes(both, tuning.word_width)
         axes[: bag.shape[1]] *= bag_weight
         encoding = replace(encoding, second=SecondView(centre, axes))
     return encoding, Encoded(encoding.combine(bag, embeddings), corpus.counts @ content > 0)

@@ -15,7 +15,7 @@ from ..neural.lsa import word_weights
 from ..text.corpus import Corpus
 
 # %% auto #0
-__all__ = ['MIN_SAMPLE', 'MAX_SAMPLE', 'imitation_sample', 'imitate']
+__all__ = ['MIN_SAMPLE', 'MAX_SAMPLE', 'RIDGE', 'imitation_sample', 'imitate']
 
 # %% ../../nbs/5_embed/510_imitation.ipynb #5ba6a954
 MIN_SAMPLE = 300  # Texts, however long they are
@@ -30,16 +30,19 @@ def imitation_sample(corpus: Corpus, tuning: Tuning = TUNING) -> Indices:
     return evenly_spaced(len(corpus), int(np.clip(count, MIN_SAMPLE, MAX_SAMPLE)))
 
 
+RIDGE = 0.3  # It keeps a rare word from taking on all of its one text's meaning
+
+
 def imitate(
     corpus: Corpus, sample: Indices, embeddings: Vectors, tuning: Tuning = TUNING
 ) -> Vectors:
     """Return a vector for each word, such that a text's bag points where its embedding does."""
     if not corpus.vocabulary:
-        return np.zeros((0, tuning.combined_width), np.float32)
+        return np.zeros((0, tuning.word_width), np.float32)
     rarity = np.sqrt(1 + np.log(len(corpus) / corpus.text_frequencies.clip(1)), dtype=np.float32)
     rows = normalize(word_weights(corpus)[sample] * rarity).tocsr()
     targets = embeddings - embeddings.mean(axis=0)
-    targets = targets @ principal_axes(targets, tuning.combined_width)
-    gram = (rows @ rows.T).toarray() + tuning.ridge * np.eye(len(sample), dtype=np.float32)
+    targets = targets @ principal_axes(targets, tuning.word_width)
+    gram = (rows @ rows.T).toarray() + RIDGE * np.eye(len(sample), dtype=np.float32)
     words = rows.T @ solve(gram, targets, assume_a="pos")
     return np.asarray(words * rarity[:, None], np.float32)

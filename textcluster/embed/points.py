@@ -94,8 +94,7 @@ def _group_clauses(
     labels = renumbered(consensus(runs, k)[first])
     if merge:
         labels = merge_twins(distinct, neighbour_graph(distinct, k, tuning), labels, tuning)
-    centres = centres_of(clauses, labels[places])
-    head = Head(tuning.head_scale * centres, np.zeros(len(centres), np.float32))
+    head = Head.nearest(centres_of(clauses, labels[places]))
     # Stability is judged on texts, and in each run a text goes where its nearest clause does
     sample = evenly_spaced(len(vectors), SEARCH_SAMPLE)
     nearest = first[(vectors[sample] @ distinct.T).argmax(axis=1)]

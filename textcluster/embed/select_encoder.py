@@ -16,17 +16,16 @@ from .models import best_model
 from ..text.tokens import tokenize
 
 # %% auto #0
-__all__ = ['SAMPLE', 'bag_is_enough', 'languages_of', 'mostly_ascii', 'is_english', 'select_encoder']
+__all__ = ['TOKENS_NEEDED', 'SAMPLE', 'bag_is_enough', 'languages_of', 'mostly_ascii', 'is_english', 'select_encoder']
 
-# %% ../../nbs/5_embed/509_select_encoder.ipynb #77bae5bb
-def bag_is_enough(n_texts: float, mean_words: float, tuning: Tuning = TUNING) -> bool:
+# %% ../../nbs/5_embed/509_select_encoder.ipynb #365498fc
+# For texts of so many words or more, the tokens that the bag needs
+TOKENS_NEEDED = {0: 5_000_000, 50: 1_000_000, 120: 500_000}
+
+
+def bag_is_enough(n_texts: float, mean_words: float) -> bool:
     """Return whether a corpus can teach the bag all that it needs."""
-    if mean_words >= tuning.long_text_words:
-        needed = tuning.tokens_for_long_texts
-    elif mean_words >= tuning.short_text_words:
-        needed = tuning.tokens_for_medium_texts
-    else:
-        needed = tuning.tokens_for_short_texts
+    needed = min(tokens for words, tokens in TOKENS_NEEDED.items() if mean_words >= words)
     return n_texts * mean_words >= needed
 
 # %% ../../nbs/5_embed/509_select_encoder.ipynb #a103fa4e
@@ -71,7 +70,7 @@ def select_encoder(
     words = float(np.mean([len(tokenize(text)) for text in sample]))
     languages = languages_of(sample)
     facts = f"{n_texts:,} distinct {'texts' if n_texts > 1 else 'text'} of about {words:,.0f} words"
-    if len(languages) < 2 and bag_is_enough(n_texts, words, tuning):
+    if len(languages) < 2 and bag_is_enough(n_texts, words):
         return "bag", f"Using the bag of words alone: {facts} are enough to learn from."
     english = is_english(sample, languages)
     # Texts that are not English, in a language that is not plain, count as any common one

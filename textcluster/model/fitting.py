@@ -55,8 +55,8 @@ def fit_model(
     tuning = settings.tuning
 
     # Clean. The clusters of non-answers count among those that are wanted.
-    cleaner, answers = prepare(distinct, wanted or 1, settings.stop_words, settings.cleans, tuning)
-    apart = non_answer_clusters(cleaner, distinct, answers, wanted, tuning)
+    cleaner, answers = prepare(distinct, wanted or 1, settings.stop_words, settings.cleans)
+    apart = non_answer_clusters(cleaner, distinct, answers, wanted)
     k = wanted and wanted - len(apart)
 
     # Encode
@@ -112,10 +112,9 @@ def _group(
     centres = code_centres(encoded.vectors, texts, copies, encoding.cleaner.codes, k)
     if centres is not None and isinstance(encoding, BagEncoding):
         grouping = find_groups(encoded.vectors, k, seed, tuning, device)
-        head = Head(tuning.head_scale * centres, np.zeros(len(centres), np.float32))
         reason = "Nearly every text names one code or brand, so each of those is a cluster."
         selection = grouping.selection and grouping.selection._replace(reason=reason)
-        return trained, grouping._replace(head=head, selection=selection)
+        return trained, grouping._replace(head=Head.nearest(centres), selection=selection)
 
     if not (
         isinstance(encoding, BagEncoding)

@@ -152,11 +152,12 @@ def with_themes(fitted: AnyFitted, tuning: Tuning = TUNING) -> AnyFitted:
     table = fitted.clusters
     ids = table["cluster"].to_numpy()
     answers = ~table["non_answer"].to_numpy()
-    labels = pd.Index(ids[answers]).get_indexer(fitted.sample.labels)
-    themes = np.full(len(table), -1)
-    if answers.any():
-        vectors = fitted.sample.vectors[labels >= 0]
-        themes[answers] = find_themes(vectors, labels[labels >= 0], tuning)
+    sampled = np.isin(fitted.sample.labels, ids[answers])
+    present, labels = np.unique(fitted.sample.labels[sampled], return_inverse=True)
+    themes = np.where(answers, len(ids) + ids, -1)  # A cluster with no text is a theme by itself
+    if len(present):
+        found = find_themes(fitted.sample.vectors[sampled], labels, tuning)
+        themes[ids.searchsorted(present)] = found
     sizes = table["size"].groupby(themes, sort=False).sum()
     by_size = sizes.sort_values(ascending=False, kind="stable").index
     table = table.assign(theme=by_size.get_indexer(themes))

@@ -44,7 +44,7 @@ from ..text.distinct import DistinctTexts
 from ..text.streaming import LargeSource
 
 # %% auto #0
-__all__ = ['encoder_for', 'TrainedEncoder', 'train_bag', 'train_end_to_end', 'encode_all']
+__all__ = ['SMALL_CORPUS', 'LARGE_CORPUS', 'encoder_for', 'TrainedEncoder', 'train_bag', 'train_end_to_end', 'encode_all']
 
 # %% ../../nbs/6_model/608_train_encoder.ipynb #29d84e8c
 def encoder_for(
@@ -84,11 +84,16 @@ class TrainedEncoder(NamedTuple):
     history: pd.DataFrame
 
 
+# A word of one text links no two. It needs two from the first size on, and three past the second
+SMALL_CORPUS = 100
+LARGE_CORPUS = 3000
+
+
 def _corpus(distinct: DistinctTexts, settings: Settings, sentences: bool) -> Corpus:
     texts = distinct.plain
-    if len(texts) < settings.tuning.small_corpus:
+    if len(texts) < SMALL_CORPUS:
         min_texts = 1
-    elif len(texts) <= settings.tuning.large_corpus:
+    elif len(texts) <= LARGE_CORPUS:
         min_texts = 2
     else:
         min_texts = 3

@@ -26,9 +26,12 @@ from ..neural.siamese import Siamese, information_loss
 from ..neural.training import Batch, train
 
 # %% auto #0
-__all__ = ['CALIBRATION_LINKS', 'Head', 'train_head']
+__all__ = ['SCALE', 'BATCH_SIZE', 'CALIBRATION_LINKS', 'Head', 'train_head']
 
 # %% ../../nbs/3_method/305_head.ipynb #1ec64b3e
+SCALE = 10  # The first logits are this many times the cosines: sure, but not saturated
+
+
 class Head(NamedTuple):
     """A linear layer under a softmax."""
 
@@ -40,6 +43,11 @@ class Head(NamedTuple):
         """Return the head that puts every vector in one cluster."""
         return cls(np.zeros((1, width), np.float32), np.zeros(1, np.float32))
 
+    @classmethod
+    def nearest(cls, centres: Vectors) -> Head:
+        """Return the head that gives each vector to the nearest of some unit centres."""
+        return cls(SCALE * centres, np.zeros(len(centres), np.float32))
+
     def logits(self, vectors: Vectors) -> NDArray[np.float64]:
         """Return a row for each vector, with a column for each cluster."""
         return np.asarray(vectors @ self.weights.T.astype(np.float64) + self.bias)
@@ -49,6 +57,8 @@ class Head(NamedTuple):
         return np.asarray(softmax(self.logits(vectors), axis=1))
 
 # %% ../../nbs/3_method/305_head.ipynb #fe2219eb
+BATCH_SIZE = 2048
+
 CALIBRATION_LINKS = 4000  # Plenty, to fit one number
 
 
@@ -75,7 +85,7 @@ def train_head(
     centres = centres_of(vectors, labels)
     points = torch.from_numpy(vectors)
     links = np.repeat(graph.tocoo().coords, graph.data.astype(int), axis=1)
-    size = min(tuning.head_batch_size, 2 * links.shape[1])
+    size = min(BATCH_SIZE, 2 * links.shape[1])
 
     def draw(rng: Generator) -> Batch:
         # All pairs are positive, so the batch carries the first clusters in place of pseudo-labels
@@ -89,8 +99,7 @@ def train_head(
     with seeded(seed):
         network = Siamese(nn.Identity(), vectors.shape[1], len(centres))
     layer = network.linear
-    layer.weight.data = torch.from_numpy(tuning.head_scale * centres)
-    layer.bias.data = torch.zeros(len(centres))
+    layer.weight.data, layer.bias.data = map(torch.from_numpy, Head.nearest(centres))
     optimiser = RowAdagrad(layer.parameters(), lr=tuning.head_learning_rate)
     train(network, draw, loss, optimiser, tuning.head_steps, seed=seed)
     head = Head(layer.weight.data.numpy(), layer.bias.data.numpy())
@@ -100,4 +109,4 @@ def train_head(
         return _temperature_scaled(head, texts, neighbours)
     with threadpool_limits(1):  # With very few texts to a cluster, fall back on nearest centres
         centres = KMeans(len(centres), init=centres, tol=0).fit(vectors).cluster_centers_
-    return Head(2 * tuning.head_scale * centres, -tuning.head_scale * (centres**2).sum(axis=1))
+    return Head(2 * SCALE * centres, -SCALE * (centres**2).sum(axis=1))

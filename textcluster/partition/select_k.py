@@ -82,7 +82,7 @@ def _first_round(
     rng = np.random.default_rng(seed)
     tables, proposals = [], []
     n_resamples = tuning.n_resamples * (1 if n_texts > SEARCH_SAMPLE else 2)  # They cost less
-    for turn, rounds in enumerate(islice(cycle(tuning.heavy_smoothing), n_resamples)):
+    for turn, rounds in enumerate(islice(cycle(list(views)[1:]), n_resamples)):
         view = views[rounds]
         resample = rng.permutation(n_texts)[: min(SEARCH_SAMPLE, round(RESAMPLE_SHARE * n_texts))]
         counts = np.rint(1.7 * STEP ** (np.arange(40) + turn / n_resamples))
@@ -129,7 +129,8 @@ def select_k(
     vectors: Vectors, graph: csr_array, seed: int = 0, tuning: Tuning = TUNING
 ) -> Selection:
     """Return the number of clusters that the evidence favours."""
-    views = smoothed_views(vectors, graph, SEARCH_WIDTH, tuning.heavy_smoothing)
+    amounts = [max(tuning.light_smoothing), *tuning.heavy_smoothing]
+    views = smoothed_views(vectors, graph, SEARCH_WIDTH, amounts)
     tables, proposals = _first_round(views, seed, tuning) if len(vectors) >= 4 else ([], [])
     if not tables:
         reason = "There is one cluster: the search found no two dense groups."

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Indices, by_row
-from ..core.tuning import TUNING, Tuning
 from .boilerplate import longest_passages
 from .cleaning import Cleaned, Cleaner, learn_cleaner
 from .distinct import DistinctTexts, distinct_texts
@@ -19,7 +18,7 @@ from .masking import masked
 from .non_answers import NON_ANSWERS
 
 # %% auto #0
-__all__ = ['Answers', 'find_answers', 'prepare', 'non_answer_clusters', 'left_out']
+__all__ = ['MIN_NON_ANSWERS', 'MIN_NON_ANSWER_SHARE', 'Answers', 'find_answers', 'prepare', 'non_answer_clusters', 'left_out']
 
 # %% ../../nbs/4_text/415_answers.ipynb #6ff092e6
 class Answers(NamedTuple):
@@ -32,11 +31,16 @@ class Answers(NamedTuple):
     apart: bool  # Whether there are enough non-answers for a cluster
 
 
-def _is_common(count: int, n_rows: int, tuning: Tuning) -> bool:
-    return bool(count >= max(tuning.min_non_answers, tuning.min_non_answer_share * n_rows))
+# Non-answers get a cluster from this many rows and this share on: a few dashes do not earn one
+MIN_NON_ANSWERS = 3
+MIN_NON_ANSWER_SHARE = 0.005
 
 
-def find_answers(distinct: DistinctTexts, cleaned: Cleaned, tuning: Tuning = TUNING) -> Answers:
+def _is_common(count: int, n_rows: int) -> bool:
+    return bool(count >= max(MIN_NON_ANSWERS, MIN_NON_ANSWER_SHARE * n_rows))
+
+
+def find_answers(distinct: DistinctTexts, cleaned: Cleaned) -> Answers:
     """Return the answers among the texts, given what a cleaner makes of them."""
     answers = distinct_texts(cleaned.answers, distinct.embeddings)
     places = answers.rows
@@ -47,7 +51,7 @@ def find_answers(distinct: DistinctTexts, cleaned: Cleaned, tuning: Tuning = TUN
         places=places,
         first=first[numbers >= 0],
         cleaned=cleaned,
-        apart=_is_common(non_answer.sum(), len(non_answer), tuning),
+        apart=_is_common(non_answer.sum(), len(non_answer)),
     )
 
 
@@ -56,18 +60,17 @@ def prepare(
     n_clusters: int,  # The fewest that are wanted
     stop_words: tuple[str, ...] = (),
     clean: bool = True,  # Whether to leave out more than the stop words
-    tuning: Tuning = TUNING,
 ) -> tuple[Cleaner, Answers]:
     """Return the cleaner of a corpus, and its answers. If too few are left, clean nothing."""
     if clean:
         copies = np.bincount(distinct.rows[distinct.rows >= 0]).tolist()
         cleaner = learn_cleaner(distinct.plain, stop_words, copies)
-        answers = find_answers(distinct, cleaner.clean(distinct.plain), tuning)
+        answers = find_answers(distinct, cleaner.clean(distinct.plain))
         needed = n_clusters - 1 if answers.apart else n_clusters
         if len(answers.first) >= max(1, needed):
             return cleaner, answers
     cleaner = Cleaner(stop_words=stop_words, masks=True)
-    answers = find_answers(distinct, cleaner.clean(distinct.plain), tuning)
+    answers = find_answers(distinct, cleaner.clean(distinct.plain))
     if not len(answers.first):
         raise ValueError("There is no text to cluster: nothing is left but stop words.")
     return cleaner, answers
@@ -78,7 +81,6 @@ def non_answer_clusters(
     distinct: DistinctTexts,  # As written
     answers: Answers,
     n_clusters: int | None = None,  # In all, if that is given
-    tuning: Tuning = TUNING,
 ) -> tuple[str, ...]:
     """Return the names of the clusters that the non-answers get."""
     if not (cleaner.non_answers and answers.apart) or n_clusters == 1:
@@ -88,7 +90,7 @@ def non_answer_clusters(
     for i in np.flatnonzero(answers.cleaned.non_answer):
         counts[cleaner.non_answers.kind(answers.cleaned.texts[i])] += copies[i]
     names = [name for name, _ in cleaner.non_answers.kinds]
-    common = tuple(name for name in names if _is_common(counts[name], copies.sum(), tuning))
+    common = tuple(name for name in names if _is_common(counts[name], copies.sum()))
     too_many = n_clusters is not None and len(common) > max(1, n_clusters // 4)
     return (NON_ANSWERS,) if too_many or not common else common
 
