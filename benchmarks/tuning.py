@@ -1,38 +1,40 @@
 """Change one tuned constant at a time, and write benchmarks/results/ablation.jsonl.
 
-`python -m benchmarks.tuning` takes about an hour on one core, and goes on where it stopped.
-It needs the cache of embeddings to be on, as it is by default.
+`python -m benchmarks.tuning` takes about a quarter of an hour on one core. It needs the cache of
+embeddings to be on, as it is by default.
 """
 
 from __future__ import annotations
 
-import json
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from benchmarks.field import read
+from benchmarks.subsets import draw
 from textcluster import evaluate, load_corpus
+from textcluster.core.arrays import Indices, Vectors
 from textcluster.core.tuning import TUNING
-from textcluster.model.fitting import fit_model
 from textcluster.model.settings import Settings
+from textcluster.model.train_encoder import encoder_for, train_bag
+from textcluster.partition.grouping import find_groups
+from textcluster.text.answers import prepare
 from textcluster.text.distinct import distinct_texts
 
-# In the package, so that the lesson that draws it runs without a clone
 RESULTS = Path(__file__).parent / "results" / "ablation.jsonl"
-TOPICS = ["newsgroups", "reuters8", "stackoverflow", "banking77"]
-FEEDBACK = ["airline_tweets", "assistant"]  # Those in English that have one label for each text
-N_TEXTS = 5000  # Of each corpus, so that several hundred fits take an hour
-SEEDS = range(3)
-CHANGES: list[dict[str, Any]] = [
-    {},
+CORPORA = ["newsgroups", "stackoverflow", "banking77", "snippets"]
+N_TEXTS = 5000
+SEEDS = range(2)
+# By the first step that they touch. The steps before it need not run again.
+OF_THE_BAG: list[dict[str, Any]] = [
     {"word_width": 32},
     {"subsampling_threshold": 1},  # Keeps every token
     {"bag_learning_rate": 0},  # Leaves the words as LSA made them
     {"temperature": 0.5},
+]
+OF_THE_SEARCH: list[dict[str, Any]] = [
     {"n_neighbours": 5},
     {"heavy_smoothing": (4, 5)},
     {"n_resamples": 1},
@@ -40,6 +42,8 @@ CHANGES: list[dict[str, Any]] = [
     {"bandwidth": 0.01},  # No pooling among neighbouring counts
     {"cluster_cost": 1},
     {"cluster_charge": 0},
+]
+OF_THE_CLUSTERS: list[dict[str, Any]] = [
     {"kmeans_repeats": 1},
     {"average_lead": 1},  # Never average linkage
     {"twin_cosine": 2},  # Never merges near-twins
@@ -48,32 +52,53 @@ CHANGES: list[dict[str, Any]] = [
 ]
 
 
-def sample(corpus: str) -> pd.DataFrame:
-    """Return some rows of a corpus, always the same."""
-    table = load_corpus(corpus) if corpus in TOPICS else read(corpus)
-    return table.sample(min(N_TEXTS, len(table)), random_state=0)
+def samples() -> Iterator[tuple[str, pd.DataFrame, int | None]]:
+    """Yield a name, some rows that are always the same, and the number of clusters if given."""
+    for corpus in CORPORA:
+        yield corpus, load_corpus(corpus).sample(N_TEXTS, random_state=0), None
+    titles = load_corpus("stackoverflow")
+    yield "skewed, k given", titles.iloc[draw(titles["label"], "skewed, 8 classes", 0)], 8
 
 
-def run(table: pd.DataFrame, change: dict[str, Any], seed: int) -> dict[str, float]:
-    """Return the figures of one fit that finds its own number of clusters."""
-    settings = Settings(seed=seed, tuning=replace(TUNING, **change))
-    fitted = fit_model(distinct_texts(table["text"]), "auto", settings)
-    scores = evaluate(table["label"], fitted.labels).round(4)
-    return {"clusters": len(fitted.clusters), "ari": scores["ari"], "ami": scores["ami"]}
+def fits(texts: pd.Series, k: int | None, seed: int) -> Iterator[tuple[str, Indices]]:
+    """Yield each change, and the label that it gives each row."""
+    distinct = distinct_texts(texts)
+    cleaner, answers = prepare(distinct, 1)
+    settings = Settings(encoder_for(answers.distinct, Settings())[0], seed=seed)
+
+    def encode(change: dict[str, Any]) -> Vectors:
+        changed = replace(settings, tuning=replace(TUNING, **change))
+        return train_bag(answers.distinct, changed, cleaner).encoded.vectors
+
+    usual = encode({})
+    found = k
+    for change in [{}, *OF_THE_BAG, *OF_THE_SEARCH, *OF_THE_CLUSTERS]:
+        vectors = encode(change) if change in OF_THE_BAG else usual
+        count = found if change in OF_THE_CLUSTERS else k
+        grouping = find_groups(vectors, count, seed, replace(TUNING, **change), merge=k is None)
+        if grouping.selection and not change:
+            found = grouping.selection.n_clusters
+        name = ", ".join(f"{field}={value}" for field, value in change.items()) or "none"
+        yield name, grouping.head.logits(vectors).argmax(axis=1)[answers.places[distinct.rows]]
 
 
 def main() -> None:
-    """Add the runs that the results lack."""
-    lines = RESULTS.read_text().splitlines() if RESULTS.exists() else []
-    done = {(row["corpus"], row["change"], row["seed"]) for row in map(json.loads, lines)}
-    for corpus in [*TOPICS, *FEEDBACK]:
-        table = sample(corpus)
-        for change, seed in product(CHANGES, SEEDS):
-            name = ", ".join(f"{field}={value}" for field, value in change.items()) or "none"
-            if (corpus, name, seed) not in done:
-                row = {"corpus": corpus, "change": name, "seed": seed} | run(table, change, seed)
-                with RESULTS.open("a") as file:
-                    print(json.dumps(row), file=file)
+    """Write a line for each corpus and change, with means over the seeds."""
+    rows = []
+    for corpus, table, k in samples():
+        first, second = (dict(fits(table["text"], k, seed)) for seed in SEEDS)
+        for change in first:
+            both = first[change], second[change]
+            rows.append(
+                {
+                    "corpus": corpus,
+                    "change": change,
+                    "clusters": sum(len(set(labels)) for labels in both) / 2,
+                    "ari": sum(evaluate(table["label"], labels)["ari"] for labels in both) / 2,
+                    "agree": evaluate(*both)["ari"],
+                }
+            )
+    pd.DataFrame(rows).to_json(RESULTS, orient="records", lines=True, double_precision=4)
 
 
 if __name__ == "__main__":

@@ -2365,6 +2365,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                'textcluster/partition/scores.py')},
             'textcluster.partition.select_k': { 'textcluster.partition.select_k.Selection': ( '3_method/select_k.html#selection',
                                                                                               'textcluster/partition/select_k.py'),
+                                                'textcluster.partition.select_k.Selection.moved_to': ( '3_method/select_k.html#selection.moved_to',
+                                                                                                       'textcluster/partition/select_k.py'),
                                                 'textcluster.partition.select_k._first_round': ( '3_method/select_k.html#_first_round',
                                                                                                  'textcluster/partition/select_k.py'),
                                                 'textcluster.partition.select_k.curves': ( '3_method/select_k.html#curves',

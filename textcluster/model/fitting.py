@@ -132,7 +132,7 @@ def _group(
         "was read for what it adds to the words that they share. So many texts get about "
         f"{len(points.head.bias)} clusters, but other numbers would serve too."
     )
-    selection = None if k else selection._replace(reason=reason)
+    selection = None if k else selection.moved_to(count, reason)
     return TrainedEncoder(encoding, encoded, history), points._replace(selection=selection)
 
 

@@ -124,6 +124,13 @@ class Selection(NamedTuple):
     reason: str
     continuum: bool = False  # Whether the cut runs where there are no clear gaps
 
+    def moved_to(self, n_clusters: int, reason: str) -> Selection:
+        """Return the outcome with this number chosen. If nothing proposed it, it has no points."""
+        table = self.ranking.set_index("n_clusters").sort_values("points", ascending=False)
+        order = table.index.insert(0, n_clusters).unique()
+        table = table.astype(float).reindex(order, fill_value=0).astype({"level": bool})
+        return Selection(n_clusters, table.reset_index(), reason, self.continuum)
+
 
 def select_k(
     vectors: Vectors, graph: csr_array, seed: int = 0, tuning: Tuning = TUNING
@@ -134,7 +141,7 @@ def select_k(
     tables, proposals = _first_round(views, seed, tuning) if len(vectors) >= 4 else ([], [])
     if not tables:
         reason = "There is one cluster: the search found no two dense groups."
-        return Selection(1, pd.DataFrame(columns=["n_clusters", "points"]), reason)
+        return Selection(1, pd.DataFrame(columns=["n_clusters", "points", "level"]), reason)
     table = pd.concat(tables, ignore_index=True)
     evidence = curves(table, tuning)
     finalists = evidence.loc[evidence[list(VOTERS)].idxmax()]
@@ -146,7 +153,7 @@ def select_k(
     off_by = (table["n_clusters"] - winner).abs()
     view, centres = proposals[table["smooth_silhouette"][off_by == off_by.min()].idxmax()]
     shape = shape_of(vectors, graph, (view @ centres.T).argmax(axis=1), seed, tuning)
-    levels = ", ".join(map(str, evidence["n_clusters"][evidence["level"]]))
+    levels = " and ".join(map(str, evidence["n_clusters"][evidence["level"]]))
     k, reason = {
         "groups": (
             winner,
@@ -163,7 +170,4 @@ def select_k(
             "There is one cluster: no cut of these texts fits better than a cut of noise.",
         ),
     }[shape]
-    by_points = evidence.set_index("n_clusters").sort_values("points", ascending=False)
-    order = by_points.index.insert(0, k).unique()  # A number that nothing proposed has no points
-    ranking = by_points.astype(float).reindex(order, fill_value=0).astype({"level": bool})
-    return Selection(k, ranking.reset_index(), reason, shape == "continuum")
+    return Selection(winner, evidence, "", shape == "continuum").moved_to(k, reason)
