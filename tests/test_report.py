@@ -199,8 +199,13 @@ def test_the_map_can_be_clicked_and_markup_stays_text(desktop, model, tmp_path):
     assert set(page.texts("#rows .text")) == set(np.array(TEXTS)[named.labels_ == 0])
 
     page.wait(lambda: len(page.all("#map .trace")) == 2)
-    dot = page.all("#map .trace .point")[0]
-    page.run("arguments[0].scrollIntoView({block: 'center'})", dot)
+    page.run("document.getElementById('map').scrollIntoView({block: 'center'})")
+    dot = page.run(  # One that no name covers
+        """return [...document.querySelectorAll('#map .trace .point')].find((dot) => {
+            const { x, y, width } = dot.getBoundingClientRect();
+            return !document.elementFromPoint(x + width / 2, y + width / 2).closest('.annotation');
+        })"""
+    )
     webdriver.ActionChains(page.browser).move_to_element(dot).pause(0.2).click().perform()
     assert page.wait(lambda: page.texts("#dot q"))[0][:40] == TRAP[:40]
     page.click("#dot a")
@@ -224,7 +229,6 @@ def test_themes_are_named_from_afar_and_clusters_from_close_by(desktop, tmp_path
     assert named() and are_names(themes=True)
     desktop.click("#zoom-in")
     desktop.wait(are_names)
-    desktop.click("#open-all")
     desktop.pick("cluster-15")
     last = model.describe()["name"][15].replace(" ", "")
     desktop.wait(lambda: any(last.startswith(text.removesuffix("…")) for text in named()))
