@@ -107,10 +107,11 @@ def test_a_checked_side_is_kept_and_teaches():
         "Delicious, thank you",
     ]
     coder = TextCoder(["Soup"]).fit(texts, ["Soup"] * 4)
-    assert (coder.sides(per_mention=True)["side"] == "negative").tolist() == [0, 0, 1, 0]
-    coder.check({0: Check(("Soup",), {"Soup": "negative"})})
-    assert (coder.sides(per_mention=True)["side"] == "negative").tolist() == [1, 1, 1, 0]
-    assert coder.summary().set_index("code")["negative"]["Soup"] == 3
+    for side, n_negative in {"positive": 1, "negative": 3}.items():
+        coder.check({0: Check(("Soup",), {"Soup": side})})
+        sides = coder.sides(per_mention=True)["side"].tolist()
+        assert sides == [side, side, "negative", "positive"]
+        assert coder.summary().set_index("code")["negative"]["Soup"] == n_negative
 
 
 def test_charts_draw_their_tables(either):
