@@ -52,7 +52,7 @@ class Guesser(NamedTuple):
 
 def _likeness(reading: Reading, prototypes: Vectors) -> Vectors:
     closest = reading.best_clause(reading.of_clauses @ prototypes.T)
-    return np.asarray(reading.wholes @ prototypes.T + closest) / 2
+    return np.asarray((reading.wholes @ prototypes.T + closest) / 2)
 
 
 IN_PASSING = 0.4

@@ -169,7 +169,7 @@ class Coding:
         keys = pd.Series(self.keys, dtype=object)
         labels = keys + keys.groupby(keys).cumcount().astype(str) + f" {self.seed}"
         order = np.argsort([blake2b(label.encode(), digest_size=8).hexdigest() for label in labels])
-        return order[self.rows.kinds[order] != BLANK]
+        return np.asarray(order[self.rows.kinds[order] != BLANK])
 
     @cached_property
     def sample(self) -> Indices:
