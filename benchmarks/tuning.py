@@ -75,7 +75,8 @@ def fits(texts: pd.Series, k: int | None, seed: int) -> Iterator[tuple[str, Indi
     for change in [{}, *OF_THE_BAG, *OF_THE_SEARCH, *OF_THE_CLUSTERS]:
         vectors = encode(change) if change in OF_THE_BAG else usual
         count = found if change in OF_THE_CLUSTERS else k
-        grouping = find_groups(vectors, count, seed, replace(TUNING, **change), merge=k is None)
+        tuning = replace(TUNING, **change)
+        grouping = find_groups(vectors, count, seed, tuning=tuning, merge=k is None)
         if grouping.selection and not change:
             found = grouping.selection.n_clusters
         name = ", ".join(f"{field}={value}" for field, value in change.items()) or "none"

@@ -204,7 +204,7 @@ def split(
         raise ValueError("A split makes two or more clusters, not 1.")
 
     vectors = fitted.training.vectors[members]
-    grouping = find_groups(vectors, wanted, seed)
+    grouping = find_groups(vectors, wanted, seed, fitted.rule.encoding.is_continuum)
     outputs = grouping.head.logits(vectors).argmax(axis=1)
     rank = number_by_size(outputs, members.searchsorted(rows), outputs.max() + 1)
     n = int(rank.max()) + 1

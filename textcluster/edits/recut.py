@@ -52,7 +52,7 @@ def recut(fitted: FittedWithTexts, n_clusters: int, settings: Settings) -> Fitte
     if encoding.is_continuum:
         grouping = find_points(encoding, answers.distinct.plain, vectors, k, seed, False, *how)
     else:
-        grouping = find_groups(vectors, k, seed, *how)
+        grouping = find_groups(vectors, k, seed, False, *how)
 
     rule = make_rule(encoding, grouping.head, apart, distinct, encoded, settings.device)
     fitted = summarise(

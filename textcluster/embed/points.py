@@ -91,7 +91,7 @@ def _group_clauses(
     distinct, first, places = np.unique(clauses, axis=0, return_index=True, return_inverse=True)
     k = min(k, len(distinct))
     runs = kmeans_runs(varied_jobs(clauses, k, tuning) * 8, seed)
-    labels = renumbered(consensus(runs, k)[first])
+    labels = renumbered(consensus(runs, k, "average")[first])
     if merge:
         labels = merge_twins(distinct, neighbour_graph(distinct, k, tuning), labels, tuning)
     head = Head.nearest(centres_of(clauses, labels[places]))
@@ -117,4 +117,4 @@ def find_points(
         grouping = _group_clauses(clauses, vectors, n_clusters, seed, merge, tuning)
         if merge or len(np.unique(grouping.head.logits(vectors).argmax(axis=1))) == n_clusters:
             return grouping
-    return find_groups(vectors, n_clusters, seed, tuning, device, merge)
+    return find_groups(vectors, n_clusters, seed, True, tuning, device, merge)

@@ -111,7 +111,7 @@ def _group(
     copies = np.bincount(distinct.rows[distinct.rows >= 0])
     centres = code_centres(encoded.vectors, texts, copies, encoding.cleaner.codes, k)
     if centres is not None and isinstance(encoding, BagEncoding):
-        grouping = find_groups(encoded.vectors, k, seed, tuning, device)
+        grouping = find_groups(encoded.vectors, k, seed, False, tuning, device)
         reason = "Nearly every text names one code or brand, so each of those is a cluster."
         selection = grouping.selection and grouping.selection._replace(reason=reason)
         return trained, grouping._replace(head=Head.nearest(centres), selection=selection)
@@ -122,7 +122,7 @@ def _group(
         and distinct.embeddings is None
         and (selection := as_continuum(encoded.vectors, texts, seed, tuning))
     ):
-        return trained, find_groups(encoded.vectors, k, seed, tuning, device)
+        return trained, find_groups(encoded.vectors, k, seed, False, tuning, device)
 
     encoding, encoded = with_aspects(encoding, encoded, texts, device, tuning)
     count = k or useful_count(len(texts), tuning)

@@ -22,7 +22,7 @@ from textcluster.core.arrays import (
     unit,
 )
 from ..core.tuning import TUNING, Tuning
-from .consensus import kmeans_runs, smoothed_views
+from .consensus import consensus, kmeans_runs, smoothed_views
 from .head import Head, train_head
 from .imbalance import best_consensus
 from .neighbours import mixing_matrix, neighbour_graph
@@ -44,7 +44,7 @@ class Grouping(NamedTuple):
 
 MIN_VIEW_WIDTH = 32  # Dimensions kept after smoothing, or two for each cluster if that is more
 
-# The vote costs the cube of the clusters. Past this many, one run makes them and one judges them.
+# A consensus costs the cube of the clusters. Past this many, one run makes them and one judges them.
 MAX_CONSENSUS_CLUSTERS = 300
 
 SPREAD = 1.35  # The runs have up to so many times more clusters, or fewer
@@ -60,13 +60,18 @@ def varied_jobs(vectors: Vectors, k: int, tuning: Tuning = TUNING) -> list[tuple
 
 
 def first_clusters(
-    vectors: Vectors, graph: csr_array, k: int, seed: int = 0, tuning: Tuning = TUNING
+    vectors: Vectors,
+    graph: csr_array,
+    k: int,
+    seed: int = 0,
+    continuum: bool = False,
+    tuning: Tuning = TUNING,
 ) -> tuple[Indices, list[Indices]]:
     """Return the consensus of many runs of k-means, and the runs behind it."""
     if k > MAX_CONSENSUS_CLUSTERS:
         runs = kmeans_runs([(vectors, k)] * 2, seed)
         return renumbered(runs[0]), runs[1:]
-    amounts = tuning.light_smoothing + tuning.heavy_smoothing
+    amounts = [*tuning.light_smoothing, *([] if continuum else tuning.heavy_smoothing)]
     views = smoothed_views(vectors, graph, max(MIN_VIEW_WIDTH, 2 * k), amounts)
     runs = {}
     for rounds, view in views.items():
@@ -75,6 +80,8 @@ def first_clusters(
         jobs = varied_jobs(narrow, k, tuning) + varied_jobs(wide, k, tuning)
         runs[rounds] = kmeans_runs(jobs, seed + rounds)
     light = [run for rounds in tuning.light_smoothing for run in runs[rounds]]
+    if continuum:
+        return consensus(light, k, "average"), light
     heavy = [run for rounds in tuning.heavy_smoothing for run in runs[rounds]]
     return best_consensus(vectors, light, heavy, k, tuning)
 
@@ -106,6 +113,7 @@ def find_groups(
     vectors: Vectors,  # Unit rows
     n_clusters: int | None = None,  # None searches for it
     seed: int = 0,
+    continuum: bool = False,  # Whether the vectors are known to be one
     tuning: Tuning = TUNING,
     device: str = "cpu",  # For the search for neighbours
     merge: bool = False,  # Whether to merge near-twins though `n_clusters` is given
@@ -121,12 +129,13 @@ def find_groups(
     if n_clusters is None:
         selection = select_k(vectors, graph, seed, tuning)
         k = selection.n_clusters
+        continuum = selection.continuum
         if len(vectors) < 2 * tuning.n_neighbours * k:  # Such small clusters need fewer neighbours
             graph = neighbour_graph(vectors, k, tuning, device)
     if k == 1:
         return Grouping(Head.single(vectors.shape[1]), sample, [np.zeros_like(sample)], selection)
 
-    labels, runs = first_clusters(vectors, graph, k, seed, tuning)
+    labels, runs = first_clusters(vectors, graph, k, seed, continuum, tuning)
     if merge or n_clusters is None:
         labels = merge_twins(vectors, graph, labels, tuning)
     if selection and labels.max() + 1 < k:
