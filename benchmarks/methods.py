@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from typing import NamedTuple
-from unittest.mock import patch
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -16,8 +15,6 @@ from sklearn.preprocessing import Normalizer
 
 from textcluster import TextClusterer
 from textcluster.core.arrays import Indices, Vectors
-from textcluster.partition import select_k
-from textcluster.partition.consensus import kmeans_runs
 
 
 class Job(NamedTuple):
@@ -48,16 +45,6 @@ def silhouette_sweep(job: Job) -> Result:
     fits = [KMeans(k, random_state=job.seed).fit(some) for k in counts]
     best = max(fits, key=lambda fit: silhouette_score(some, fit.labels_, metric="cosine"))
     return KMeans(best.n_clusters, n_init=10, random_state=job.seed).fit_predict(vectors), 0.0
-
-
-def kmeans_candidates(job: Job) -> Result:
-    """Run the defaults with k-means in the place of k-Xi, which cuts a resample into tens."""
-
-    def valleys(points: Vectors) -> Indices:
-        return kmeans_runs([(points, min(len(points) // 10, select_k.MAX_VALLEYS))], job.seed)[0]
-
-    with patch.object(select_k, "valleys", valleys):
-        return ours(job, "auto")
 
 
 def lsa(job: Job) -> Result:
@@ -116,7 +103,6 @@ class Method(NamedTuple):
 METHODS = {
     "textcluster, k given": Method(lambda job: ours(job, job.k), "auto", "given"),
     "textcluster": Method(lambda job: ours(job, "auto"), "auto", "found"),
-    "textcluster, k-means candidates": Method(kmeans_candidates, "auto", "found"),
     "silhouette sweep": Method(silhouette_sweep, "auto", "found"),
     "LSA + k-means": Method(lsa, "never", "given"),
     "sIB": Method(sib, "never", "given"),

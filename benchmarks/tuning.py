@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import pandas as pd
 
@@ -19,6 +20,7 @@ from textcluster.core.arrays import Indices, Vectors
 from textcluster.core.tuning import TUNING
 from textcluster.model.settings import Settings
 from textcluster.model.train_encoder import encoder_for, train_bag
+from textcluster.partition.consensus import kmeans_runs
 from textcluster.partition.grouping import find_groups
 from textcluster.text.answers import prepare
 from textcluster.text.distinct import distinct_texts
@@ -70,6 +72,7 @@ def fits(texts: pd.Series, k: int | None, seed: int) -> Iterator[tuple[str, Indi
         changed = replace(settings, tuning=replace(TUNING, **change))
         return train_bag(answers.distinct, changed, cleaner).encoded.vectors
 
+    rows = answers.places[distinct.rows]
     usual = encode({})
     found = k
     for change in [{}, *OF_THE_BAG, *OF_THE_SEARCH, *OF_THE_CLUSTERS]:
@@ -80,7 +83,14 @@ def fits(texts: pd.Series, k: int | None, seed: int) -> Iterator[tuple[str, Indi
         if grouping.selection and not change:
             found = grouping.selection.n_clusters
         name = ", ".join(f"{field}={value}" for field, value in change.items()) or "none"
-        yield name, grouping.head.logits(vectors).argmax(axis=1)[answers.places[distinct.rows]]
+        yield name, grouping.head.logits(vectors).argmax(axis=1)[rows]
+
+    def pieces(points: Vectors) -> Indices:
+        return kmeans_runs([(points, len(points) // 10)], seed)[0]
+
+    with patch("textcluster.partition.select_k.valleys", pieces):
+        head = find_groups(usual, k, seed).head
+    yield "k-means in place of k-Xi", head.logits(usual).argmax(axis=1)[rows]
 
 
 def main() -> None:

@@ -108,8 +108,8 @@ def test_scikit_learns_conventions(tmp_path):
     assert search.fit(texts).best_params_ == {"n_clusters": 3}
 
 
-def test_very_many_clusters_skip_the_vote(monkeypatch):
-    monkeypatch.setattr(grouping, "consensus", None)
+def test_very_many_clusters_skip_the_consensus(monkeypatch):
+    monkeypatch.setattr(grouping, "best_consensus", None)
     texts = load_corpus("banking77")["text"][::20]
     model = TextClusterer(320, encoder="bag").fit(texts)
     assert model.n_clusters_ > 300 and model.predict(texts).tolist() == model.labels_.tolist()

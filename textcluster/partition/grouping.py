@@ -44,7 +44,7 @@ class Grouping(NamedTuple):
 
 MIN_VIEW_WIDTH = 32  # Dimensions kept after smoothing, or two for each cluster if that is more
 
-# A consensus costs the cube of the clusters. Past this many, one run makes them and one judges them.
+# Past this many clusters a consensus costs too much: one run makes them, and one judges them
 MAX_CONSENSUS_CLUSTERS = 300
 
 SPREAD = 1.35  # The runs have up to so many times more clusters, or fewer

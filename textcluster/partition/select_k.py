@@ -153,12 +153,13 @@ def select_k(
     off_by = (table["n_clusters"] - winner).abs()
     view, centres = proposals[table["smooth_silhouette"][off_by == off_by.min()].idxmax()]
     shape = shape_of(vectors, graph, (view @ centres.T).argmax(axis=1), seed, tuning)
-    levels = " and ".join(map(str, evidence["n_clusters"][evidence["level"]]))
+    fine, broad = finalists["n_clusters"]
+    peaks = f"at {broad} as a broad level and at {fine} as a fine one, and {winner} is the clearer"
     k, reason = {
         "groups": (
             winner,
-            f"Among {len(table)} clusterings proposed by k-Xi, the evidence peaks at {levels} "
-            f"clusters, and is best at {winner}.",
+            f"Among {len(table)} clusterings proposed by k-Xi, the evidence for the number of "
+            f"clusters peaks {f'at {winner}' if fine == broad else peaks}.",
         ),
         "continuum": (
             useful_count(len(vectors), tuning),
