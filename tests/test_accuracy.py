@@ -6,6 +6,7 @@ fit as another seed does. Raise a floor when the method improves; a lower one ne
 
 import pytest
 
+from benchmarks import field
 from textcluster import TextClusterer, evaluate, load_corpus
 
 CASES = {
@@ -30,3 +31,17 @@ def test_the_defaults_find_the_publishers_classes(corpus):
     found = scores(corpus)
     floors = CASES[corpus][-1]
     assert all(found[name] >= floor for name, floor in floors.items()), found.to_dict()
+
+
+def test_the_number_of_many_small_classes_is_found():
+    table = load_corpus("banking77").groupby("label").head(30)
+    model = TextClusterer().fit(table["text"])
+    assert model.n_clusters_ == pytest.approx(77, rel=0.25)
+    assert 3 <= len(set(model.themes_)) <= 15
+
+
+def test_two_seeds_agree_on_a_small_continuum():
+    tweets = field.read("airline_tweets")["text"][:200]
+    one, other = (TextClusterer(random_state=seed).fit(tweets) for seed in (0, 1))
+    assert abs(one.n_clusters_ - other.n_clusters_) <= 1
+    assert evaluate(one.labels_, other.labels_)["ari"] > 0.75
