@@ -25,8 +25,8 @@ from .continuum import shape_of, useful_count
 from .scores import complete, join_clusters, silhouette, variance_ratio
 
 # %% auto #0
-__all__ = ['MAX_VALLEYS', 'CORE_SIZE', 'SEARCH_SAMPLE', 'RESAMPLE_SHARE', 'SEARCH_WIDTH', 'STEP', 'VOTERS', 'valleys', 'propose',
-           'with_points', 'curves', 'Selection', 'select_k']
+__all__ = ['MAX_VALLEYS', 'CORE_SIZE', 'SEARCH_SAMPLE', 'RESAMPLE_SHARE', 'SEARCH_WIDTH', 'STEP', 'VOTERS', 'FINE_LEAD',
+           'valleys', 'propose', 'with_points', 'curves', 'Selection', 'select_k']
 
 # %% ../../nbs/3_method/308_select_k.ipynb #1d060d37
 MAX_VALLEYS = 300
@@ -60,7 +60,10 @@ SEARCH_WIDTH = 64  # Dimensions kept after smoothing, since the time of OPTICS g
 
 STEP = 1.18  # From one count to the next
 
-VOTERS = {"fine": ["silhouette", "smooth_silhouette"], "broad": ["variance_ratio"]}
+VOTERS = {
+    "fine": ["silhouette", "smooth_silhouette", "smooth_variance_ratio"],
+    "broad": ["variance_ratio"],
+}
 
 
 def with_points(scores: pd.DataFrame, tuning: Tuning = TUNING) -> pd.DataFrame:
@@ -116,6 +119,9 @@ def curves(table: pd.DataFrame, tuning: Tuning = TUNING) -> pd.DataFrame:
     return means.assign(level=means.index.isin([*peaks, *means[list(VOTERS)].idxmax()]))
 
 # %% ../../nbs/3_method/308_select_k.ipynb #b15a0805
+FINE_LEAD = 1.1
+
+
 class Selection(NamedTuple):
     """The outcome of the search."""
 
@@ -145,7 +151,7 @@ def select_k(
     table = pd.concat(tables, ignore_index=True)
     evidence = curves(table, tuning)
     finalists = evidence.loc[evidence[list(VOTERS)].idxmax()]
-    charge = (1 - tuning.cluster_charge) ** finalists["n_clusters"]
+    charge = (1 - tuning.cluster_charge) ** finalists["n_clusters"] * [FINE_LEAD, 1]
     winner = int(
         finalists["n_clusters"].iloc[np.argmax(finalists["smooth_variance_ratio"] * charge)]
     )
