@@ -27,7 +27,7 @@ from textcluster.text.distinct import distinct_texts
 
 RESULTS = Path(__file__).parent / "results" / "ablation.jsonl"
 CORPORA = ["newsgroups", "stackoverflow", "banking77", "snippets"]
-N_TEXTS = 5000
+N_TEXTS = 4000
 SEEDS = range(2)
 # By the first step that they touch. The steps before it need not run again.
 OF_THE_BAG: list[dict[str, Any]] = [

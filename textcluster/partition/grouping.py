@@ -76,7 +76,8 @@ def first_clusters(
     runs = {}
     for rounds, view in views.items():
         axes = principal_axes(view, 2 * k + 2)
-        narrow, wide = unit(view @ axes[:, : max(k, 3)]), unit(view @ axes)
+        narrow = unit(view @ axes[:, : max(k, 3)])
+        wide = unit(view @ axes)
         jobs = varied_jobs(narrow, k, tuning) + varied_jobs(wide, k, tuning)
         runs[rounds] = kmeans_runs(jobs, seed + rounds)
     light = [run for rounds in tuning.light_smoothing for run in runs[rounds]]

@@ -44,8 +44,7 @@ def valleys(points: Vectors) -> Indices:
 
 def propose(points: Vectors, counts: Indices) -> list[Vectors]:
     """Return the centres of a clustering for each of the counts that the valleys allow."""
-    found = valleys(points)
-    if found.max() < 1:
+    if len(points) < 3 or (found := valleys(points)).max() < 1:
         return []
     labels = complete(points, found)
     cuts = join_clusters(points, labels, counts[counts <= labels.max() + 1])
@@ -61,8 +60,8 @@ SEARCH_WIDTH = 64  # Dimensions kept after smoothing, since the time of OPTICS g
 STEP = 1.18  # From one count to the next
 
 VOTERS = {
-    "fine": ["silhouette", "smooth_silhouette", "smooth_variance_ratio"],
-    "broad": ["variance_ratio"],
+    "fine": {"silhouette": 0.5, "smooth_silhouette": 0.25, "smooth_variance_ratio": 0.25},
+    "broad": {"variance_ratio": 1.0},
 }
 
 
@@ -71,7 +70,7 @@ def with_points(scores: pd.DataFrame, tuning: Tuning = TUNING) -> pd.DataFrame:
     n_top = max(1, round(tuning.top_share * len(scores)))
     for level, voters in VOTERS.items():
         points = ensemble_metrics(scores, n_top, metrics=voters, n_models=None)
-        scores = scores.assign(**{level: points.mean(axis=1) / n_top})
+        scores = scores.assign(**{level: points.sum(axis=1) / n_top})
     return scores
 
 
@@ -83,7 +82,8 @@ def _first_round(
     judged = evenly_spaced(n_texts, SEARCH_SAMPLE)
     plain, light, medium, _ = (view[judged] for view in views.values())
     rng = np.random.default_rng(seed)
-    tables, proposals = [], []
+    tables = []
+    proposals = []
     n_resamples = tuning.n_resamples * (1 if n_texts > SEARCH_SAMPLE else 2)  # They cost less
     for turn, rounds in enumerate(islice(cycle(list(views)[1:]), n_resamples)):
         view = views[rounds]
@@ -144,7 +144,7 @@ def select_k(
     """Return the number of clusters that the evidence favours."""
     amounts = [max(tuning.light_smoothing), *tuning.heavy_smoothing]
     views = smoothed_views(vectors, graph, SEARCH_WIDTH, amounts)
-    tables, proposals = _first_round(views, seed, tuning) if len(vectors) >= 4 else ([], [])
+    tables, proposals = _first_round(views, seed, tuning)
     if not tables:
         reason = "There is one cluster: the search found no two dense groups."
         return Selection(1, pd.DataFrame(columns=["n_clusters", "points", "level"]), reason)
