@@ -190,9 +190,13 @@ def test_the_page_heads_its_figures_truly(tagged, tmp_path):
     with chromium(tmp_path) as browser:
         page = Page(browser, tmp_path)
         page.open(tagged.report(tmp_path / "report.html", **asked))
-        text = page.text("#figures")
+        page.click("#figures summary")
+        page.wait(lambda: page.all("#figures details th"))
+        heads = page.texts("#figures thead th")
+        lead = page.text("#figures .lead")
         totals = page.texts("#figures section:last-child tbody td:first-of-type small")
-    assert "2026-06-01 to 2026-06-14" in text and "2026-06-15 to 2026-06-28" in text
+    assert any(head.startswith("2026-06-22 to 2026-06-28") for head in heads)
+    assert "The two figures are for the time before 2026-06-15" in lead
     assert sum(int(total.split()[0]) for total in totals) == N + 2 * 40
 
 

@@ -69,8 +69,8 @@ def first_clusters(
 ) -> tuple[Indices, list[Indices]]:
     """Return the consensus of many runs of k-means, and the runs behind it."""
     if k > MAX_CONSENSUS_CLUSTERS:
-        runs = kmeans_runs([(vectors, k)] * 2, seed)
-        return renumbered(runs[0]), runs[1:]
+        first, second = kmeans_runs([(vectors, k)] * 2, seed)
+        return renumbered(first), [second]
     amounts = [*tuning.light_smoothing, *([] if continuum else tuning.heavy_smoothing)]
     views = smoothed_views(vectors, graph, max(MIN_VIEW_WIDTH, 2 * k), amounts)
     runs = {}
