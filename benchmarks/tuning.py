@@ -1,6 +1,6 @@
 """Change one tuned constant at a time, and write benchmarks/results/ablation.jsonl.
 
-`python -m benchmarks.tuning` takes about a quarter of an hour on one core. It needs the cache of
+`python -m benchmarks.tuning` takes about ten minutes on one core. It needs the cache of
 embeddings to be on, as it is by default.
 """
 

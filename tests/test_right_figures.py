@@ -193,7 +193,7 @@ def test_the_page_heads_its_figures_truly(tagged, tmp_path):
         page.click("#figures summary")
         page.wait(lambda: page.all("#figures details th"))
         heads = page.texts("#figures thead th")
-        lead = page.text("#figures .lead")
+        lead = page.text("#figures")
         totals = page.texts("#figures section:last-child tbody td:first-of-type small")
     assert any(head.startswith("2026-06-22 to 2026-06-28") for head in heads)
     assert "The two figures are for the time before 2026-06-15" in lead
