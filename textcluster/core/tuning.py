@@ -60,7 +60,7 @@ class Tuning:
     # Each score gives points to this share of a resample's proposals, as in Charlon's ensemble.
     top_share: float = 0.25
     # Counts that differ by about this share of their size pool their points.
-    bandwidth: float = 0.15
+    bandwidth: float = 0.12
     # The power of k in the variance ratio. Below 1, a further cluster costs less.
     cluster_cost: float = 0.9
     # In the second round each cluster costs this share more, so hundreds must earn their place.
