@@ -318,7 +318,7 @@ def test_only_a_gpu_with_kernels_is_chosen(monkeypatch, builds, gpus, chosen):
     monkeypatch.setattr(torch.cuda, "device_count", lambda: len(gpus))
     monkeypatch.setattr(torch.cuda, "get_arch_list", builds.split)
     monkeypatch.setattr(torch.cuda, "get_device_capability", gpus.__getitem__)
-    assert str(choose_device("auto")) == chosen
+    assert choose_device("auto") == chosen
     if chosen != "cuda":
         with pytest.raises(ValueError, match="no kernels"):
             choose_device("cuda")

@@ -193,7 +193,7 @@ def test_no_room_to_write_loses_nothing(capsys):
 @pytest.mark.parametrize("encoder", ["bag", "cnn"])
 def test_the_path_for_a_gpu_on_the_cpu(monkeypatch, encoder):
     with monkeypatch.context() as patch:
-        for module in (devices, batches, bag):
+        for module in (devices, batches):
             patch.setattr(module, "is_gpu", lambda _: True)
         patch.setattr(torch.cuda, "is_bf16_supported", lambda **_: True)
         model = TextClusterer(3, encoder=encoder, device="cpu").fit(TEXTS[::5])
@@ -244,7 +244,7 @@ def test_each_process_gets_its_own_gpu(monkeypatch, device, processes, nccl, exp
 def test_a_gpu_that_cannot_be_used_is_not_chosen(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
-    assert devices.choose_device().type == "cpu"
+    assert devices.choose_device() == "cpu"
 
 
 def test_training_under_torchrun():

@@ -550,7 +550,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
 
     @property
     def _device(self) -> str:
-        return str(choose_device(self.device))
+        return choose_device(self.device)
 
     def _settings(self, checkpoints: str | Path | None = None) -> Settings:
         return pipeline.read_settings(self.get_params(deep=False), checkpoints)

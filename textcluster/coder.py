@@ -264,7 +264,7 @@ class TextCoder(BaseEstimator):
     @classmethod
     def load(cls, folder: str | Path, *, device: str = "auto") -> Self:
         """Return the coder that was saved in a folder."""
-        coding, settings = load_coding(folder, str(choose_device(device)))
+        coding, settings = load_coding(folder, choose_device(device))
         coder = cls(coding.codebook, **settings, device=device)
         coder.state_ = coding
         return coder
@@ -309,7 +309,7 @@ class TextCoder(BaseEstimator):
         name, given = read_encoder(self.encoder)
         return Settings(
             name,
-            device=str(choose_device(self.device)),
+            device=choose_device(self.device),
             seed=draw_seed(self.random_state),
             verbose=self.verbose,
             stop_words=read_stop_words(self.stop_words),

@@ -30,7 +30,6 @@ from .model.name_fit import with_fits
 from .model.settings import Settings, draw_seed, read_encoder
 from .model.state import Fitted, FittedWithTexts
 from .model.storage import load_model, save_model
-from .neural.distributed import join_process_group
 from .text.cleaning import read_stop_words
 from .text.distinct import DistinctTexts, distinct_texts
 from .text.streaming import LargeSource, TextSource
@@ -121,6 +120,8 @@ def fit_texts(
     if namer is not None:
         read_server(os.fspath(namer))  # A mistyped address should not wait for the fit
     if distributed:
+        from textcluster.neural.distributed import join_process_group
+
         settings = settings.shared_with(join_process_group(settings.device))
     _, known, ignore, _ = guidance
     hashes = index_hashes(texts)
@@ -133,7 +134,7 @@ def fit_texts(
         ignored = read_ignored(ignore, len(distinct.rows))
         settings.claim(distinct, n_clusters, ignored)
         fitted = _fit_distinct(distinct, n_clusters, settings, guidance, ignored)
-    if namer is not None and settings.process_group.rank == 0:
+    if namer is not None and not (settings.process_group and settings.process_group.rank):
         settings.say("Asking the language model for names.")
         fitted = apply_namer(fitted, os.fspath(namer), _given_names(guidance), settings.device)
     return with_fits(replace(fitted, index_hashes=hashes), device=settings.device)
@@ -146,7 +147,7 @@ def read_settings(parameters: Mapping[str, Any], checkpoints: str | Path | None 
     as_given = ("pairs", "preset", "word_vectors", "bag_weight", "verbose", "clean")
     return Settings(
         name,
-        device=str(choose_device(parameters["device"])),
+        device=choose_device(parameters["device"]),
         seed=draw_seed(parameters["random_state"], folder),
         checkpoints=folder,
         stop_words=read_stop_words(parameters["stop_words"]),

@@ -15,7 +15,6 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
-from sklearn.linear_model import LogisticRegression
 
 from .learner import NAME_WEIGHT, Features, fit_ridge
 from ..core.arrays import Indices, Vectors, evenly_spaced, unit
@@ -134,6 +133,8 @@ def _spread(points: Vectors, anchors: Indices, owners: Indices, n_named: int) ->
 
 
 def _learn_head(points: Vectors, labels: Indices, weights: Vectors, n: int) -> Head:
+    from sklearn.linear_model import LogisticRegression
+
     head = Head(np.zeros((n, points.shape[1]), np.float32), np.full(n, -1e3, np.float32))
     used = np.unique(labels)
     head.bias[used] = 0

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 # %% auto #0
-__all__ = ['Vectors', 'Floats', 'Indices', 'unit', 'centred', 'principal_axes', 'one_hot', 'centres_of', 'renumbered',
+__all__ = ['Vectors', 'Floats', 'Indices', 'unit', 'centred', 'principal_axes', 'one_hot', 'sums_of', 'centres_of', 'renumbered',
            'evenly_spaced', 'by_row']
 
 # %% ../../nbs/0_basics/001_arrays.ipynb #4760ecad
@@ -44,9 +44,17 @@ def one_hot(labels: Indices, n_clusters: int = 0) -> csr_array:
     return csr_array(entries, shape=(len(labels), max(n_clusters, labels.max() + 1)))
 
 
+def sums_of(vectors: Vectors, labels: Indices, n_clusters: int = 0) -> Vectors:
+    """Return the sum of each cluster's rows: `one_hot(labels).T @ vectors`, in half the time."""
+    entries = np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1)
+    return np.asarray(
+        csc_array(entries, (max(n_clusters, labels.max() + 1), len(labels))) @ vectors
+    )
+
+
 def centres_of(vectors: Vectors, labels: Indices) -> Vectors:
     """Return the direction of each cluster's mean, a row for each."""
-    return unit(one_hot(labels).T @ vectors)
+    return unit(sums_of(vectors, labels))
 
 
 def renumbered(labels: NDArray[np.integer]) -> Indices:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from .extras import require
 
 # %% auto #0
-__all__ = ['cluster_colours', 'use_style']
+__all__ = ['cluster_colours', 'hex_colours', 'use_style']
 
 # %% ../../nbs/0_basics/003_style.ipynb #b5cfce09
 _COLOURBLIND = "#0173b2 #de8f05 #029e73 #d55e00 #cc78bc #ca9161 #fbafe4 #ece133 #56b4e9"
@@ -27,6 +27,13 @@ def cluster_colours(
     return np.where(numbers[:, None] < 0, 0.8, palette[numbers % len(palette)])
 
 # %% ../../nbs/0_basics/003_style.ipynb #b469e7df
+def hex_colours(labels: ArrayLike) -> list[str]:
+    """Return the same colours as a web page writes them."""
+    return [
+        f"#{bytes(row).hex()}" for row in np.rint(255 * cluster_colours(labels)).astype(np.uint8)
+    ]
+
+
 def use_style() -> None:
     """Give all later figures the look of these pages."""
     figure = {"figure.figsize": (6.5, 3.2), "figure.dpi": 90, "figure.constrained_layout.use": True}

@@ -35,6 +35,8 @@ class Tuning:
     # --- The bag beside a pretrained model ---
     # The larger pretrained models take eight times as long.
     large_encoder: bool = False
+    # The long texts of a corpus share so many tokens, which it reads in about six seconds.
+    token_budget: int = 100_000
     # It reads texts with about so many tokens in all, and a bag imitates it; None reads every text.
     imitation_tokens: int | None = None
     # With fewer tokens the bag knows less, and its weight shrinks with their fourth root.
@@ -99,7 +101,12 @@ EFFORTS = {
     "balanced": TUNING,
     # Three times the steps gain the bag 4 points on long texts, and nine times hardly more
     "best": Tuning(
-        large_encoder=True, bag_share=0.85, bag_epochs=33, bag_max_steps=1200, kmeans_repeats=8
+        large_encoder=True,
+        token_budget=500_000,
+        bag_share=0.85,
+        bag_epochs=33,
+        bag_max_steps=1200,
+        kmeans_repeats=8,
     ),
 }
 

@@ -18,7 +18,7 @@ from Stemmer import Stemmer
 from ..core.arrays import Vectors, centred, one_hot, unit
 from ..core.tuning import TUNING, Tuning
 from ..text.corpus import Corpus, read_corpus
-from ..text.passages import sample_clauses
+from ..text.passages import MAX_CLAUSES, sample_clauses
 
 # %% auto #0
 __all__ = ['Embed', 'MAX_ASPECTS', 'shared_words', 'without', 'Aspects', 'learn_aspects']
@@ -56,8 +56,10 @@ def without(text: str, words: Collection[str]) -> str:
 Embed = Callable[[list[str]], Vectors]  # From texts to their vectors, in the space of the answers
 
 
-def _mean_of_clauses(texts: Sequence[str], shared: Collection[str], embed: Embed) -> Vectors:
-    clauses = sample_clauses(texts)
+def _mean_of_clauses(
+    texts: Sequence[str], shared: Collection[str], embed: Embed, most: int
+) -> Vectors:
+    clauses = sample_clauses(texts, most)
     rests = pd.Series([without(clause, shared) for clause in clauses["passage"]], dtype=object)
     numbers, distinct = pd.factorize(rests)
     vectors = embed(list(distinct)) * np.asarray(distinct != "")[:, None]
@@ -74,12 +76,13 @@ class Aspects(NamedTuple):
     weight: float = 1  # Of the words, against 1 for the text's own vector
     shared: tuple[str, ...] = ()
     clause_centre: Vectors | None = None  # None if clauses are not read, as before format 5
+    max_clauses: int = MAX_CLAUSES  # That are read of one text
 
     def pull(self, vectors: Vectors, texts: Sequence[str], corpus: Corpus, embed: Embed) -> Vectors:
         """Return the vectors of the texts, moved towards what each adds."""
         clauses = None
         if self.clause_centre is not None:
-            clauses = _mean_of_clauses(texts, set(self.shared), embed)
+            clauses = _mean_of_clauses(texts, set(self.shared), embed, self.max_clauses)
         return self._add(vectors, corpus, clauses)
 
     def _add(self, vectors: Vectors, corpus: Corpus, clauses: Vectors | None) -> Vectors:
@@ -101,6 +104,7 @@ def learn_aspects(
     embed: Embed,
     language: str = "en",
     tuning: Tuning = TUNING,
+    max_clauses: int = MAX_CLAUSES,
 ) -> tuple[Aspects, Vectors]:
     """Return the aspects of some texts, and their vectors as `pull` would move them."""
     shared = shared_words(texts, corpus, is_content_word, language, tuning)
@@ -111,6 +115,6 @@ def learn_aspects(
         found = embed(list(vocabulary[read]))
         words[read] = centred(found, found.mean(axis=0))
     centre = unit((corpus.counts > 0) @ words).mean(axis=0)
-    clauses = _mean_of_clauses(texts, set(shared), embed)
-    aspects = Aspects(words, centre, 1, shared, clauses.mean(axis=0))
+    clauses = _mean_of_clauses(texts, set(shared), embed, max_clauses)
+    aspects = Aspects(words, centre, 1, shared, clauses.mean(axis=0), max_clauses)
     return aspects, aspects._add(vectors, corpus, clauses)

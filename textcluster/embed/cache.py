@@ -13,16 +13,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from zlib import crc32
 
 import numpy as np
-import torch
 from diskcache import Cache, Timeout
 from platformdirs import user_cache_path
 
 from ..core.arrays import Vectors
 from .embedder import Embedder, embed
 from .pins import take_fingerprint
+from .quantised import sealed
 
 # %% auto #0
 __all__ = ['MIN_TEXTS', 'DEFAULT_MEGABYTES', 'cache_folder', 'size_limit', 'embed_cached']
@@ -51,7 +50,7 @@ _CACHE_ERRORS = (OSError, sqlite3.Error, Timeout)
 def _keys(model: Embedder, texts: Sequence[str], prompt: str) -> list[bytes]:
     facts = [model.max_tokens, prompt, take_fingerprint(model)]
     if model.batch_effects:
-        facts += [model.batch_effects, torch.get_num_threads(), json.dumps(list(texts))]
+        facts += [model.batch_effects, json.dumps(list(texts))]
     shared = sha256(repr(facts).encode()).digest()
     return [sha256(shared + text.encode(errors="replace")).digest() for text in texts]
 
@@ -59,10 +58,6 @@ def _keys(model: Embedder, texts: Sequence[str], prompt: str) -> list[bytes]:
 def _open(limit: float) -> Cache:
     cache_folder().mkdir(0o700, parents=True, exist_ok=True)
     return Cache(cache_folder(), timeout=5, size_limit=limit)
-
-
-def _sealed(vector: bytes) -> bytes:
-    return vector + crc32(vector).to_bytes(4)
 
 
 def embed_cached(
@@ -76,12 +71,12 @@ def embed_cached(
     entries = [b""] * len(texts)
     with suppress(*_CACHE_ERRORS), _open(limit) as cache:
         entries = [cache.get(key, b"") for key in keys]
-    missing = [i for i, entry in enumerate(entries) if entry != _sealed(entry[:-4])]
+    missing = [i for i, entry in enumerate(entries) if entry != sealed(entry[:-4])]
     if missing:
         missing = list(range(len(texts))) if model.batch_effects else missing
         fresh = embed(model, [texts[i] for i in missing], verbose=verbose, prompt=prompt)
         for i, vector in zip(missing, fresh, strict=True):
-            entries[i] = _sealed(vector.tobytes())
+            entries[i] = sealed(vector.tobytes())
         with suppress(*_CACHE_ERRORS), _open(limit) as cache, cache.transact():
             for i in missing:
                 cache.set(keys[i], entries[i])

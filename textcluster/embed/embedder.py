@@ -5,6 +5,7 @@
 # %% ../../nbs/5_embed/503_embedder.ipynb #c0edf89f
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil
@@ -12,10 +13,11 @@ from typing import Protocol
 
 import numpy as np
 
-from ..core.arrays import Indices, Vectors, one_hot, unit
+from ..core.arrays import Indices, Vectors, centres_of, evenly_spaced
+from ..text.words import split_words, stop_words
 
 # %% auto #0
-__all__ = ['Embedder', 'cut_into_chunks', 'embed']
+__all__ = ['SHORT', 'ALLOWANCES', 'WIDEST_TOKEN', 'Embedder', 'cut_into_chunks', 'embed', 'choose_allowance', 'within_allowance']
 
 # %% ../../nbs/5_embed/503_embedder.ipynb #bd454527
 class Embedder(Protocol):
@@ -71,4 +73,53 @@ def embed(
     if not texts:
         return embed(model, [""])[:0]
     chunks, owners, lengths = cut_into_chunks(model, texts, prompt)
-    return unit(one_hot(owners).T @ model.read(chunks, lengths, prompt, exact, verbose))
+    return centres_of(model.read(chunks, lengths, prompt, exact, verbose), owners)
+
+# %% ../../nbs/5_embed/503_embedder.ipynb #84b80316
+SHORT = 48  # Tokens
+ALLOWANCES = range(32, 513, 16)  # In steps, so that a few more texts seldom change it
+WIDEST_TOKEN = 16  # Characters, as a mean over a text
+
+
+def _lengths(model: Embedder, texts: Sequence[str], most: int) -> Indices:
+    """Return each text's number of tokens, which is exact only up to `most`."""
+    beginnings = [text[: WIDEST_TOKEN * (most + 1)] for text in texts]
+    return np.array([len(starts) for starts in model.token_starts(beginnings)], np.int64)
+
+
+def choose_allowance(model: Embedder, texts: Sequence[str], budget: int) -> int | None:
+    """Return the most tokens of each long text that the budget allows; None for any number."""
+    if model.max_tokens is None:  # A static model is as quick as the bag
+        return None
+    lengths = _lengths(model, [texts[i] for i in evenly_spaced(len(texts), 500)], ALLOWANCES[-1])
+    long = lengths[lengths > SHORT]
+    share = budget * len(lengths) / len(texts)
+    return max((n for n in ALLOWANCES if long.clip(max=n).sum() <= share), default=ALLOWANCES[0])
+
+# %% ../../nbs/5_embed/503_embedder.ipynb #2fd0f589
+def _digest(model: Embedder, text: str, allowance: int) -> str:
+    uses = Counter(filter(lambda word: word[0].isalnum(), split_words(text.lower())))
+    stops = stop_words(uses)
+    words = [w for w in uses if w not in stops and (len(w) > 1 or not w.isascii())]
+    depth = {word: min(place, len(words) - 1 - place) for place, word in enumerate(words)}
+    ranked = sorted(words, key=lambda word: (-uses[word], depth[word]))[:allowance]
+    line = " ".join(ranked)[: WIDEST_TOKEN * allowance]
+    [starts] = model.token_starts([line])
+    kept = set(line[: [*starts, len(line)][min(allowance, len(starts))]].split())
+    return " ".join(w for w in words if w in kept) or text[: 4 * allowance]
+
+
+def within_allowance(model: Embedder, texts: Sequence[str], allowance: int | None) -> list[str]:
+    """Return the texts, with a digest in place of each that is too long."""
+    texts = list(texts)
+    if allowance is not None:
+        most = max(SHORT, allowance)
+        doubtful = [i for i, text in enumerate(texts) if len(text) > most]
+        for first in range(0, len(doubtful), 1000):
+            some = doubtful[first : first + 1000]
+            for i, length in zip(
+                some, _lengths(model, [texts[i] for i in some], most), strict=True
+            ):
+                if length > most or len(texts[i]) > WIDEST_TOKEN * (most + 1):
+                    texts[i] = _digest(model, texts[i], allowance)
+    return texts

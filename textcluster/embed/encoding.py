@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,14 +24,16 @@ from .languages import identify
 from .second_view import Pretrained, SecondView
 from .select_encoder import languages_of
 from ..neural.bag import bag_vectors
-from ..neural.end_to_end import Recipe, apply_network
 from ..neural.lsa import word_weights
-from ..neural.siamese import Siamese
 from ..text.cleaning import NO_CLEANING, Cleaner
 from ..text.codes import with_codes
 from ..text.corpus import Corpus, read_corpus
 from ..text.tokens import tokenize
 from ..text.words import stop_words
+
+if TYPE_CHECKING:
+    from textcluster.neural.end_to_end import Recipe
+    from textcluster.neural.siamese import Siamese
 
 # %% auto #0
 __all__ = ['BAG_WEIGHT', 'Encoded', 'content_words', 'Encoding', 'BagEncoding', 'freeze_bag', 'erase_groups', 'with_aspects',
@@ -152,7 +154,7 @@ class BagEncoding(Encoding):
         corpus = read_corpus(texts, self.vocabulary)
         if self.second and self.second.imitation is not None:
             embeddings = bag_vectors(corpus, self.second.imitation)
-        bag = bag_vectors(corpus, self.words, "cpu" if exact else device)
+        bag = bag_vectors(corpus, self.words)
         vectors = with_codes(self.combine(bag, embeddings), texts, self.cleaner.codes)
         if self.aspects:
             embed = partial(self.embed_alone, device=device, exact=exact)
@@ -259,6 +261,7 @@ def with_aspects(
     tuning: Tuning = TUNING,
 ) -> tuple[BagEncoding, Encoded]:
     """Return a pretrained encoding that reads what each text adds, and `texts` encoded by it."""
+    assert encoding.pretrained
     aspects, pulled = learn_aspects(
         encoded.vectors,
         texts,
@@ -267,6 +270,7 @@ def with_aspects(
         partial(encoding.embed_alone, device=device),
         [*languages_of(texts), "en"][0],
         tuning,
+        encoding.pretrained.max_clauses,
     )
     return replace(encoding, aspects=aspects), encoded._replace(vectors=pulled)
 
@@ -286,6 +290,8 @@ class NetworkEncoding(Encoding):
         exact: bool = False,
     ) -> Encoded:
         """Return the vectors of `texts`, as a mean over the sentences of each."""
+        from textcluster.neural.end_to_end import apply_network
+
         if embeddings is not None:
             raise ValueError(f"The {self.recipe.encoder} encoder cannot use embeddings.")
         texts, non_answer = self.cleaner.clean(texts)

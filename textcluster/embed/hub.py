@@ -12,13 +12,7 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
 
-from huggingface_hub import (
-    constants,
-    hf_hub_download,
-    model_info,
-    snapshot_download,
-    try_to_load_from_cache,
-)
+from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
 # %% auto #0
 __all__ = ['TOKENIZER_FILES', 'MIN_VOCABULARY', 'encoder_cache', 'cached_revision', 'cache_first', 'fetch', 'fetch_settings',
@@ -74,6 +68,8 @@ def fetch_settings(
     name: str, files: Sequence[str], revision: str | None = None, cache: str | None = None
 ) -> str | None:
     """Download those of the files that a model has, and return its revision. A folder has none."""
+    from huggingface_hub import model_info, snapshot_download  # Slow to import
+
     if Path(name).is_dir():
         return None
 

@@ -5,12 +5,14 @@
 # %% ../../nbs/5_embed/508_languages.ipynb #5836aa65
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
-import numpy as np
 import pandas as pd
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+from ..text.spelling import RARE, dictionary
 
 # %% auto #0
 __all__ = ['NOISE', 'MIN_SHARE', 'identify', 'main_languages', 'plainly_english']
@@ -44,11 +46,18 @@ def main_languages(texts: Sequence[str]) -> list[str]:
     others = list(enough.index) if enough.sum() >= MIN_SHARE * counts.sum() else []
     return [*counts.index[:1], *others]
 
-# %% ../../nbs/5_embed/508_languages.ipynb #daaf6939
+# %% ../../nbs/5_embed/508_languages.ipynb #363d2b3c
 _COMMON_ENGLISH = {"the", "and", "of", "to", "that", "this", "with", "you", "it", "for", "have"}
 
 
+def _looks_english(text: str) -> bool:
+    words = re.findall(r"[^\W\d_]{2,}", text[:2000].lower())
+    if len(_COMMON_ENGLISH.intersection(words)) >= 2:
+        return True
+    return 3 * sum(dictionary()[word] <= RARE for word in words) < max(1, len(words))
+
+
 def plainly_english(texts: Sequence[str]) -> bool:
-    """Return whether nearly all the texts use the commonest English words."""
-    found = [len(_COMMON_ENGLISH.intersection(text[:2000].lower().split())) for text in texts]
-    return bool(np.mean(np.array(found) < 2) < MIN_SHARE)
+    """Return whether too few texts can be in another language to matter."""
+    # A short text in French can pass for English, so we allow only half as many
+    return sum(not _looks_english(text) for text in texts) < MIN_SHARE / 2 * len(texts)

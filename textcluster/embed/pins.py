@@ -35,6 +35,7 @@ class Pin:
     int8: bool = False
     prompt: str = ""
     fingerprint: tuple[float, ...] = ()
+    allowance: int | None = None  # The tokens that it read of a long text; None for all
 
 
 def prompt_for(name: str, model: Embedder) -> str:

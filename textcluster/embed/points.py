@@ -31,22 +31,22 @@ from ..text.passages import sample_clauses
 from ..text.spelling import are_items
 
 # %% auto #0
-__all__ = ['TRIAL_TEXTS', 'MIN_ITEMS', 'as_continuum', 'are_lists', 'clause_lead', 'find_points']
+__all__ = ['TRIAL_TEXTS', 'MIN_ITEMS', 'CLAUSE_RUNS', 'first_search', 'are_lists', 'clause_lead', 'find_points']
 
 # %% ../../nbs/5_embed/515_points.ipynb #7633f997
 TRIAL_TEXTS = 300
 
 
-def as_continuum(
+def first_search(
     vectors: Vectors, texts: Sequence[str], seed: int = 0, tuning: Tuning = TUNING
 ) -> Selection | None:
-    """Return the search that found no clear gaps between the texts, or None if there are some."""
+    """Return a search that says whether the texts are a continuum; None if they clearly are not."""
     vectors = vectors[distinct_sample(vectors, SEARCH_SAMPLE)]
     lists = are_lists(texts)
     if not lists and useful_gap(vectors, seed, tuning).ratio >= tuning.clear_ratio:
         return None
     selection = select_k(vectors, neighbour_graph(vectors, 1, tuning), seed, tuning)
-    return selection if lists or selection.continuum else None
+    return selection._replace(continuum=lists or selection.continuum)
 
 
 MIN_ITEMS = 1.3  # For each text
@@ -84,13 +84,16 @@ def clause_lead(
     return _unexplained(vectors[trial], k, seed) / max(of_clauses, 1e-6)
 
 
+CLAUSE_RUNS = 8  # Sets of runs on the one view of the clauses, where texts have several views
+
+
 def _group_clauses(
     clauses: Vectors, vectors: Vectors, k: int, seed: int, merge: bool, tuning: Tuning
 ) -> Grouping:
     """Return a head of nearest centres. Copies of a clause count: they show what is common."""
     distinct, first, places = np.unique(clauses, axis=0, return_index=True, return_inverse=True)
     k = min(k, len(distinct))
-    runs = kmeans_runs(varied_jobs(clauses, k, tuning) * 8, seed)
+    runs = kmeans_runs(varied_jobs(clauses, k, tuning) * CLAUSE_RUNS, seed)
     labels = renumbered(consensus(runs, k, "average")[first])
     if merge:
         labels = merge_twins(distinct, neighbour_graph(distinct, k, tuning), labels, tuning)
@@ -113,8 +116,10 @@ def find_points(
 ) -> Grouping:
     """Return the grouping of a continuum, learnt from its texts or from their clauses."""
     if clause_lead(encoding, texts, vectors, n_clusters, seed, device) > tuning.clause_lead:
-        clauses = _encode_clauses(encoding, sample_clauses(texts), device)
+        assert encoding.pretrained
+        parts = sample_clauses(texts, encoding.pretrained.max_clauses)
+        clauses = _encode_clauses(encoding, parts, device)
         grouping = _group_clauses(clauses, vectors, n_clusters, seed, merge, tuning)
         if merge or len(np.unique(grouping.head.logits(vectors).argmax(axis=1))) == n_clusters:
             return grouping
-    return find_groups(vectors, n_clusters, seed, True, tuning, device, merge)
+    return find_groups(vectors, n_clusters, seed, True, tuning, merge)

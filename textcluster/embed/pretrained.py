@@ -10,10 +10,9 @@ from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import torch
 from tqdm.auto import tqdm
 
 from ..core.arrays import Indices, Vectors, unit
@@ -29,6 +28,9 @@ from textcluster.embed.hub import (
 from .models import listed
 from .quantised import QuantisedEncoder
 
+if TYPE_CHECKING:
+    import torch
+
 # %% auto #0
 __all__ = ['BATCH_TOKENS', 'has_bfloat16', 'FloatEncoder', 'no_progress_bars', 'full_name', 'load_pretrained']
 
@@ -40,6 +42,8 @@ _ONE_AT_A_TIME = Lock()
 
 def has_bfloat16(device: torch.device) -> bool:
     """Return whether a device multiplies in bfloat16 by itself."""
+    import torch
+
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported())
@@ -49,12 +53,14 @@ class FloatEncoder:
     """A `SentenceTransformer` as an embedder."""
 
     def __init__(self, model: Any) -> None:
+        import torch
+
         self.model = model
         limit = model.max_seq_length
         self.max_tokens = int(limit) if np.isfinite(limit or np.inf) else None
         prompts = {task.lower(): text for task, text in getattr(model, "prompts", {}).items()}
         self.prompt = str(prompts.get("clustering") or "")
-        self.batch_effects = f"bfloat16: {has_bfloat16(model.device)}"
+        self.batch_effects = f"bfloat16: {has_bfloat16(model.device)}, {torch.get_num_threads()}"
 
     def token_starts(self, texts: list[str]) -> list[list[int]]:
         tokenize = partial(self.model.tokenizer, texts, add_special_tokens=False, verbose=False)
@@ -72,6 +78,8 @@ class FloatEncoder:
     def read(
         self, chunks: list[str], lengths: Indices, prompt: str, exact: bool, verbose: bool
     ) -> Vectors:
+        import torch
+
         order = np.argsort(lengths, kind="stable")
         batch = np.arange(len(order)) if exact else np.cumsum(lengths[order]) // BATCH_TOKENS
         batches = np.split(order, np.flatnonzero(np.diff(batch)) + 1)
@@ -113,6 +121,7 @@ def no_progress_bars() -> Iterator[None]:
 
 
 def _load_floats(name: str, device: str, revision: str | None) -> Any:
+    import torch
     from sentence_transformers import SentenceTransformer
 
     cache = encoder_cache()

@@ -6,23 +6,31 @@
 from __future__ import annotations
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numpy as np
-import safetensors.numpy
-import torch
 from fastcore.basics import chunked
 from numpy.typing import ArrayLike, NDArray
+from platformdirs import user_cache_path
+from safetensors import safe_open
+from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 from tqdm.auto import tqdm
 
 from ..core.arrays import Indices, Vectors, unit
+from ..core.devices import count_threads
 from .hub import fetch
 
 # %% auto #0
-__all__ = ['INPUT_LEVELS', 'WEIGHT_LEVELS', 'ROWS', 'quantise', 'Graph', 'transformer', 'distance_buckets', 'QuantisedEncoder']
+__all__ = ['INPUT_LEVELS', 'WEIGHT_LEVELS', 'RECIPE', 'ROWS', 'REMEMBERED', 'quantise', 'Graph', 'transformer',
+           'distance_buckets', 'sealed', 'kept_graph', 'QuantisedEncoder']
 
 # %% ../../nbs/5_embed/504_quantised.ipynb #2738ebe3
 INPUT_LEVELS = 127  # On each side of zero
@@ -48,7 +56,7 @@ class Graph:
 
     def add(self, operation: str, *inputs: str | ArrayLike, **attributes: Any) -> str:
         """Add an operation on names or arrays, and return the name of its result."""
-        from onnx import helper, numpy_helper  # Slow to import, and a fit with the bag needs none
+        from onnx import helper, numpy_helper
 
         names = []
         for each in inputs:
@@ -124,8 +132,32 @@ def distance_buckets(length: int) -> Indices:
     buckets: Indices = np.where(np.abs(ahead) < 8, np.abs(ahead), far.clip(max=15))
     return buckets + 16 * (ahead > 0)
 
+# %% ../../nbs/5_embed/504_quantised.ipynb #b6da8976
+RECIPE = 1  # Raise it with any change to the graph, so that older ones are not used
+
+
+def sealed(data: bytes) -> bytes:
+    """Return some bytes with their checksum at the end."""
+    return data + crc32(data).to_bytes(4)
+
+
+def kept_graph(weights: Path, config: Mapping[str, Any]) -> bytes:
+    """Return the graph of the model in a file of weights, and build it only the first time."""
+    key = sha256(repr([RECIPE, weights.parts[-4:], config]).encode()).hexdigest()[:16]
+    file = user_cache_path("textcluster") / "graphs" / key
+    with suppress(OSError):
+        kept = file.read_bytes()
+        if kept == sealed(kept[:-4]):
+            return kept[:-4]
+    graph = transformer(load_file(weights), config)
+    with suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(sealed(graph))
+    return graph
+
 # %% ../../nbs/5_embed/504_quantised.ipynb #a1dd33b7
 ROWS = 256  # Tokens in a batch: few enough for the processor's cache
+REMEMBERED = 20_000  # Vectors
 
 
 class QuantisedEncoder:
@@ -146,18 +178,23 @@ class QuantisedEncoder:
         self.tokenizer = Tokenizer.from_file(str(fetch(name, "tokenizer.json", self.revision)))
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
-        weights = safetensors.numpy.load_file(fetch(name, "model.safetensors", self.revision))
-        self.words = weights["embeddings.word_embeddings.weight"]
-        first = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
-        self.places = weights["embeddings.position_embeddings.weight"][first:]
-        self.distances = weights.get("encoder.relative_attention_bias.weight")
-        if self.distances is None:
-            self.places = self.places + weights["embeddings.token_type_embeddings.weight"][0]
+        weights = fetch(name, "model.safetensors", self.revision)
+        with safe_open(weights, "numpy") as stored:
+            table = stored.get_tensor
+            self.words = table("embeddings.word_embeddings.weight")
+            self.places = table("embeddings.position_embeddings.weight")
+            self.distances = None
+            if config["model_type"] == "bert":
+                self.places = self.places + table("embeddings.token_type_embeddings.weight")[0]
+            else:
+                self.places = self.places[config["pad_token_id"] + 1 :]
+                self.distances = table("encoder.relative_attention_bias.weight")
+        self.remembered: dict[tuple[int, ...], Vectors] = {}
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         onnxruntime.disable_telemetry_events()  # Windows's own tracing ignores the variable
         self.session = onnxruntime.InferenceSession(
-            transformer(weights, config),
+            kept_graph(weights, config),
             options,
             ["CPUExecutionProvider"],
             disabled_optimizers=["SkipLayerNormFusion"],  # Five times slower than its two parts
@@ -188,18 +225,22 @@ class QuantisedEncoder:
     def read(
         self, chunks: list[str], lengths: Indices, prompt: str, exact: bool, verbose: bool
     ) -> Vectors:
-        ids = self.token_ids([prompt + chunk for chunk in chunks])
-        lengths = np.array([len(each) for each in ids])
+        ids = list(map(tuple, self.token_ids([prompt + chunk for chunk in chunks])))
+        known = {} if exact else self.remembered.copy()
+        by_length = defaultdict(list)
+        for row in dict.fromkeys(ids):
+            if row not in known:
+                by_length[len(row)].append(row)
         batches = []
-        for length in np.unique(lengths):
-            size = 1 if exact else max(1, ROWS // length)
-            batches += chunked(np.flatnonzero(lengths == length), size)
-        vectors = np.empty((len(chunks), self.words.shape[1]), np.float32)
+        for length, rows in sorted(by_length.items(), reverse=True):
+            batches += chunked(rows, 1 if exact else max(1, ROWS // length))
 
-        def read_batch(batch: list[int]) -> None:
-            vectors[batch] = self.read_tokens(np.array([ids[i] for i in batch]))
+        def read_batch(batch: list[tuple[int, ...]]) -> None:
+            known.update(zip(batch, self.read_tokens(np.array(batch)), strict=True))
 
-        with ThreadPoolExecutor(torch.get_num_threads()) as threads:
+        with ThreadPoolExecutor(count_threads()) as threads:
             done = threads.map(read_batch, batches)
             list(tqdm(done, "Reading the texts", len(batches), leave=False, disable=not verbose))
-        return vectors
+        if not exact:
+            self.remembered = known if len(known) <= REMEMBERED else {}
+        return np.array([known[row] for row in ids])

@@ -11,9 +11,10 @@ from typing import Any
 
 from ..core.arrays import Vectors
 from .cache import embed_cached
-from .embedder import Embedder, cut_into_chunks, embed
+from .embedder import Embedder, cut_into_chunks, embed, within_allowance
 from .pins import Pin, absolute, check_encoder, open_pinned, take_fingerprint
 from .pretrained import FloatEncoder, load_pretrained
+from ..text.passages import MAX_CLAUSES
 
 # %% auto #0
 __all__ = ['Pretrained', 'SecondView']
@@ -38,9 +39,16 @@ class Pretrained:
         self, texts: Sequence[str], device: str = "cpu", exact: bool = False, verbose: bool = False
     ) -> Vectors:
         """Return a unit vector for each text. `exact` ones are the same in any company."""
+        model = self.open(device)
+        texts = within_allowance(model, texts, self.pin.allowance)
         if exact:
-            return embed(self.open(device), texts, exact=True, prompt=self.pin.prompt)
-        return embed_cached(self.open(device), texts, verbose, self.pin.prompt)
+            return embed(model, texts, exact=True, prompt=self.pin.prompt)
+        return embed_cached(model, texts, verbose, self.pin.prompt)
+
+    @property
+    def max_clauses(self) -> int:
+        """The clauses of one text that its allowance pays for, at about eight tokens each."""
+        return max(8, self.pin.allowance // 8) if self.pin.allowance else MAX_CLAUSES
 
     def known_words(self, words: Collection[str], device: str = "cpu") -> list[str]:
         """Return the words that the model spells in one or two pieces, and so is likely to know."""

@@ -14,7 +14,7 @@ import numpy as np
 from ..core.arrays import Indices
 from ..core.validation import check_n_clusters
 from ..embed.encoding import BagEncoding, with_aspects
-from ..embed.points import as_continuum, find_points
+from ..embed.points import find_points, first_search
 from .labelling import label_texts, make_rule
 from .settings import NETWORKS, Settings
 from .state import Fitted, FittedWithTexts
@@ -29,7 +29,7 @@ from textcluster.model.train_encoder import (
 from ..partition.continuum import useful_count
 from ..partition.grouping import Grouping, find_groups
 from ..partition.head import Head
-from ..partition.select_k import Selection
+from ..partition.select_k import SEARCH_SAMPLE, Selection
 from ..text.answers import left_out, non_answer_clusters, prepare
 from ..text.cleaning import Cleaner
 from ..text.codes import code_centres
@@ -111,18 +111,19 @@ def _group(
     copies = np.bincount(distinct.rows[distinct.rows >= 0])
     centres = code_centres(encoded.vectors, texts, copies, encoding.cleaner.codes, k)
     if centres is not None and isinstance(encoding, BagEncoding):
-        grouping = find_groups(encoded.vectors, k, seed, False, tuning, device)
+        grouping = find_groups(encoded.vectors, k, seed, False, tuning)
         reason = "Nearly every text names one code or brand, so each of those is a cluster."
         selection = grouping.selection and grouping.selection._replace(reason=reason)
         return trained, grouping._replace(head=Head.nearest(centres), selection=selection)
 
     if not (
-        isinstance(encoding, BagEncoding)
-        and encoding.pretrained
-        and distinct.embeddings is None
-        and (selection := as_continuum(encoded.vectors, texts, seed, tuning))
+        isinstance(encoding, BagEncoding) and encoding.pretrained and distinct.embeddings is None
     ):
-        return trained, find_groups(encoded.vectors, k, seed, False, tuning, device)
+        return trained, find_groups(encoded.vectors, k, seed, tuning=tuning)
+    selection = first_search(encoded.vectors, texts, seed, tuning)
+    if not (selection and selection.continuum):
+        searched = selection if len(texts) <= SEARCH_SAMPLE else None  # Or it saw only a sample
+        return trained, find_groups(encoded.vectors, k, seed, tuning=tuning, searched=searched)
 
     encoding, encoded = with_aspects(encoding, encoded, texts, device, tuning)
     count = k or useful_count(len(texts), tuning)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 import numpy as np
@@ -20,12 +20,13 @@ from sklearn.utils import check_scalar
 from ..core.arrays import Indices
 from ..core.checkpoints import claim, job_facts
 from ..core.tuning import TUNING, Tuning
-from ..neural.distributed import ALONE, ProcessGroup
 from ..neural.pairs import RULES
-from ..neural.runs import Checkpoint, DataParallel
-from ..neural.training import Callback
 from ..text.distinct import DistinctTexts
 from ..text.streaming import TextSource, digest
+
+if TYPE_CHECKING:
+    from textcluster.neural.distributed import ProcessGroup
+    from textcluster.neural.training import Callback
 
 # %% auto #0
 __all__ = ['NETWORKS', 'Settings', 'draw_seed', 'read_encoder']
@@ -47,7 +48,7 @@ class Settings:
     seed: int = 0
     verbose: bool = False
     checkpoints: Path | None = None
-    process_group: ProcessGroup = ALONE
+    process_group: ProcessGroup | None = None
     stop_words: tuple[str, ...] = ()
     clean: bool = True
     tuning: Tuning = TUNING
@@ -79,10 +80,12 @@ class Settings:
 
     def callbacks(self, name: str) -> list[Callback]:
         """Return what the training of this name needs, to be resumed or shared."""
+        from textcluster.neural.runs import Checkpoint, DataParallel
+
         callbacks: list[Callback] = []
         if self.checkpoints:
             callbacks.append(Checkpoint(self.checkpoints / f"{name}.pt"))
-        if self.process_group.size > 1:
+        if self.process_group and self.process_group.size > 1:
             callbacks.append(DataParallel(self.process_group))
         return callbacks
 
@@ -120,7 +123,7 @@ class Settings:
         facts = {name: getattr(self, name) for name in names}
         facts["stop words"] = digest(self.stop_words)
         facts["clusters"] = n_clusters
-        facts["processes"] = self.process_group.size
+        facts["processes"] = self.process_group.size if self.process_group else 1
         if isinstance(texts, TextSource):
             facts["texts"] = digest(texts.survey.digests)
             facts["sample size"] = texts.sample_size

@@ -15,7 +15,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import safetensors.numpy
-import torch
 
 from ..core.checkpoints import Arrays, copy_access, draft_folder
 from ..embed.aspects import Aspects
@@ -25,11 +24,11 @@ from ..embed.pins import Pin
 from ..embed.second_view import Pretrained, SecondView
 from .state import Edit, Fitted, Move, Rule, Sample
 from .summary import with_themes
-from ..neural.end_to_end import Recipe, build_network
 from ..partition.head import Head
 from ..text.cleaning import Cleaner
 from ..text.masking import masked
 from ..text.non_answers import NON_ANSWERS, NonAnswers
+from ..text.passages import MAX_CLAUSES
 
 # %% auto #0
 __all__ = ['FORMAT', 'unpack_cleaner', 'write_saved', 'save_model', 'read_saved', 'load_model']
@@ -57,6 +56,7 @@ def _pack_encoding(encoding: Encoding) -> tuple[dict[str, Any], Arrays]:
             facts["aspect_weight"] = aspects.weight
             arrays |= {"aspects.words": aspects.words, "aspects.centre": aspects.centre}
             facts["shared_words"] = aspects.shared
+            facts["max_clauses"] = aspects.max_clauses
             if aspects.clause_centre is not None:
                 arrays["aspects.clause_centre"] = aspects.clause_centre
     else:
@@ -102,6 +102,7 @@ def _unpack_encoding(facts: dict[str, Any], arrays: Arrays) -> Encoding:
                 facts["aspect_weight"],
                 tuple(facts.get("shared_words", ())),
                 arrays.get("aspects.clause_centre"),
+                facts.get("max_clauses", MAX_CLAUSES),
             )
         return BagEncoding(
             **common,
@@ -111,6 +112,10 @@ def _unpack_encoding(facts: dict[str, Any], arrays: Arrays) -> Encoding:
             eraser=arrays.get("bag.eraser"),
             aspects=aspects,
         )
+    import torch
+
+    from textcluster.neural.end_to_end import Recipe, build_network
+
     recipe = Recipe(**facts["recipe"])
     network = build_network(recipe, len(vocabulary), len(arrays["network.linear.bias"]))
     network.load_state_dict({k: torch.tensor(arrays[f"network.{k}"]) for k in network.state_dict()})

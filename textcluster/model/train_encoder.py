@@ -7,8 +7,10 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +18,7 @@ import pandas as pd
 
 from ..core.arrays import Indices, Vectors, evenly_spaced
 from ..core.checkpoints import remember
+from ..embed.embedder import choose_allowance
 from textcluster.embed.encoding import (
     BAG_WEIGHT,
     Encoded,
@@ -34,7 +37,7 @@ from ..embed.second_view import Pretrained
 from ..embed.select_encoder import languages_of, mostly_ascii, select_encoder
 from .settings import NETWORKS, Settings
 from ..neural.bag import bag_vectors, learn_words, subsampler
-from ..neural.end_to_end import choose_recipe, fit_network
+from ..neural.lsa import lsa_vectors
 from ..neural.pairs import PairSampler
 from ..text.answers import Answers
 from ..text.cleaning import NO_CLEANING, Cleaner
@@ -154,6 +157,10 @@ def _learn_words(
     )
 
 # %% ../../nbs/6_model/608_train_encoder.ipynb #e0e59bcb
+def _is_worth_training(corpus: Corpus) -> bool:
+    return len(corpus) >= 500 or len(corpus.tokens) >= 15_000
+
+
 def _embed(
     texts: list[str], corpus: Corpus, pretrained: Pretrained, settings: Settings
 ) -> tuple[Vectors, Vectors | None]:
@@ -185,14 +192,23 @@ def train_bag(
     embeddings = distinct.embeddings
     pretrained = Pretrained(name) if name else None
     reader = imitation = None
+    trains = not name or rule != "halves" or bool(large) or _is_worth_training(paired)
     if name and embeddings is None:
         unknown = _unknown_languages(name, languages)
-        _, pin = pin_encoder(name, settings.device, settings.given_encoder)
+        model, pin = pin_encoder(name, settings.device, settings.given_encoder)
+        pin = replace(pin, allowance=choose_allowance(model, texts, settings.tuning.token_budget))
         pretrained = Pretrained(name, pin, unknown, settings.given_encoder)
-        embeddings, imitation = _embed(texts, corpus, pretrained, settings)
+        with ThreadPoolExecutor(1) as meanwhile:
+            if trains:
+                meanwhile.submit(import_module, "torch")
+            embeddings, imitation = _embed(texts, corpus, pretrained, settings)
         reader = pretrained = pretrained if imitation is None else None
 
-    words, history = _learn_words(paired, rule, settings, cleaner, large)
+    if trains:
+        words, history = _learn_words(paired, rule, settings, cleaner, large)
+    else:
+        words = lsa_vectors(paired, settings.tuning.word_width, settings.seed)
+        history = pd.DataFrame({"loss": []}).rename_axis("step")
     mixed = len(languages) > 1
     weight = settings.bag_weight
     if weight is None:
@@ -219,6 +235,8 @@ def train_end_to_end(
     distinct: DistinctTexts, n_clusters: int, settings: Settings, cleaner: Cleaner = NO_CLEANING
 ) -> TrainedEncoder:
     """Train the paper's network."""
+    from textcluster.neural.end_to_end import choose_recipe, fit_network
+
     corpus = _corpus(distinct, settings, sentences=True)
     recipe = choose_recipe(settings.encoder, settings.preset, n_clusters, corpus)
     network, history = fit_network(

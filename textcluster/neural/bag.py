@@ -7,23 +7,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-import torch
-from torch.nn import functional as F
 
 from ..core.arrays import Vectors, unit
-from ..core.devices import is_gpu
 from ..core.tuning import TUNING, Tuning
-from .adagrad import RowAdagrad
-from .batches import pair_batches
-from .encoders import Bag
 from .lsa import lsa_vectors, subsample, word_shares, word_weights
 from .pairs import PairSampler
-from .siamese import contrastive_loss
-from .training import Callbacks, train
 from ..text.corpus import Corpus
+
+if TYPE_CHECKING:
+    from textcluster.neural.training import Callbacks
 
 # %% auto #0
 __all__ = ['MIN_DRAWS', 'MAX_DRAWS', 'subsampler', 'learn_words', 'bag_vectors']
@@ -49,13 +45,19 @@ def learn_words(
     *,
     width: int | None = None,  # By default, `tuning.word_width`
     seed: int = 0,
-    device: torch.device | str = "cpu",
+    device: str = "cpu",
     callbacks: Callbacks = (),
     verbose: bool = False,
     larger: Corpus | None = None,  # To draw the pairs from, subsampled already
     tuning: Tuning = TUNING,
 ) -> tuple[Vectors, pd.DataFrame]:  # A row for each word, and the history of the training
     """Return word vectors trained on pairs. With too little text for pairs, return their start."""
+    from textcluster.neural.adagrad import RowAdagrad  # These load PyTorch, which is slow
+    from textcluster.neural.batches import pair_batches
+    from textcluster.neural.encoders import Bag
+    from textcluster.neural.siamese import contrastive_loss
+    from textcluster.neural.training import train
+
     start = lsa_vectors(corpus, width or tuning.word_width, seed)
     subsampled = larger or subsampler(corpus, seed, tuning)(corpus, 0)
     sampler = PairSampler(subsampled, rule)
@@ -84,15 +86,7 @@ def learn_words(
     )
     return bag.words.detach().cpu().numpy(), history
 
-# %% ../../nbs/3_method/302_bag.ipynb #13f13c27
-def bag_vectors(corpus: Corpus, words: Vectors, device: str = "cpu") -> Vectors:
+# %% ../../nbs/3_method/302_bag.ipynb #578df050
+def bag_vectors(corpus: Corpus, words: Vectors) -> Vectors:
     """Return the direction of each text's weighted sum of word vectors."""
-    weights = word_weights(corpus)
-    if not (is_gpu(device) and weights.nnz):
-        return unit(weights @ words)
-    tokens = torch.tensor(weights.indices.astype(int), device=device)
-    starts = torch.tensor(weights.indptr[:-1].astype(int), device=device)
-    scales = torch.tensor(weights.data, device=device)
-    table = torch.tensor(words, device=device)
-    sums = F.embedding_bag(tokens, table, starts, mode="sum", per_sample_weights=scales)
-    return unit(sums.cpu().numpy())
+    return unit(word_weights(corpus) @ words)

@@ -92,7 +92,7 @@ def join_process_group(device: str = "auto") -> ProcessGroup:
         if "WORLD_SIZE" not in os.environ:
             raise ValueError("Distributed training needs a program that was started by torchrun.")
         backend = "gloo"
-        chosen = choose_device(device)
+        chosen = torch.device(choose_device(device))
         if is_gpu(chosen):
             torch.cuda.set_device(own_gpu(chosen))
             if dist.is_nccl_available():  # It is not on Windows, where Gloo serves the GPU too

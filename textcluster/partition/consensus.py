@@ -6,17 +6,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
-import torch
 from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import csr_array, hstack
 from scipy.spatial.distance import squareform
-from threadpoolctl import threadpool_limits
 
 from textcluster.core.arrays import (
     Indices,
@@ -25,8 +22,10 @@ from textcluster.core.arrays import (
     one_hot,
     principal_axes,
     renumbered,
+    sums_of,
     unit,
 )
+from ..core.devices import side_by_side
 from .neighbours import smooth
 
 # %% auto #0
@@ -66,7 +65,7 @@ def _lloyd(vectors: Vectors, centres: Vectors) -> Vectors:
     for _ in range(KMEANS_ITERATIONS):
         labels = _nearest(vectors, centres)
         sizes = np.bincount(labels, minlength=len(centres)).astype(np.float32)[:, None]
-        sums = one_hot(labels, len(centres)).T @ vectors
+        sums = sums_of(vectors, labels, len(centres))
         moved = np.where(sizes > 0, sums / sizes.clip(1), centres)
         if (moved == centres).all():
             break
@@ -87,8 +86,7 @@ def kmeans_runs(
         points = vectors[sample]
         return _nearest(vectors, _lloyd(points, spread_centres(points, k, rng)))
 
-    with ThreadPoolExecutor(torch.get_num_threads()) as threads, threadpool_limits(1, "blas"):
-        return list(threads.map(run, range(len(jobs))))
+    return side_by_side(run, range(len(jobs)), len(jobs[0][0]))
 
 # %% ../../nbs/3_method/304_consensus.ipynb #26e26d4f
 def smoothed_views(
@@ -104,7 +102,7 @@ def smoothed_views(
 # %% ../../nbs/3_method/304_consensus.ipynb #41eb5691
 def explained_variance(vectors: Vectors, labels: Indices) -> float:
     """Return the share of the rows' squared length that their clusters' means account for."""
-    sums = (one_hot(labels).T @ vectors).astype(np.float64)
+    sums = sums_of(vectors, labels).astype(np.float64)
     between = (sums**2).sum(axis=1) / np.maximum(np.bincount(labels), 1)
     return float(between.sum() / max(np.square(vectors).sum(dtype=np.float64), 1e-12))
 

@@ -116,23 +116,23 @@ def find_groups(
     seed: int = 0,
     continuum: bool = False,  # Whether the vectors are known to be one
     tuning: Tuning = TUNING,
-    device: str = "cpu",  # For the search for neighbours
     merge: bool = False,  # Whether to merge near-twins though `n_clusters` is given
+    searched: Selection | None = None,  # The outcome of the search, if it is at hand
 ) -> Grouping:
     """Return a head with `n_clusters` outputs, or fewer if there are fewer distinct vectors."""
     k = n_clusters or 1
     sample = distinct_sample(vectors, max(tuning.max_sample, 5 * k))
     vectors = vectors[sample]
     k = min(k, len(vectors))
-    graph = neighbour_graph(vectors, k, tuning, device)
+    graph = neighbour_graph(vectors, k, tuning)
 
     selection = None
     if n_clusters is None:
-        selection = select_k(vectors, graph, seed, tuning)
+        selection = searched or select_k(vectors, graph, seed, tuning)
         k = selection.n_clusters
         continuum = selection.continuum
         if len(vectors) < 2 * tuning.n_neighbours * k:  # Such small clusters need fewer neighbours
-            graph = neighbour_graph(vectors, k, tuning, device)
+            graph = neighbour_graph(vectors, k, tuning)
     if k == 1:
         return Grouping(Head.single(vectors.shape[1]), sample, [np.zeros_like(sample)], selection)
 

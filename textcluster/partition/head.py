@@ -8,25 +8,17 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy.optimize import minimize_scalar
 from scipy.sparse import csr_array
 from scipy.special import log_softmax, softmax
-from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
-from torch import Tensor, nn
 
 from ..core.arrays import Indices, Vectors, centres_of, evenly_spaced
 from ..core.tuning import TUNING, Tuning
-from ..neural.adagrad import RowAdagrad
-from ..neural.encoders import seeded
-from ..neural.siamese import Siamese, information_loss
-from ..neural.training import Batch, train
 
 # %% auto #0
-__all__ = ['SCALE', 'BATCH_SIZE', 'CALIBRATION_LINKS', 'Head', 'train_head']
+__all__ = ['SCALE', 'BATCH_SIZE', 'CALIBRATION_LINKS', 'Head', 'logit_slopes', 'train_head']
 
 # %% ../../nbs/3_method/305_head.ipynb #1ec64b3e
 SCALE = 10  # The first logits are this many times the cosines: sure, but not saturated
@@ -56,6 +48,19 @@ class Head(NamedTuple):
         """Return the softmax of the logits."""
         return np.asarray(softmax(self.logits(vectors), axis=1))
 
+# %% ../../nbs/3_method/305_head.ipynb #5cc2a666
+def logit_slopes(logits: Vectors, start: Indices, anchor_weight: float) -> Vectors:
+    """Return the gradient of the loss. The rows are all first texts, and then their partners."""
+    chances = softmax(logits, axis=1)
+    a, b = np.split(chances, 2)
+    table = ((a.T @ b + b.T @ a) / (2 * len(a))).clip(1e-12)
+    shares = table.sum(axis=0)
+    of_chances = np.concatenate([b, a]) @ np.log(np.outer(shares, shares) / table)
+    slopes = chances * (of_chances - (chances * of_chances).sum(axis=1, keepdims=True))
+    a[np.arange(len(a)), start] -= 1  # Which makes it the slope of the cross-entropy
+    slopes[: len(a)] += anchor_weight * a
+    return np.asarray(slopes / len(a))
+
 # %% ../../nbs/3_method/305_head.ipynb #fe2219eb
 BATCH_SIZE = 2048
 
@@ -83,30 +88,27 @@ def train_head(
 ) -> Head:
     """Return a head that is trained on pairs of neighbours, and leaves no cluster empty."""
     centres = centres_of(vectors, labels)
-    points = torch.from_numpy(vectors)
     links = np.repeat(graph.tocoo().coords, graph.data.astype(int), axis=1)
-    size = min(BATCH_SIZE, 2 * links.shape[1])
-
-    def draw(rng: Generator) -> Batch:
-        # All pairs are positive, so the batch carries the first clusters in place of pseudo-labels
-        ends = torch.from_numpy(links[:, rng.integers(links.shape[1], size=size)].ravel())
-        return Batch((points.index_select(0, ends),), torch.from_numpy(labels)[ends[:size]])
-
-    def loss(a: Tensor, b: Tensor, start: Tensor) -> Tensor:
-        anchor = nn.functional.nll_loss(a.clamp(min=1e-12).log(), start)
-        return information_loss(a, b, start) + tuning.anchor_weight * anchor
-
-    with seeded(seed):
-        network = Siamese(nn.Identity(), vectors.shape[1], len(centres))
-    layer = network.linear
-    layer.weight.data, layer.bias.data = map(torch.from_numpy, Head.nearest(centres))
-    optimiser = RowAdagrad(layer.parameters(), lr=tuning.head_learning_rate)
-    train(network, draw, loss, optimiser, tuning.head_steps, seed=seed)
-    head = Head(layer.weight.data.numpy(), layer.bias.data.numpy())
+    size = min(BATCH_SIZE, links.shape[1])
+    head = Head.nearest(centres)
+    squares = np.full((2, len(centres)), 1e-20, np.float32)  # Adagrad's sums: of weights, of biases
+    rng = np.random.default_rng(seed)
+    for rate in np.linspace(tuning.head_learning_rate, 0, tuning.head_steps, endpoint=False):
+        ends = links[:, rng.integers(links.shape[1], size=size)].ravel()
+        texts = vectors[ends]
+        logits = texts @ head.weights.T + head.bias
+        slopes = logit_slopes(logits, labels[ends[:size]], tuning.anchor_weight)
+        of_weights = slopes.T @ texts
+        of_bias = slopes.sum(axis=0)
+        squares += np.square(of_weights).mean(axis=1), np.square(of_bias)
+        steps = np.float32(rate) / np.sqrt(squares)
+        head = Head(head.weights - steps[0, :, None] * of_weights, head.bias - steps[1] * of_bias)
 
     if len(np.unique(head.logits(vectors).argmax(axis=1))) == len(centres):
         texts, neighbours = vectors[links[:, evenly_spaced(links.shape[1], CALIBRATION_LINKS)]]
         return _temperature_scaled(head, texts, neighbours)
+    from sklearn.cluster import KMeans
+
     with threadpool_limits(1):  # With very few texts to a cluster, fall back on nearest centres
         centres = KMeans(len(centres), init=centres, tol=0).fit(vectors).cluster_centers_
     return Head(2 * SCALE * centres, -SCALE * (centres**2).sum(axis=1))

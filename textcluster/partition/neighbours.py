@@ -8,47 +8,48 @@ from __future__ import annotations
 from math import ceil
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..core.arrays import Indices, Vectors, one_hot, unit
-from ..core.devices import full_precision
+from ..core.devices import side_by_side
 from ..core.tuning import TUNING, Tuning
 
 # %% auto #0
 __all__ = ['neighbour_graph', 'smooth', 'mixing_matrix']
 
-# %% ../../nbs/3_method/303_neighbours.ipynb #5c6d662e
+# %% ../../nbs/3_method/303_neighbours.ipynb #8e9ca4e9
 _BLOCK = 256  # Texts whose cosines are held at once
 
 _FOLD = 32  # Cosines to a pile, which is a column of the folded block
+
+
+def _highest(table: Vectors, count: int) -> Indices:
+    return np.argpartition(table, -count)[:, -count:]
 
 
 def neighbour_graph(
     vectors: Vectors,  # Unit rows; a lone one is linked to itself
     n_clusters: int = 1,  # If known: neighbourhoods then stay well within a cluster's size
     tuning: Tuning = TUNING,
-    device: str = "cpu",  # Where to search
 ) -> csr_array:  # Symmetric; an entry is 2 where two texts chose each other
     """Link each text to its nearest neighbours: fewer of them in a small corpus."""
     n = len(vectors)
-    points = torch.from_numpy(vectors).to(device)
     count = max(1, int(min(tuning.n_neighbours, np.sqrt(n) / 2, n / n_clusters / 2)))
-    nearest = np.empty((n, count), np.int64)
     width = max(count, ceil(n / _FOLD))
-    # The padding loses to every text
-    cosines = torch.full((_BLOCK, _FOLD * width), -3.0, device=device)
-    offsets = width * torch.arange(_FOLD, device=device)[:, None]
-    for start in range(0, n, _BLOCK):
-        block = cosines[: min(_BLOCK, n - start)]
-        with full_precision(device):
-            torch.mm(points[start : start + _BLOCK], points.T, out=block[:, :n])
-        block.diagonal(start).fill_(-2)  # A text is not its own neighbour
-        columns = block.view(-1, _FOLD, width).amax(dim=1).topk(count).indices
-        shortlist = (columns[:, None] + offsets).flatten(1)
-        best = block.gather(1, shortlist).topk(count).indices
-        nearest[start : start + _BLOCK] = shortlist.gather(1, best).cpu().numpy()
+
+    def search(start: int) -> Indices:
+        block = vectors[start : start + _BLOCK]
+        cosines = np.empty((len(block), _FOLD * width), np.float32)
+        np.matmul(block, vectors.T, out=cosines[:, :n])
+        cosines[:, n:] = -3  # The padding loses to every text
+        np.fill_diagonal(cosines[:, start:], -2)  # A text is not its own neighbour
+        piles = _highest(cosines.reshape(-1, _FOLD, width).max(axis=1), count)
+        shortlist = (piles[:, None] + width * np.arange(_FOLD)[:, None]).reshape(len(block), -1)
+        best = _highest(np.take_along_axis(cosines, shortlist, axis=1), count)
+        return np.take_along_axis(shortlist, best, axis=1)
+
+    nearest = np.concatenate(side_by_side(search, range(0, n, _BLOCK), n))
     entries = np.ones(n * count, np.float32), nearest.ravel(), np.arange(n + 1) * count
     links = csr_array(entries, shape=(n, n))
     return links + links.T

@@ -15,9 +15,8 @@ from textcluster.core.arrays import (
     Vectors,
     centres_of,
     evenly_spaced,
-    one_hot,
     renumbered,
-    unit,
+    sums_of,
 )
 from ..core.tuning import TUNING
 from .consensus import explained_variance
@@ -34,7 +33,7 @@ def complete(
     labels: Indices,  # -1 for noise
 ) -> Indices:  # From 0 up; a cluster that keeps no member is dropped
     """Return the labels once the clusters have taken in the noise."""
-    centres = unit((one_hot(labels + 1).T @ vectors)[1:])
+    centres = centres_of(vectors, labels + 1)[1:]
     for _ in range(LLOYD_STEPS):
         labels = renumbered((vectors @ centres.T).argmax(axis=1))
         centres = centres_of(vectors, labels)
@@ -56,7 +55,7 @@ def silhouette(vectors: Vectors, labels: Indices) -> float:
     """Return the mean silhouette of unit vectors, by cosine distance."""
     sizes = np.bincount(labels)
     own = (np.arange(len(labels)), labels)
-    totals = sizes - vectors @ (one_hot(labels).T @ vectors).T
+    totals = sizes - vectors @ sums_of(vectors, labels).T
     a = totals[own] / np.maximum(sizes[labels] - 1, 1)
     totals[own] = np.inf
     totals[:, sizes == 0] = np.inf

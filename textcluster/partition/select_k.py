@@ -5,7 +5,6 @@
 # %% ../../nbs/3_method/308_select_k.ipynb #543dbe73
 from __future__ import annotations
 
-from itertools import cycle, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,11 +14,8 @@ from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from ..core.arrays import Indices, Vectors, centres_of, evenly_spaced, renumbered
+from ..core.devices import side_by_side
 from ..core.tuning import TUNING, Tuning
-from ..density.distances import metric_space
-from ..density.ensemble import ensemble_metrics
-from ..density.kxi import kxi_labels
-from ..density.optics import optics_orderings
 from .consensus import smoothed_views
 from .continuum import shape_of, useful_count
 from .scores import complete, join_clusters, silhouette, variance_ratio
@@ -36,10 +32,12 @@ CORE_SIZE = 6  # The `min_samples` of OPTICS: small cores find small groups
 
 def valleys(points: Vectors) -> Indices:
     """Return the valley of each point, or -1. Few points get smaller cores and fewer valleys."""
+    from textcluster.density import distances, kxi, optics  # They load numba, which is slow
+
     core_size = int(np.clip(len(points) // 40, 2, CORE_SIZE))
     most = int(np.clip(len(points) // 4, 2, MAX_VALLEYS))
-    [ordering] = optics_orderings(metric_space(points).tabulated(), [core_size])
-    return np.asarray(kxi_labels(ordering, [most], max_loop=max(50, 3 * most))[0])
+    [ordering] = optics.optics_orderings(distances.metric_space(points).tabulated(), [core_size])
+    return np.asarray(kxi.kxi_labels(ordering, [most], max_loop=max(50, 3 * most))[0])
 
 
 def propose(points: Vectors, counts: Indices) -> list[Vectors]:
@@ -50,10 +48,11 @@ def propose(points: Vectors, counts: Indices) -> list[Vectors]:
     cuts = join_clusters(points, labels, counts[counts <= labels.max() + 1])
     return [centres_of(points, complete(points, cut[labels])) for cut in cuts]
 
-# %% ../../nbs/3_method/308_select_k.ipynb #8c68d18c
+# %% ../../nbs/3_method/308_select_k.ipynb #4231a447
 SEARCH_SAMPLE = 2500  # OPTICS is quadratic, and so many texts still show a group with 0.5% of them
 
 RESAMPLE_SHARE = 0.85
+
 
 SEARCH_WIDTH = 64  # Dimensions kept after smoothing, since the time of OPTICS grows with them
 
@@ -67,6 +66,8 @@ VOTERS = {
 
 def with_points(scores: pd.DataFrame, tuning: Tuning = TUNING) -> pd.DataFrame:
     """Return one resample's scores, and the points of each proposal as a fine and a broad level."""
+    from textcluster.density.ensemble import ensemble_metrics
+
     n_top = max(1, round(tuning.top_share * len(scores)))
     for level, voters in VOTERS.items():
         points = ensemble_metrics(scores, n_top, metrics=voters, n_models=None)
@@ -74,25 +75,23 @@ def with_points(scores: pd.DataFrame, tuning: Tuning = TUNING) -> pd.DataFrame:
     return scores
 
 
-def _first_round(
-    views: dict[int, Vectors], seed: int, tuning: Tuning
-) -> tuple[list[pd.DataFrame], list[tuple[Vectors, Vectors]]]:
-    """Return a table for each resample, and the view and the centres behind each of their rows."""
+def _first_round(views: dict[int, Vectors], seed: int, tuning: Tuning) -> list[pd.DataFrame]:
+    """Return a table for each resample. A row has a proposal's scores, `rounds` and `centres`."""
     n_texts = len(views[0])
     judged = evenly_spaced(n_texts, SEARCH_SAMPLE)
     plain, light, medium, _ = (view[judged] for view in views.values())
+    n_resamples = tuning.n_resamples * (2 if n_texts < SEARCH_SAMPLE else 1)  # They cost less
+    size = min(SEARCH_SAMPLE, round(RESAMPLE_SHARE * n_texts))
     rng = np.random.default_rng(seed)
-    tables = []
-    proposals = []
-    n_resamples = tuning.n_resamples * (1 if n_texts > SEARCH_SAMPLE else 2)  # They cost less
-    for turn, rounds in enumerate(islice(cycle(list(views)[1:]), n_resamples)):
-        view = views[rounds]
-        resample = rng.permutation(n_texts)[: min(SEARCH_SAMPLE, round(RESAMPLE_SHARE * n_texts))]
+    resamples = [rng.permutation(n_texts)[:size] for _ in range(n_resamples)]
+
+    def scores(turn: int) -> pd.DataFrame:
+        rounds = list(views)[1 + turn % 3]
+        view = views[rounds][judged]
         counts = np.rint(1.7 * STEP ** (np.arange(40) + turn / n_resamples))
         rows = []
-        for centres in propose(view[resample], np.unique(counts.astype(int))):
-            labels = renumbered((view[judged] @ centres.T).argmax(axis=1))
-            proposals.append((view, centres))
+        for centres in propose(views[rounds][resamples[turn]], np.unique(counts.astype(int))):
+            labels = renumbered((view @ centres.T).argmax(axis=1))
             rows.append(
                 {
                     "n_clusters": len(centres),
@@ -100,11 +99,14 @@ def _first_round(
                     "smooth_silhouette": silhouette(light, labels),
                     "variance_ratio": variance_ratio(plain, labels, tuning.cluster_cost),
                     "smooth_variance_ratio": variance_ratio(medium, labels, tuning.cluster_cost),
+                    "rounds": rounds,
+                    "centres": centres,
                 }
             )
-        if rows:
-            tables.append(with_points(pd.DataFrame(rows), tuning))
-    return tables, proposals
+        return pd.DataFrame(rows)
+
+    tables = side_by_side(scores, range(n_resamples), n_texts)
+    return [with_points(table, tuning) for table in tables if len(table)]
 
 # %% ../../nbs/3_method/308_select_k.ipynb #6cab433f
 def curves(table: pd.DataFrame, tuning: Tuning = TUNING) -> pd.DataFrame:
@@ -119,7 +121,7 @@ def curves(table: pd.DataFrame, tuning: Tuning = TUNING) -> pd.DataFrame:
     return means.assign(level=means.index.isin([*peaks, *means[list(VOTERS)].idxmax()]))
 
 # %% ../../nbs/3_method/308_select_k.ipynb #b15a0805
-FINE_LEAD = 1.1
+FINE_LEAD = 1.1  # The head start of the fine level
 
 
 class Selection(NamedTuple):
@@ -144,12 +146,12 @@ def select_k(
     """Return the number of clusters that the evidence favours."""
     amounts = [max(tuning.light_smoothing), *tuning.heavy_smoothing]
     views = smoothed_views(vectors, graph, SEARCH_WIDTH, amounts)
-    tables, proposals = _first_round(views, seed, tuning)
+    tables = _first_round(views, seed, tuning)
     if not tables:
         reason = "There is one cluster: the search found no two dense groups."
         return Selection(1, pd.DataFrame(columns=["n_clusters", "points", "level"]), reason)
     table = pd.concat(tables, ignore_index=True)
-    evidence = curves(table, tuning)
+    evidence = curves(table.drop(columns=["rounds", "centres"]), tuning)
     finalists = evidence.loc[evidence[list(VOTERS)].idxmax()]
     charge = (1 - tuning.cluster_charge) ** finalists["n_clusters"] * [FINE_LEAD, 1]
     winner = int(
@@ -157,8 +159,9 @@ def select_k(
     )
 
     off_by = (table["n_clusters"] - winner).abs()
-    view, centres = proposals[table["smooth_silhouette"][off_by == off_by.min()].idxmax()]
-    shape = shape_of(vectors, graph, (view @ centres.T).argmax(axis=1), seed, tuning)
+    best = table.loc[table["smooth_silhouette"][off_by == off_by.min()].idxmax()]
+    labels = (views[best["rounds"]] @ best["centres"].T).argmax(axis=1)
+    shape = shape_of(vectors, graph, labels, seed, tuning)
     fine, broad = finalists["n_clusters"]
     peaks = f"at {broad} as a broad level and at {fine} as a fine one, and {winner} is the clearer"
     k, reason = {

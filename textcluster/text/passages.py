@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
+import numpy as np
 import pandas as pd
 import regex
 
@@ -62,9 +63,11 @@ def cut_passages(texts: Iterable[str], level: str = "clause") -> pd.DataFrame:
 MAX_CLAUSES = 200
 
 
-def sample_clauses(texts: Iterable[str]) -> pd.DataFrame:
+def sample_clauses(texts: Iterable[str], most: int = MAX_CLAUSES) -> pd.DataFrame:
     """Return the clauses as `cut_passages` does, but of a long text only an even sample."""
     clauses = cut_passages(texts)
+    if len(clauses) <= most or np.bincount(clauses["row"]).max() <= most:
+        return clauses
     by_row = clauses.groupby("row").indices.values()
-    kept = [i for own in by_row for i in own[evenly_spaced(len(own), MAX_CLAUSES)]]
+    kept = [i for own in by_row for i in own[evenly_spaced(len(own), most)]]
     return clauses.iloc[kept].reset_index(drop=True)

@@ -45,6 +45,11 @@ def _stop_lists() -> list[set[str]]:
     return [stopwordsiso.stopwords(code) for code in sorted(stopwordsiso.langs() - {"en"})]
 
 
+@cache
+def _all_stops() -> set[str]:
+    return set().union(*_stop_lists())
+
+
 MIN_COVER = 0.03  # Of the running text. A list covers less of another language by chance
 
 
@@ -55,7 +60,8 @@ def stop_words(
     found = set(ENGLISH_STOPS)
     enough = MIN_COVER * sum(uses.values())
     while True:
-        cover = [sum(uses[w] for w in (words & uses.keys()) - found) for words in _stop_lists()]
+        listed = _all_stops().intersection(uses) - found
+        cover = [sum(uses[w] for w in words & listed) for words in _stop_lists()]
         if max(cover) <= enough:
             break
         found |= _stop_lists()[int(np.argmax(cover))]

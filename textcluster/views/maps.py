@@ -6,12 +6,14 @@
 from __future__ import annotations
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from ..core.arrays import Indices
+from ..model.state import Fitted, FittedWithTexts
 
 # %% auto #0
-__all__ = ['Points', 'map_sample', 'pull', 'push', 'layout']
+__all__ = ['Points', 'map_sample', 'pull', 'push', 'layout', 'map_points']
 
 # %% ../../nbs/9_product/912_maps.ipynb #4a54ff38
 def map_sample(labels: Indices, size: int = 4000) -> Indices:
@@ -71,3 +73,11 @@ def layout(
     points -= points.mean()
     points *= np.exp(-0.5j * np.angle((points**2).sum()))  # Lay the long axis across the page
     return np.column_stack([points.real, points.imag]).astype(float)
+
+
+def map_points(fitted: Fitted, size: int = 4000) -> pd.DataFrame:
+    """Return `x`, `y` and `cluster` for a sample, indexed by position among the distinct texts."""
+    source = fitted.training if isinstance(fitted, FittedWithTexts) else fitted.sample
+    chosen = map_sample(source.labels, size)
+    x, y = layout(np.asarray(source.vectors[chosen], np.float32), source.labels[chosen]).T
+    return pd.DataFrame({"x": x, "y": y, "cluster": source.labels[chosen]}, index=chosen)

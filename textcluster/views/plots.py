@@ -14,23 +14,15 @@ from scipy.cluster.hierarchy import dendrogram
 
 from ..core.style import cluster_colours
 from ..edits.hierarchy import cluster_linkage, cluster_tree
-from ..model.state import Fitted, FittedWithTexts
+from ..model.state import Fitted
 from ..text.tokens import shorten
 from .charts import MAX_LABEL
-from .maps import layout, map_sample
+from .maps import map_points
 
 # %% auto #0
-__all__ = ['map_points', 'name_places', 'plot_map', 'plot_sizes', 'plot_choice', 'plot_tree']
+__all__ = ['name_places', 'plot_map', 'plot_sizes', 'plot_choice', 'plot_tree']
 
 # %% ../../nbs/9_product/913_plots.ipynb #86277a4f
-def map_points(fitted: Fitted, size: int = 4000) -> pd.DataFrame:
-    """Return `x`, `y` and `cluster` for a sample, indexed by position among the distinct texts."""
-    source = fitted.training if isinstance(fitted, FittedWithTexts) else fitted.sample
-    chosen = map_sample(source.labels, size)
-    x, y = layout(np.asarray(source.vectors[chosen], np.float32), source.labels[chosen]).T
-    return pd.DataFrame({"x": x, "y": y, "cluster": source.labels[chosen]}, index=chosen)
-
-
 def name_places(points: pd.DataFrame) -> dict[int, tuple[float, float]]:
     """Return the place of each cluster's name on the map."""
     places = {}

@@ -13,11 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from matplotlib.colors import to_hex
 from plotly.offline import get_plotlyjs
 
 from .. import __version__
-from ..core.style import cluster_colours
+from ..core.style import hex_colours
 from ..edits.hierarchy import theme_table
 from ..findings.gather import Findings
 from ..io.staging import staged
@@ -36,7 +35,7 @@ _PAGES = Environment(
 )
 _PAGES.filters |= {
     "shorten": shorten,
-    "colour": lambda cluster: to_hex(tuple(cluster_colours([cluster])[0])),
+    "colour": lambda cluster: hex_colours([cluster])[0],
     "count": "{:,}".format,
     "percent": lambda share: "<1%" if 0 < share < 0.005 else f"{share:.0%}",
 }

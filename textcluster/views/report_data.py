@@ -17,13 +17,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.colors import to_hex
 from numpy.typing import ArrayLike
 from Stemmer import Stemmer
 
 from ..coding.warm_start import moved_texts
 from ..core.arrays import Indices, Vectors, evenly_spaced
-from ..core.style import cluster_colours
+from ..core.style import hex_colours
 from ..edits.clusters import next_id
 from ..edits.hierarchy import theme_table
 from ..edits.steps import model_id
@@ -47,7 +46,7 @@ from ..model.state import FittedWithTexts
 from ..naming.names import MIXED
 from ..text.distinct import fingerprint
 from ..text.masking import masked
-from .plots import map_points
+from .maps import map_points
 
 # %% auto #0
 __all__ = ['MAX_PAGE_ROWS', 'Hide', 'page_rows', 'with_compared', 'rounded', 'word_forms', 'rows_data', 'figures_data',
@@ -314,7 +313,7 @@ def page_data(
         "nextId": next_id(fitted.rule),
         "sampled": len(rows) < (fitted.labels >= 0).sum().item(),
         "weighted": findings.weights is not None,
-        "colours": list(map(to_hex, cluster_colours(np.arange(next_id(fitted.rule) + 20)))),
+        "colours": hex_colours(np.arange(next_id(fitted.rule) + 20)),
         "clusters": _clusters(findings, place),
         "themes": [[row.theme, row.name] for row in theme_table(fitted).itertuples()],
         "givenThemes": [
