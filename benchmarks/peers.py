@@ -22,7 +22,10 @@ from benchmarks.embeddings import cached_embeddings
 from benchmarks.methods import METHODS, Job
 from textcluster import evaluate, load_corpus
 from textcluster.core.arrays import Indices, Vectors
+from textcluster.core.tuning import TUNING
+from textcluster.embed.embedder import choose_allowance, within_allowance
 from textcluster.embed.models import ENGLISH, MULTILINGUAL
+from textcluster.embed.pretrained import load_pretrained
 from textcluster.embed.select_encoder import select_encoder
 from textcluster.text.distinct import distinct_texts
 
@@ -57,9 +60,11 @@ def embeddings_for(corpus: str, method: str) -> tuple[Vectors | None, float]:
     if need == "never" or name == "bag":
         return None, 0.0
     distinct = pd.Index(sorted(set(texts)))
-    vectors, seconds = cached_embeddings(
-        list(distinct), name, need == "auto" or corpus not in RACED
-    )
+    shown = list(distinct)
+    if need == "auto":
+        model = load_pretrained(name, int8=True)
+        shown = within_allowance(model, shown, choose_allowance(model, shown, TUNING.token_budget))
+    vectors, seconds = cached_embeddings(shown, name, need == "auto" or corpus not in RACED)
     return vectors[distinct.get_indexer(texts)], seconds
 
 

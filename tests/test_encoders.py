@@ -67,6 +67,7 @@ def test_the_larger_models_forms_match_the_library(family, tmp_path, monkeypatch
     network.save_pretrained(tmp_path)
     for file in ("tokenizer.json", "sentence_bert_config.json"):
         shutil.copy(quantised.fetch(ENGLISH, file), tmp_path / file)
+    monkeypatch.setattr(quantised, "user_cache_path", lambda name: tmp_path)
     monkeypatch.setattr(quantised, "fetch", lambda name, file, revision: tmp_path / file)
     ids = torch.randint(2, 50, (3, 20))
     theirs = torch.nn.functional.normalize(network(ids).last_hidden_state.mean(dim=1))

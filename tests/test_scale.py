@@ -22,8 +22,7 @@ from textcluster import TextClusterer, evaluate, open_texts
 from textcluster.cli import main
 from textcluster.core import devices
 from textcluster.io import tables
-from textcluster.model import settings
-from textcluster.neural import bag, batches
+from textcluster.neural import batches, runs
 from textcluster.neural.distributed import join_process_group
 from textcluster.neural.runs import Checkpoint
 from textcluster.text.samples import make_texts
@@ -110,7 +109,7 @@ def doomed(command, event, word, nth):
     """Run a command, and be killed just before the nth such event on a path with this word."""
     tables.BATCH_ROWS = 300
     seen = count(1)
-    settings.Checkpoint = partial(Checkpoint, seconds=0)
+    runs.Checkpoint = partial(Checkpoint, seconds=0)
 
     def watch(name, arguments):
         if name == event and word in str(arguments[0]) and next(seen) == nth:

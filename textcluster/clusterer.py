@@ -535,7 +535,7 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
 
     @property
     def history_(self) -> pd.DataFrame:
-        """The encoder's loss at each step of its training."""
+        """The encoder's loss at each step of its training; empty if a small corpus got none."""
         return self._fitted.history
 
     @property

@@ -68,7 +68,7 @@ def _stems(texts: Sequence[str]) -> list[Counter[str]]:
 
 def _clauses(texts: Sequence[str]) -> pd.DataFrame:
     """Return the clauses of the texts. A text with only one, or none, stands for itself."""
-    clauses = sample_clauses(texts)[["row", "passage"]]
+    clauses = sample_clauses(texts)
     clauses = clauses[clauses["row"].duplicated(keep=False)]
     wholes = pd.DataFrame({"row": np.arange(len(texts)), "passage": pd.Series(texts, dtype=object)})
     both = pd.concat([clauses, wholes[~wholes["row"].isin(clauses["row"])]])

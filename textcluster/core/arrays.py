@@ -45,11 +45,12 @@ def one_hot(labels: Indices, n_clusters: int = 0) -> csr_array:
 
 
 def sums_of(vectors: Vectors, labels: Indices, n_clusters: int = 0) -> Vectors:
-    """Return the sum of each cluster's rows: `one_hot(labels).T @ vectors`, in half the time."""
+    """Return the sum of each cluster's rows. This is `one_hot(labels).T @ vectors`, but faster."""
+    shape = max(n_clusters, labels.max() + 1), len(labels)
+    if shape[0] * shape[1] < 30_000:  # To set up a sparse matrix would take longer than this
+        return np.asarray((np.arange(shape[0])[:, None] == labels).astype(np.float32) @ vectors)
     entries = np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1)
-    return np.asarray(
-        csc_array(entries, (max(n_clusters, labels.max() + 1), len(labels))) @ vectors
-    )
+    return np.asarray(csc_array(entries, shape) @ vectors)
 
 
 def centres_of(vectors: Vectors, labels: Indices) -> Vectors:
@@ -59,7 +60,8 @@ def centres_of(vectors: Vectors, labels: Indices) -> Vectors:
 
 def renumbered(labels: NDArray[np.integer]) -> Indices:
     """Return the labels numbered from 0 with no gaps, in the same order."""
-    return np.unique(labels, return_inverse=True)[1]
+    above = labels - labels.min(initial=0)
+    return np.cumsum(np.bincount(above) > 0)[above] - 1
 
 
 def evenly_spaced(n: int, size: int) -> Indices:

@@ -62,6 +62,8 @@ def has_kernels(number: int) -> bool:
 
 def choose_device(name: str = "auto") -> str:
     """Return the device of this name; "auto" is a CUDA GPU if one can be used, or else the CPU."""
+    if str(name) == "cpu":
+        return "cpu"
     n_gpus = count_gpus()
     choices = ["auto", "cpu"]
     if n_gpus:

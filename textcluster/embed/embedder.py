@@ -14,6 +14,7 @@ from typing import Protocol
 import numpy as np
 
 from ..core.arrays import Indices, Vectors, centres_of, evenly_spaced
+from ..text.passages import thinned
 from ..text.words import split_words, stop_words
 
 # %% auto #0
@@ -98,7 +99,7 @@ def choose_allowance(model: Embedder, texts: Sequence[str], budget: int) -> int 
 
 # %% ../../nbs/5_embed/503_embedder.ipynb #2fd0f589
 def _digest(model: Embedder, text: str, allowance: int) -> str:
-    uses = Counter(filter(lambda word: word[0].isalnum(), split_words(text.lower())))
+    uses = Counter(filter(lambda word: word[0].isalnum(), split_words(thinned(text).lower())))
     stops = stop_words(uses)
     words = [w for w in uses if w not in stops and (len(w) > 1 or not w.isascii())]
     depth = {word: min(place, len(words) - 1 - place) for place, word in enumerate(words)}

@@ -224,7 +224,7 @@ def freeze_bag(
     )
     if embeddings is not None:
         bag_weight *= tuning.bag_share
-        bag_weight *= min(1, len(corpus.tokens) / tuning.tokens_for_full_weight) ** 0.25
+        bag_weight *= min(1, corpus.size / tuning.tokens_for_full_weight) ** 0.25
         other = unit(embeddings)
         centre = other.mean(axis=0)
         both = np.hstack([bag_weight * centred(bag, encoding.centre), centred(other, centre)])

@@ -15,7 +15,7 @@ from ..core.arrays import Vectors, centres_of, evenly_spaced, renumbered
 from ..core.tuning import TUNING, Tuning
 from .encoding import Encoding
 from ..partition.consensus import consensus, explained_variance, kmeans_runs
-from ..partition.continuum import useful_gap
+from ..partition.continuum import useful_count, useful_gap
 from textcluster.partition.grouping import (
     Grouping,
     distinct_sample,
@@ -31,7 +31,8 @@ from ..text.passages import sample_clauses
 from ..text.spelling import are_items
 
 # %% auto #0
-__all__ = ['TRIAL_TEXTS', 'MIN_ITEMS', 'CLAUSE_RUNS', 'first_search', 'are_lists', 'clause_lead', 'find_points']
+__all__ = ['TRIAL_TEXTS', 'MIN_ITEMS', 'MIN_ITEM_SHARE', 'CLAUSE_RUNS', 'first_search', 'are_lists', 'count_points',
+           'clause_lead', 'find_points']
 
 # %% ../../nbs/5_embed/515_points.ipynb #7633f997
 TRIAL_TEXTS = 300
@@ -54,9 +55,20 @@ MIN_ITEMS = 1.3  # For each text
 
 def are_lists(texts: Sequence[str]) -> bool:
     """Return whether the texts are lists of short items."""
-    some = [texts[i] for i in evenly_spaced(len(texts), TRIAL_TEXTS)]
+    some = [texts[i][:500] for i in evenly_spaced(len(texts), TRIAL_TEXTS)]
     clauses = sample_clauses(some)["passage"].tolist()
     return len(clauses) >= MIN_ITEMS * len(some) and are_items(clauses)
+
+# %% ../../nbs/5_embed/515_points.ipynb #0c2c7871
+MIN_ITEM_SHARE = 0.02  # Of the texts
+
+
+def count_points(texts: Sequence[str], tuning: Tuning = TUNING) -> int:
+    """Return the number of clusters to cut a continuum into, before near-twins are merged."""
+    some = [texts[i][:500].lower() for i in evenly_spaced(len(texts), 1000)]
+    uses = sample_clauses(some)["passage"].value_counts()
+    n_items = int((uses >= max(3, MIN_ITEM_SHARE * len(some))).sum())
+    return max(n_items, useful_count(len(texts), tuning))
 
 # %% ../../nbs/5_embed/515_points.ipynb #36b5d40d
 def _unexplained(vectors: Vectors, k: int, seed: int) -> float:

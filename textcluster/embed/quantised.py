@@ -143,7 +143,9 @@ def sealed(data: bytes) -> bytes:
 
 def kept_graph(weights: Path, config: Mapping[str, Any]) -> bytes:
     """Return the graph of the model in a file of weights, and build it only the first time."""
-    key = sha256(repr([RECIPE, weights.parts[-4:], config]).encode()).hexdigest()[:16]
+    key = sha256(
+        repr([RECIPE, str(weights), weights.stat().st_mtime_ns, config]).encode()
+    ).hexdigest()[:16]
     file = user_cache_path("textcluster") / "graphs" / key
     with suppress(OSError):
         kept = file.read_bytes()
@@ -182,13 +184,13 @@ class QuantisedEncoder:
         with safe_open(weights, "numpy") as stored:
             table = stored.get_tensor
             self.words = table("embeddings.word_embeddings.weight")
-            self.places = table("embeddings.position_embeddings.weight")
+            first = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
+            self.places = table("embeddings.position_embeddings.weight")[first:]
             self.distances = None
-            if config["model_type"] == "bert":
-                self.places = self.places + table("embeddings.token_type_embeddings.weight")[0]
-            else:
-                self.places = self.places[config["pad_token_id"] + 1 :]
+            if config["model_type"] == "mpnet":
                 self.distances = table("encoder.relative_attention_bias.weight")
+            else:
+                self.places = self.places + table("embeddings.token_type_embeddings.weight")[0]
         self.remembered: dict[tuple[int, ...], Vectors] = {}
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1

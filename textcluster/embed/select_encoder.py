@@ -16,7 +16,8 @@ from .models import best_model
 from ..text.tokens import tokenize
 
 # %% auto #0
-__all__ = ['TOKENS_NEEDED', 'SAMPLE', 'bag_is_enough', 'languages_of', 'mostly_ascii', 'is_english', 'select_encoder']
+__all__ = ['TOKENS_NEEDED', 'SAMPLE', 'MOST_COUNTED', 'bag_is_enough', 'languages_of', 'mostly_ascii', 'is_english',
+           'select_encoder']
 
 # %% ../../nbs/5_embed/509_select_encoder.ipynb #365498fc
 # For texts of so many words or more, the tokens that the bag needs
@@ -30,6 +31,7 @@ def bag_is_enough(n_texts: float, mean_words: float) -> bool:
 
 # %% ../../nbs/5_embed/509_select_encoder.ipynb #a103fa4e
 SAMPLE = 500  # Texts: enough to see a language that has 5% of them
+MOST_COUNTED = 10_000  # Characters of a text, so that one book does not speak for 300 answers
 
 
 def _sample(texts: Sequence[str]) -> list[str]:
@@ -67,10 +69,11 @@ def select_encoder(
     """Select the encoder that suits the texts."""
     n_texts = n_texts or len(texts)
     sample = _sample(texts)
-    words = float(np.mean([len(tokenize(text)) for text in sample]))
+    counted = np.array([len(tokenize(text[:MOST_COUNTED])) for text in sample])
+    words = np.mean(counted * np.maximum(1, [len(text) / MOST_COUNTED for text in sample]))
     languages = languages_of(sample)
     facts = f"{n_texts:,} distinct {'texts' if n_texts > 1 else 'text'} of about {words:,.0f} words"
-    if len(languages) < 2 and bag_is_enough(n_texts, words):
+    if len(languages) < 2 and bag_is_enough(n_texts, counted.mean()):
         return "bag", f"Using the bag of words alone: {facts} are enough to learn from."
     english = is_english(sample, languages)
     # Texts that are not English, in a language that is not plain, count as any common one

@@ -14,7 +14,7 @@ import numpy as np
 from ..core.arrays import Indices
 from ..core.validation import check_n_clusters
 from ..embed.encoding import BagEncoding, with_aspects
-from ..embed.points import find_points, first_search
+from ..embed.points import count_points, find_points, first_search
 from .labelling import label_texts, make_rule
 from .settings import NETWORKS, Settings
 from .state import Fitted, FittedWithTexts
@@ -26,7 +26,6 @@ from textcluster.model.train_encoder import (
     train_bag,
     train_end_to_end,
 )
-from ..partition.continuum import useful_count
 from ..partition.grouping import Grouping, find_groups
 from ..partition.head import Head
 from ..partition.select_k import SEARCH_SAMPLE, Selection
@@ -126,7 +125,7 @@ def _group(
         return trained, find_groups(encoded.vectors, k, seed, tuning=tuning, searched=searched)
 
     encoding, encoded = with_aspects(encoding, encoded, texts, device, tuning)
-    count = k or useful_count(len(texts), tuning)
+    count = k or count_points(texts, tuning)
     points = find_points(encoding, texts, encoded.vectors, count, seed, k is None, tuning, device)
     reason = (
         "The texts have no clear gaps between them, so this is a cut through a continuum. Each "

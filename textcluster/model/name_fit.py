@@ -32,7 +32,7 @@ def _have_words(item: str, texts: Sequence[str]) -> list[bool]:
     return [  # Only the few words that might match are stemmed
         all(start in text for start in starts)
         and (not item.isascii() or key <= name_key(" ".join(like.findall(text))))
-        for text in (text[:MAX_READ].lower() for text in texts)
+        for text in texts
     ]
 
 
@@ -41,6 +41,7 @@ def plainly_fit(
 ) -> NDArray[np.bool_]:
     """Return whether each text plainly fits `name`, given the vectors of its items, if any."""
     fits = np.zeros(len(texts), bool)
+    texts = [text[:MAX_READ].lower() for text in texts]
     for item in name_items(name):
         has_words = np.array(_have_words(item, texts), bool)
         meaning = meanings.get(item, direction(vectors[has_words]))

@@ -39,6 +39,7 @@ from .settings import NETWORKS, Settings
 from ..neural.bag import bag_vectors, learn_words, subsampler
 from ..neural.lsa import lsa_vectors
 from ..neural.pairs import PairSampler
+from ..partition.select_k import load_kernels
 from ..text.answers import Answers
 from ..text.cleaning import NO_CLEANING, Cleaner
 from ..text.codes import with_codes
@@ -158,7 +159,7 @@ def _learn_words(
 
 # %% ../../nbs/6_model/608_train_encoder.ipynb #e0e59bcb
 def _is_worth_training(corpus: Corpus) -> bool:
-    return len(corpus) >= 500 or len(corpus.tokens) >= 15_000
+    return len(corpus) >= 500 or corpus.size >= 15_000
 
 
 def _embed(
@@ -199,6 +200,7 @@ def train_bag(
         pin = replace(pin, allowance=choose_allowance(model, texts, settings.tuning.token_budget))
         pretrained = Pretrained(name, pin, unknown, settings.given_encoder)
         with ThreadPoolExecutor(1) as meanwhile:
+            meanwhile.submit(load_kernels)
             if trains:
                 meanwhile.submit(import_module, "torch")
             embeddings, imitation = _embed(texts, corpus, pretrained, settings)

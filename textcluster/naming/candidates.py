@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from math import log
 from typing import NamedTuple
@@ -100,9 +101,14 @@ _EDGE = regex.compile(r"and|but|because|[^\w'\u2019].*", regex.DOTALL)
 Stems = frozenset[str]
 
 
+@lru_cache(50_000)
+def _or_edge(word: str) -> str:
+    return "." if _EDGE.fullmatch(word) else word
+
+
 def trigrams(words: Sequence[str]) -> set[tuple[str, str, str]]:
     """Return each three words in a row, with "." for the edge of a clause."""
-    padded = [".", *("." if _EDGE.fullmatch(word) else word for word in words), "."]
+    padded = [".", *map(_or_edge, words), "."]
     return set(zip(padded, padded[1:], padded[2:], strict=False))
 
 

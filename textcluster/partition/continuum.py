@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..core.arrays import Floats, Indices, Vectors, evenly_spaced, unit
+from ..core.devices import side_by_side
 from ..core.tuning import TUNING, Tuning
 from .consensus import explained_variance, kmeans_runs
 from .neighbours import mixing_matrix
@@ -52,14 +53,15 @@ def measure_gap(vectors: Vectors, n_clusters: int, seed: int = 0) -> Gap:
     n_clusters = min(n_clusters, max(1, len(real) // 2))
     singular_values = np.linalg.svd(real, compute_uv=False)[: len(real) - 1]
     rng = np.random.default_rng(seed)
-    references = []
-    for _ in range(N_RUNS):
-        noise = rng.standard_normal((len(real), len(singular_values)), np.float32)
+    noises = rng.standard_normal((N_RUNS, len(real), len(singular_values)), np.float32)
+
+    def shaped(noise: Vectors) -> Vectors:
         noise = np.linalg.qr(noise - noise.mean(axis=0))[0]
         reference = unit(noise * singular_values)
         lengths = np.linalg.norm(reference, axis=0).clip(1e-9)  # `unit` has shortened the long axes
-        references.append(unit(reference * singular_values / lengths))
-    samples = [real] * N_RUNS + references
+        return unit(reference * singular_values / lengths)
+
+    samples = [real] * N_RUNS + side_by_side(shaped, noises, len(real))
     runs = kmeans_runs([(sample, n_clusters) for sample in samples], seed)
     shares = np.array(list(map(explained_variance, samples, runs)))
     return Gap(shares[:N_RUNS], shares[N_RUNS:])

@@ -89,7 +89,7 @@ def train_head(
     """Return a head that is trained on pairs of neighbours, and leaves no cluster empty."""
     centres = centres_of(vectors, labels)
     links = np.repeat(graph.tocoo().coords, graph.data.astype(int), axis=1)
-    size = min(BATCH_SIZE, links.shape[1])
+    size = min(BATCH_SIZE, 2 * len(vectors))
     head = Head.nearest(centres)
     squares = np.full((2, len(centres)), 1e-20, np.float32)  # Adagrad's sums: of weights, of biases
     rng = np.random.default_rng(seed)

@@ -22,7 +22,7 @@ from .scores import complete, join_clusters, silhouette, variance_ratio
 
 # %% auto #0
 __all__ = ['MAX_VALLEYS', 'CORE_SIZE', 'SEARCH_SAMPLE', 'RESAMPLE_SHARE', 'SEARCH_WIDTH', 'STEP', 'VOTERS', 'FINE_LEAD',
-           'valleys', 'propose', 'with_points', 'curves', 'Selection', 'select_k']
+           'valleys', 'load_kernels', 'propose', 'with_points', 'curves', 'Selection', 'select_k']
 
 # %% ../../nbs/3_method/308_select_k.ipynb #1d060d37
 MAX_VALLEYS = 300
@@ -38,6 +38,11 @@ def valleys(points: Vectors) -> Indices:
     most = int(np.clip(len(points) // 4, 2, MAX_VALLEYS))
     [ordering] = optics.optics_orderings(distances.metric_space(points).tabulated(), [core_size])
     return np.asarray(kxi.kxi_labels(ordering, [most], max_loop=max(50, 3 * most))[0])
+
+
+def load_kernels() -> None:
+    """Load the compiled code of the search, which takes half a second, before it is needed."""
+    valleys(np.eye(4, dtype=np.float32))
 
 
 def propose(points: Vectors, counts: Indices) -> list[Vectors]:

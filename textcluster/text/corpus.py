@@ -44,6 +44,11 @@ class Corpus:
         """The number of tokens in each text."""
         return np.diff(self.text_starts)
 
+    @property
+    def size(self) -> int:
+        """The number of tokens, with at most 2,000 of any one text."""
+        return int(self.lengths.clip(max=2000).sum())
+
     @cached_property
     def counts(self) -> csr_array:
         """How often each text (row) uses each word (column)."""

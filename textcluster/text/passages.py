@@ -16,7 +16,7 @@ from .tokens import split_paragraphs, split_sentences
 from .words import ENGLISH_STOPS
 
 # %% auto #0
-__all__ = ['LEVELS', 'MAX_CLAUSES', 'split_clauses', 'cut_passages', 'sample_clauses']
+__all__ = ['LEVELS', 'MAX_CLAUSES', 'N_WINDOWS', 'WINDOW', 'split_clauses', 'cut_passages', 'thinned', 'sample_clauses']
 
 # %% ../../nbs/4_text/410_passages.ipynb #98a737b2
 _CUT = regex.compile(
@@ -27,9 +27,11 @@ _CUT = regex.compile(
 )
 
 
+_WORD = regex.compile(r"\w{2,}|[^\W\x00-\x7f]")
+
+
 def _has_content(part: str) -> bool:
-    words = regex.findall(r"\w{2,}|[^\W\x00-\x7f]", part.lower())
-    return not ENGLISH_STOPS.issuperset(words)
+    return not ENGLISH_STOPS.issuperset(_WORD.findall(part.lower()))
 
 
 def split_clauses(text: str) -> list[str]:
@@ -61,11 +63,21 @@ def cut_passages(texts: Iterable[str], level: str = "clause") -> pd.DataFrame:
 
 
 MAX_CLAUSES = 200
+N_WINDOWS = 400
+WINDOW = 500  # Characters
+
+
+def thinned(text: str) -> str:
+    """Return `text` or, if it is as long as a book, windows from its start to its end."""
+    if len(text) <= N_WINDOWS * WINDOW:
+        return text
+    starts = np.linspace(0, len(text) - WINDOW, N_WINDOWS, dtype=int)
+    return "\n".join(text[start : start + WINDOW] for start in starts)
 
 
 def sample_clauses(texts: Iterable[str], most: int = MAX_CLAUSES) -> pd.DataFrame:
-    """Return the clauses as `cut_passages` does, but of a long text only an even sample."""
-    clauses = cut_passages(texts)
+    """Return each clause's `row` and `passage`, but of a long text only an even sample."""
+    clauses = cut_passages(map(thinned, texts))[["row", "passage"]]
     if len(clauses) <= most or np.bincount(clauses["row"]).max() <= most:
         return clauses
     by_row = clauses.groupby("row").indices.values()

@@ -5,12 +5,15 @@
 # %% ../../nbs/4_text/411_spelling.ipynb #1908f58a
 from __future__ import annotations
 
+import gzip
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from importlib.resources import files
 
-from spellchecker import SpellChecker
+import spellchecker
 
 from .words import ENGLISH_STOPS, split_words, stop_words
 
@@ -45,7 +48,8 @@ RARE = 1000
 @cache
 def dictionary() -> Counter[str]:
     """Return how often each English word occurs in a large corpus of subtitles."""
-    words = Counter(SpellChecker().word_frequency.dictionary)
+    file = files(spellchecker) / "resources" / "en.json.gz"  # Its own class is three times slower
+    words = Counter[str](json.loads(gzip.decompress(file.read_bytes())))
     words.update([word.replace("'", "") for word in words if word.endswith("'t")])
     return words
 

@@ -47,6 +47,7 @@ SIGNED = regex.compile(r"(?<![\p{Latin}\d])(?:[A-Za-z]#|[A-Za-z]+\+\+)(?![\p{Lat
 
 def tokenize(text: str) -> list[str]:
     """Return the words of `text`, case-folded; characters and bigrams where there are no spaces."""
+    text = text.replace("…", " ")  # Masking leaves these, and plain ASCII is far quicker below
     text = unicodedata.normalize("NFKC", text).casefold()
     signed: list[str] = []
     if "#" in text or "++" in text:  # The pattern is slow, so it sees only the likely words

@@ -5,6 +5,7 @@
 # %% ../../nbs/4_text/409_words.ipynb #8a041801
 from __future__ import annotations
 
+import re
 import unicodedata
 from functools import cache
 
@@ -21,10 +22,13 @@ __all__ = ['ENGLISH_STOPS', 'MIN_COVER', 'split_words', 'stop_words']
 
 # %% ../../nbs/4_text/409_words.ipynb #6fb3727d
 _WORD = regex.compile(rf"{SIGNED.pattern}|\w+(?:-\w+)*|[^\w\s]+|\n")
+_ASCII_WORD = re.compile(r"\w+(?:-\w+)*|[^\w\s]+|\n", re.ASCII)  # The same, four times as fast
 
 
 def split_words(text: str) -> list[str]:
     """Return the words of `text` as they are written, and its punctuation."""
+    if text.replace("…", "").isascii() and "#" not in text and "++" not in text:
+        return _ASCII_WORD.findall(text)
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).replace("\u00ad", "")
         text = UNSPACED.sub(lambda run: f" {' '.join(WordBreaker(run[0], 'und'))} ", text)

@@ -96,7 +96,7 @@ def word_forms(texts: Sequence[str]) -> list[str]:
         stemmer = Stemmer(languages[0] if languages else "en")
     except KeyError:
         stemmer = Stemmer("en")
-    spelled = re.sub("['\u2019]", "", " ".join(texts).lower())
+    spelled = re.sub("['\u2019]", "", " ".join(set(" ".join(texts).lower().split())))
     forms: defaultdict[str, set[str]] = defaultdict(set)
     for word in set(re.findall(r"\b[^\W\d_]{2,25}\b", spelled)):
         stem = stemmer.stemWord(word)
