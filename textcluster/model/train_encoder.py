@@ -163,13 +163,17 @@ def _is_worth_training(corpus: Corpus) -> bool:
 
 
 def _embed(
-    texts: list[str], corpus: Corpus, pretrained: Pretrained, settings: Settings
+    texts: list[str], corpus: Corpus, pretrained: Pretrained, settings: Settings, will_train: bool
 ) -> tuple[Vectors, Vectors | None]:
     """Return the embeddings by a pretrained model; or by a bag that imitates it, and its words."""
     sample = imitation_sample(corpus, settings.tuning)
     some = [texts[i] for i in sample]
     read = partial(pretrained.embed, some, settings.device, verbose=settings.verbose)
-    embeddings = remember(settings.checkpoints, "embeddings", lambda: {"all": read()})["all"]
+    with ThreadPoolExecutor(1) as meanwhile:
+        meanwhile.submit(load_kernels)
+        if will_train:
+            meanwhile.submit(import_module, "torch")
+        embeddings = remember(settings.checkpoints, "embeddings", lambda: {"all": read()})["all"]
     if len(sample) == len(texts):
         return embeddings, None
     words = imitate(corpus, sample, embeddings, settings.tuning)
@@ -199,11 +203,7 @@ def train_bag(
         model, pin = pin_encoder(name, settings.device, settings.given_encoder)
         pin = replace(pin, allowance=choose_allowance(model, texts, settings.tuning.token_budget))
         pretrained = Pretrained(name, pin, unknown, settings.given_encoder)
-        with ThreadPoolExecutor(1) as meanwhile:
-            meanwhile.submit(load_kernels)
-            if trains:
-                meanwhile.submit(import_module, "torch")
-            embeddings, imitation = _embed(texts, corpus, pretrained, settings)
+        embeddings, imitation = _embed(texts, corpus, pretrained, settings, trains)
         reader = pretrained = pretrained if imitation is None else None
 
     if trains:

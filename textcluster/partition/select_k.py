@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.signal import find_peaks
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
@@ -116,6 +115,8 @@ def _first_round(views: dict[int, Vectors], seed: int, tuning: Tuning) -> list[p
 # %% ../../nbs/3_method/308_select_k.ipynb #6cab433f
 def curves(table: pd.DataFrame, tuning: Tuning = TUNING) -> pd.DataFrame:
     """Return the weighted mean of each column, in a row for each number of clusters."""
+    from scipy.signal import find_peaks
+
     counts = np.arange(2, max(2, table["n_clusters"].max()) + 1)
     apart = np.log(counts[:, None] / table["n_clusters"].to_numpy()) / tuning.bandwidth
     weights = softmax(-(apart**2) / 2, axis=1)
