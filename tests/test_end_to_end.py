@@ -9,7 +9,9 @@ import pooch
 import pytest
 import torch
 
+from textcluster import TextClusterer
 from textcluster.core.evaluation import evaluate
+from textcluster.neural import end_to_end
 from textcluster.neural.end_to_end import (
     Recipe,
     apply_network,
@@ -17,6 +19,7 @@ from textcluster.neural.end_to_end import (
     choose_recipe,
     fit_network,
 )
+from textcluster.neural.runs import Checkpoint
 from textcluster.neural.word_files import read_word_vectors
 from textcluster.text.corpus import build_corpus, read_corpus
 from textcluster.text.samples import make_texts
@@ -35,11 +38,43 @@ EXPECTED = [[1, 2], [3, 4], [0.5, -6]]
 def test_the_preset_has_the_papers_settings(k, layers, rate, positive):
     recipe = choose_recipe("bilstm", "paper", k, CORPUS)
     assert (recipe.learning_rate, recipe.positive, recipe.l2) == (rate, positive, 1e-4)
-    assert recipe.loss == "pair"
+    assert (recipe.loss, recipe.decay, recipe.standardise) == ("all_pairs", False, False)
     reference = torch.nn.LSTM(300, 256, layers, bidirectional=True)
     trained = [p for p in build_network(recipe, 10, k).parameters() if p.requires_grad]
     head = 512 * k + k
     assert sum(map(torch.numel, trained)) == sum(map(torch.numel, reference.parameters())) + head
+
+
+def narrow(*arguments):
+    return replace(choose_recipe(*arguments), word_width=16, units=16, starts=4)
+
+
+@pytest.mark.parametrize("k", [2, 3])
+def test_the_preset_learns_and_says_how_long_it_may_take(k, monkeypatch, capsys):
+    monkeypatch.setattr(end_to_end, "choose_recipe", narrow)
+    texts = make_texts([50] * k)
+    model = TextClusterer(k, preset="paper").fit(texts["text"])
+    assert capsys.readouterr().err.startswith("The network will train for up to")
+    assert evaluate(texts["label"], model.labels_)["accuracy"] > 0.9
+    assert len(model.history_) < narrow("bilstm", "paper", k, CORPUS).steps
+
+
+def test_the_preset_resumes_to_the_same_weights(tmp_path):
+    recipe = replace(narrow("bilstm", "paper", 3, CORPUS), layers=1, patience=4)
+
+    def fit(*callbacks):
+        return fit_network(CORPUS, 3, recipe, "document", callbacks=callbacks)[0].state_dict()
+
+    def die(step):
+        if step == 6:
+            raise KeyboardInterrupt
+
+    checkpoint = Checkpoint(tmp_path / "network.pt", seconds=0)
+    with pytest.raises(KeyboardInterrupt):
+        fit(checkpoint, die)
+    expected = fit()
+    for _ in range(2):  # The second finds the run at its last step
+        torch.testing.assert_close(fit(checkpoint), expected, rtol=0, atol=0)
 
 
 @pytest.mark.parametrize("encoder", ["bilstm", "cnn"])
@@ -122,3 +157,30 @@ def test_the_network_reads_the_files_vectors(tmp_path):
     (file := tmp_path / "vectors.txt").write_text("oven 1 2\norbit 3 4\n")
     network, _ = fit_network(CORPUS, 3, replace(SMALL, steps=2), "document", word_vectors=file)
     assert network.encoder.words[CORPUS.vocabulary["orbit"]].tolist() == [3, 4] + [0] * 6
+
+
+def test_a_spacy_model_is_read_by_folder_and_by_name(tmp_path, monkeypatch):
+    spacy = pytest.importorskip("spacy")
+    model = spacy.blank("xx")
+    model.to_disk(tmp_path / "empty")
+    rows = {"The": [9, 9], "the": [1, 2], "Café": [3, 4], "CAFÉ": [9, 9], "2": [0.5, -6]}
+    for word, row in rows.items():
+        model.vocab.set_vector(word, np.array(row, np.float32))
+    package = tmp_path / "xx_toy"  # Laid out as pip installs a model
+    package.mkdir()
+    model.to_disk(package / "model")
+    load = "import spacy\nload = lambda **more: spacy.load(__path__[0] + '/model', **more)"
+    (package / "__init__.py").write_text(load)
+    (tmp_path / "xx_toy-1.dist-info").mkdir()
+    (tmp_path / "xx_toy-1.dist-info/METADATA").write_text("Name: xx_toy\nVersion: 1")
+    monkeypatch.syspath_prepend(tmp_path)
+    for source in (package / "model", "xx_toy"):
+        found = read_word_vectors(source, WORDS | {"xyzzy": 3})
+        np.testing.assert_array_equal(found, [*EXPECTED, [0, 0]])
+
+    faults = {tmp_path / "empty": "none of", tmp_path: "as a spaCy model", "regex": "as a spaCy"}
+    for source, message in faults.items():
+        with pytest.raises(ValueError, match=message):
+            read_word_vectors(source, WORDS)
+    with pytest.raises(FileNotFoundError, match="installed name"):
+        read_word_vectors("xx_absent", WORDS)

@@ -18,7 +18,9 @@ def read(path):
 
 def test_every_committed_run_can_be_made_and_resumed(tmp_path, monkeypatch, capsys):
     out = tmp_path / "zhou.jsonl"
-    monkeypatch.setattr(sys, "argv", ["zhou", "--tiny", "--seeds", "1", "--out", str(out)])
+    (words := tmp_path / "words.txt").write_text("oven 1 2\norbit 3 4\ngoal 0 -1\ncomet 2 2\n")
+    options = ["--tiny", "--seeds", "1", "--word-vectors", str(words), "--out", str(out)]
+    monkeypatch.setattr(sys, "argv", ["zhou", *options])
     for name in ("set_num_threads", "set_flush_denormal"):  # They would outlast the test
         monkeypatch.setattr(torch, name, bool)
     monkeypatch.setattr(program, "threadpool_limits", bool)

@@ -60,8 +60,8 @@ class TextClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
         effort: str = "balanced",  # Or "fast", or "best", which can take ten times as long
         seeds: Seeds | None = None,  # Names for some clusters, each with phrases or example texts
         pairs: str = "auto",  # Or "halves", "document", "paragraph", "stream", "subsequence"
-        preset: str | None = None,  # "paper" trains the network exactly as Zhou and others did
-        word_vectors: str | Path | None = None,  # For a network: "glove.840B.300d", or a file
+        preset: str | None = None,  # "paper" is the network of Zhou and others, which is slow
+        word_vectors: str | Path | None = None,  # "glove.840B.300d", a file or a spaCy model
         bag_weight: float | None = None,  # Against 1 for embeddings; by default 0.85, or 0 if mixed
         stop_words: Iterable[str] | None = None,  # Words or phrases for the model to skip
         clean: bool = True,  # Whether to leave out markup and boilerplate, and gather non-answers

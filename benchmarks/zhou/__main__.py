@@ -1,4 +1,4 @@
-"""Run the paper's experiments on one core, and write benchmarks/results/zhou.jsonl.
+"""Run the paper's experiments, and write benchmarks/results/zhou.jsonl.
 
 Each run is saved as it ends, and a run that is already there is skipped, so the same command
 resumes. `--again` first forgets the runs of the parts that are named.
@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import argparse
 import json
-import platform
 from pathlib import Path
 
 import torch
 from threadpoolctl import threadpool_limits
 
 from benchmarks.zhou.plan import plan
-from benchmarks.zhou.tasks import Result, load_task
+from benchmarks.zhou.tasks import Result, Setup, describe, load_task
+from textcluster.core.devices import choose_device
 
 RESULTS = Path(__file__).parents[1] / "results" / "zhou.jsonl"
 
@@ -35,8 +35,9 @@ def main() -> None:
         "parts", nargs="*", default=known, help=f"of {', '.join(known)}; all if none"
     )
     parser.add_argument("--again", action="store_true", help="redo finished runs")
-    parser.add_argument("--seeds", type=int, default=3, help="the most seeds for any run")
-    parser.add_argument("--longer", type=int, default=1, help="multiply the paper recipe's steps")
+    parser.add_argument("--seeds", type=int, default=8, help="the most seeds for any run")
+    parser.add_argument("--device", default="auto", help="where the networks are trained")
+    parser.add_argument("--word-vectors", default="en_core_web_lg", help="or glove.840B.300d")
     parser.add_argument("--tiny", action="store_true", help="a few steps on made-up texts")
     parser.add_argument("--out", type=Path, default=RESULTS)
     options = parser.parse_args()
@@ -48,18 +49,18 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)  # Weights that L2 drives toward 0 would slow the arithmetic
     threadpool_limits(1)
-    machine = f"one {platform.machine()} core, {torch.backends.cpu.get_cpu_capability()}"
+    setup = Setup(options.tiny, choose_device(options.device), options.word_vectors)
     lines = options.out.read_text().splitlines() if options.out.exists() else []
     results = [json.loads(line) for line in lines]
     if options.again:
         results = [result for result in results if result["part"] not in options.parts]
     for seed in range(options.seeds):
-        for run in plan(options.longer):
+        for run in plan():
             key = {"part": run.part, "method": run.method, "task": run.task, "seed": seed}
             done = any(key.items() <= result.items() for result in results)
             if run.part in options.parts and seed < run.seeds and not done:
-                result = run.work(load_task(run.task, options.tiny), seed, options.tiny)
-                results.append({**key, **result, "machine": machine})
+                result = run.work(load_task(run.task, options.tiny), seed, setup)
+                results.append({**key, "machine": describe("cpu"), **result})
                 save(results, options.out)
                 print(
                     *key.values(),

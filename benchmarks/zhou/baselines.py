@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 
 import textcluster
-from benchmarks.zhou.tasks import Result, Task, score, timed
+from benchmarks.zhou.tasks import Result, Setup, Task, score, timed
 from textcluster.text.tokens import tokenize
 
 WORDS = {"min_df": 5, "max_df": 0.5, "stop_words": "english"}
@@ -43,10 +43,10 @@ class ParagraphVectors:
         return np.array([self.model_.infer_vector(tokenize(text)) for text in texts])
 
 
-def run_baseline(task: Task, seed: int, tiny: bool, method: str) -> Result:
+def run_baseline(task: Task, seed: int, setup: Setup, method: str) -> Result:
     """Fit a baseline. A topic model puts each text with its strongest topic."""
     k = task.n_clusters
-    width = 8 if tiny else 128
+    width = 8 if setup.tiny else 128
     tfidf = TfidfVectorizer(sublinear_tf=True, **WORDS)
     counts = CountVectorizer(**WORDS)
     lsa = [tfidf, TruncatedSVD(width, random_state=seed), Normalizer()]
@@ -72,10 +72,9 @@ def run_baseline(task: Task, seed: int, tiny: bool, method: str) -> Result:
     return {**score(task, labels), "seconds": round(seconds, 1)}
 
 
-def run_default(task: Task, seed: int, tiny: bool) -> Result:
+def run_default(task: Task, seed: int, setup: Setup) -> Result:
     """Fit `TextClusterer`, which is told the number of clusters and nothing else."""
-    model = textcluster.TextClusterer(n_clusters=task.n_clusters, random_state=seed)
+    model = textcluster.TextClusterer(n_clusters=task.n_clusters, random_state=seed, device="cpu")
     _, seconds = timed(lambda: model.fit(task.train))
     labels = model.predict(list(task.test["text"]))
-    recipe = {"steps": len(model.history_)}
-    return {**score(task, labels), "seconds": round(seconds, 1), "recipe": recipe}
+    return {**score(task, labels), "seconds": round(seconds, 1)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -11,24 +11,23 @@ import numpy as np
 import pandas as pd
 import torch
 from numpy.random import Generator
-from numpy.typing import NDArray
-from scipy.cluster.hierarchy import cut_tree, linkage
 from sklearn.cluster import KMeans
 
-from benchmarks.zhou.tasks import SAMPLE, Result, Task, score, timed
+from benchmarks.zhou.tasks import SAMPLE, Result, Setup, Task, describe, score, timed
 from textcluster.core.arrays import Vectors, centred, unit
 from textcluster.core.evaluation import davies_bouldin, evaluate
 from textcluster.neural.bag import bag_vectors
+from textcluster.neural.batches import pair_batches
 from textcluster.neural.end_to_end import (
     Recipe,
     apply_network,
-    build_network,
     choose_recipe,
+    fit_network,
     learn_inputs,
-    train_network,
 )
 from textcluster.neural.pairs import Pairs, PairSampler
 from textcluster.neural.siamese import Siamese
+from textcluster.neural.training import Callback
 from textcluster.text.corpus import Corpus, Pieces, build_corpus, read_corpus
 from textcluster.text.tokens import split_sentences
 
@@ -48,27 +47,47 @@ def training_corpus(task: Task) -> tuple[Corpus, float]:
     return timed(lambda: build_corpus(task.train, min_texts=3, sentences=True))
 
 
-@cache
-def word_vectors(task: Task, width: int, seed: int) -> tuple[Vectors, float]:
-    corpus, _ = training_corpus(task)
-    return timed(lambda: learn_inputs(corpus, task.rule, width, seed))
-
-
 def read(task: Task, texts: Any) -> Corpus:
     return read_corpus(texts, training_corpus(task)[0].vocabulary, sentences=True)
 
 
-class NoisySampler(PairSampler):
+@cache
+def scored_corpus(task: Task) -> Corpus:
+    return read(task, task.test["text"])
+
+
+class Noise(PairSampler, Callback):
     """Swap the second piece of a share of the pairs for one from anywhere, and keep the label."""
 
-    def __init__(self, corpus: Corpus, rule: str, noise: float) -> None:
-        super().__init__(corpus, rule)
-        self.noise = noise
+    def __init__(self, corpus: Corpus, recipe: Recipe, share: float) -> None:
+        super().__init__(corpus, recipe.rule)
+        self.size = recipe.batch_size
+        self.share = share
 
     def __call__(self, rng: Generator, size: int, positive: float = 1.0) -> Pairs:
         a, b, same = super().__call__(rng, size, positive)
         strangers = super().__call__(rng, size).b
-        return Pairs(a, Pieces(*np.where(rng.random(size) < self.noise, strangers, b)), same)
+        return Pairs(a, Pieces(*np.where(rng.random(size) < self.share, strangers, b)), same)
+
+    def before_training(self, training: Any) -> None:
+        training.draw = pair_batches(training.network.encoder, self, self.size)
+
+
+@dataclass
+class Watch(Callback):
+    """Measure a network as it trains, often at first and seldom later."""
+
+    probe: Probe
+    trace: list[Result] = field(default_factory=list)
+    seconds: float = 0.0
+
+    def after_step(self, training: Any, step: int) -> None:
+        last = self.trace[-1]["step"] if self.trace else 0
+        if step > 1.3 * last or step % 50 == 0:
+            found, seconds = timed(lambda: self.probe(training.network))
+            losses = [training.history[each + 1]["loss"] for each in range(last, step)]
+            self.trace.append({"step": step, "loss": round(float(np.mean(losses)), 4), **found})
+            self.seconds += seconds
 
 
 def watch_pairs(task: Task, n: int = 40) -> Probe:
@@ -135,23 +154,12 @@ def examples(task: Task, network: Siamese, probabilities: Vectors) -> dict[str, 
     return dict(zip(TABLE_4, texts[short].to_numpy()[surest].tolist(), strict=True))
 
 
-def merge(probabilities: Vectors, k: int) -> NDArray[np.int64]:
-    """Return a group for each output of the softmax: those that share texts are joined."""
-    used = np.unique(probabilities.argmax(axis=1))
-    groups = np.full(probabilities.shape[1], -1)
-    if len(used) <= k:
-        groups[used] = range(len(used))
-    else:
-        tree = linkage(probabilities.T[used], "average", "cosine")
-        groups[used] = cut_tree(tree, k).ravel()
-    return groups
-
-
-def run_words(task: Task, seed: int, tiny: bool) -> Result:
-    """Cluster with the network's word vectors and no network: k-means on each text's sum."""
+def run_words(task: Task, seed: int, setup: Setup) -> Result:
+    """Cluster with learnt word vectors and no network: k-means on each text's sum."""
     corpus, reading = training_corpus(task)
-    words, learning = word_vectors(task, 8 if tiny else Recipe.word_width, seed)
-    train, test = (bag_vectors(each, words) for each in (corpus, read(task, task.test["text"])))
+    width = 8 if setup.tiny else Recipe.word_width
+    words, learning = timed(lambda: learn_inputs(corpus, task.rule, width, seed))
+    train, test = (bag_vectors(each, words) for each in (corpus, scored_corpus(task)))
     centre = train.mean(axis=0)
     kmeans = KMeans(task.n_clusters, n_init=3, random_state=seed)
     _, fitting = timed(lambda: kmeans.fit(centred(train, centre)))
@@ -162,56 +170,41 @@ def run_words(task: Task, seed: int, tiny: bool) -> Result:
 def run_network(
     task: Task,
     seed: int,
-    tiny: bool,
+    setup: Setup,
     preset: str | None = None,
     *,
-    whole: bool = False,  # Whether to score the whole test set
+    pretrained: bool = False,  # Whether the words are the setup's, or learnt from the corpus
     watch: Callable[[Task], Probe] | None = None,  # What to measure along the way, for seed 0
-    looks: int = 30,  # And how often
     noise: float = 0.0,
-    softmax: int = 1,  # The outputs for each cluster wanted; they are merged after training
     **changes: Any,  # To the recipe
 ) -> Result:
-    """Do what `fit_network` does, with shared word vectors and an eye on the training."""
+    """Fit a network as `TextClusterer` does, and score it on the test texts."""
     corpus, reading = training_corpus(task)
     recipe = choose_recipe("bilstm", preset, task.n_clusters, corpus)
     recipe = replace(recipe, rule=task.rule, **changes)
-    if tiny:
-        recipe = replace(recipe, steps=2, units=8, word_width=8)
-    words, learning = word_vectors(task, recipe.word_width, seed)
-    network = build_network(recipe, len(words), softmax * task.n_clusters, seed)
-    network.get_parameter("encoder.words").copy_(torch.from_numpy(words))
-    sampler = NoisySampler(corpus, task.rule, noise) if noise else PairSampler(corpus, task.rule)
-    probe = watch(task) if watch and seed == 0 else None
-    every = max(1, recipe.steps // looks)
-    trace = {}
-    watching = []
-
-    def look(step: int) -> None:
-        if probe and (step == 1 or step % every == 0):
-            trace[step], seconds = timed(lambda: probe(network))
-            watching.append(seconds)
-
-    history, training = timed(
-        lambda: train_network(network, sampler, recipe, seed=seed, callbacks=[look])
+    if setup.tiny:
+        recipe = replace(recipe, steps=2, patience=2, units=8, word_width=8)
+    words = setup.word_vectors if pretrained else None
+    watcher = Watch(watch(task)) if watch and seed == 0 else None
+    callbacks: list[Callback] = [watcher] if watcher else []
+    if noise:
+        callbacks.append(Noise(corpus, recipe, noise))
+    options: Result = {"word_vectors": words, "device": setup.device, "callbacks": callbacks}
+    (network, history), training = timed(
+        lambda: fit_network(corpus, task.n_clusters, recipe, task.rule, seed=seed, **options)
     )
-    probabilities, _ = apply_network(
-        network, read(task, task.test["text"][: None if whole else SAMPLE])
-    )
-    labels = probabilities.argmax(axis=1)
-    if softmax > 1:
-        seen, _ = apply_network(network, read(task, task.train[:SAMPLE]))
-        labels = merge(seen, task.n_clusters)[labels]
-    losses = history["loss"].rolling(every, min_periods=1).mean().round(4)
+    probabilities, _ = apply_network(network, scored_corpus(task))
     result = {
-        **score(task, labels),
-        "outputs_used": len(set(probabilities.argmax(axis=1))),
-        "seconds": round(reading + learning + training - sum(watching), 1),
-        "loss": losses.iloc[-1],
+        **score(task, probabilities.argmax(axis=1)),
+        "seconds": round(reading + training - (watcher.seconds if watcher else 0), 1),
+        "steps": len(history),
+        "loss": round(history["loss"].tail(100).mean(), 4),
         "recipe": asdict(recipe),
+        "words": words,
+        "machine": describe(setup.device),
     }
-    if trace:
-        result["trace"] = [{"step": step, "loss": losses[step], **trace[step]} for step in trace]
-    if trace and task.rule == "stream" and whole:
+    if watcher:
+        result["trace"] = watcher.trace
+    if watcher and task.rule == "stream":
         result["examples"] = examples(task, network, probabilities)
     return result

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import platform
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from time import process_time
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import pandas as pd
+import torch
 from numpy.typing import NDArray
 
 from textcluster.core.evaluation import evaluate
@@ -18,7 +20,7 @@ from textcluster.text.tokens import split_sentences
 
 T = TypeVar("T")
 Result = dict[str, Any]
-SAMPLE = 2000  # The test texts that are scored where the whole set would cost too much
+SAMPLE = 2000  # The test texts that a figure looks at, and that the minor runs are compared on
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,20 @@ class Task:
     test: pd.DataFrame  # `text` and `label`, in random order
     n_clusters: int
     rule: str = "document"
+
+
+class Setup(NamedTuple):
+    """What the command line says about every run."""
+
+    tiny: bool
+    device: str
+    word_vectors: str
+
+
+def describe(device: str) -> str:
+    if device != "cpu":
+        return torch.cuda.get_device_name(device)
+    return f"one {platform.machine()} core, {torch.backends.cpu.get_cpu_capability()}"
 
 
 def shuffled(table: pd.DataFrame) -> pd.DataFrame:

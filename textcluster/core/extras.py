@@ -20,6 +20,7 @@ EXTRAS = {  # The extra that brings each optional package
     "pypdfium2": "documents",
     "ipywidgets": "notebook",
     "seaborn": "notebook",
+    "spacy": "spacy",
 }
 
 

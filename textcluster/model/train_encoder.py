@@ -241,6 +241,8 @@ def train_end_to_end(
 
     corpus = _corpus(distinct, settings, sentences=True)
     recipe = choose_recipe(settings.encoder, settings.preset, n_clusters, corpus)
+    # The preset can take an hour, so the first process says so even if it was not asked to speak
+    speaks = settings.process_group is None or settings.process_group.rank == 0
     network, history = fit_network(
         corpus,
         n_clusters,
@@ -252,6 +254,7 @@ def train_end_to_end(
         verbose=settings.verbose,
         callbacks=settings.callbacks("network"),
         word_callbacks=settings.callbacks("network-words"),
+        say=replace(settings, verbose=speaks).say if settings.preset else None,
     )
     encoding = NetworkEncoding(
         vocabulary=corpus.vocabulary,

@@ -11,6 +11,7 @@ from functools import partial
 import numpy as np
 import torch
 from numpy.random import Generator
+from numpy.typing import NDArray
 from torch import Tensor
 
 from ..core.devices import is_gpu
@@ -20,7 +21,7 @@ from .training import Batch
 from ..text.corpus import Corpus, Pieces
 
 # %% auto #0
-__all__ = ['read_on_device', 'pair_batches']
+__all__ = ['read_on_device', 'pair_batches', 'only_sentences', 'sentence_sampler']
 
 # %% ../../nbs/1_pairs/105_batches.ipynb #e3c5ed0a
 def read_on_device(
@@ -67,3 +68,29 @@ def pair_batches(
         return Batch(read(pieces, rng), torch.from_numpy(same))
 
     return draw
+
+# %% ../../nbs/1_pairs/105_batches.ipynb #9e8f114d
+def only_sentences(corpus: Corpus, marked: NDArray[np.bool_]) -> Corpus:
+    """Return the corpus with only the marked sentences."""
+    kept = np.repeat(marked, np.diff(corpus.sentence_starts))
+    before = np.append(0, kept.cumsum())
+    starts = (np.unique(before[each]) for each in (corpus.paragraph_starts, corpus.sentence_starts))
+    return Corpus(corpus.vocabulary, corpus.tokens[kept], before[corpus.text_starts], *starts)
+
+
+def sentence_sampler(
+    corpus: Corpus,
+    shortest: float,  # Only the sentences between these two quantiles of length are paired
+    longest: float,
+    max_odds: int,  # A text is drawn in proportion to its sentences, up to so many
+) -> PairSampler:
+    """Return a sampler for the rule "document" that keeps to some of the sentences."""
+    lengths = np.diff(corpus.sentence_starts)
+    low, high = np.quantile(lengths, [shortest, longest])
+    whole = PairSampler(corpus, "document")
+    sampler = PairSampler(only_sentences(corpus, (low <= lengths) & (lengths <= high)), "document")
+    if len(sampler.places) <= max(1, len(whole.places) / 2):  # Most texts would have no pair left
+        sampler = whole
+    sentences = np.diff(np.searchsorted(sampler.corpus.sentence_starts, sampler.corpus.text_starts))
+    sampler.places = np.repeat(sampler.places, sentences[sampler.places].clip(max=max_odds))
+    return sampler

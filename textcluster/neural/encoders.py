@@ -67,6 +67,7 @@ class SequenceEncoder(nn.Module):
     """What the encoders that read words in order have in common."""
 
     width: int
+    skips = False  # Whether to pass over the words whose vectors are zero
 
     def __init__(self, vectors: Vectors, max_length: int = 64) -> None:
         super().__init__()
@@ -84,9 +85,14 @@ class SequenceEncoder(nn.Module):
         raise NotImplementedError
 
     def forward(self, tokens: Tensor, lengths: Tensor) -> Tensor:
+        if self.skips:  # The other words move to the front. A piece with none reads one zero
+            inside = torch.arange(tokens.shape[1], device=tokens.device) < lengths[:, None]
+            kept = inside & F.embedding(tokens, self.words).any(dim=2)
+            tokens = tokens.gather(1, (~kept).byte().argsort(dim=1, stable=True))
+            lengths = kept.sum(dim=1).clamp(min=1)
         order = lengths.argsort(stable=True)
         pooled = []
-        for group in order.chunk(4):
+        for group in order.chunk(1 if tokens.is_cuda else 6):
             time = torch.arange(int(lengths[group].max()), device=tokens.device)
             padding = (time >= lengths[group, None])[..., None]
             words = F.embedding(tokens[group, : len(time)], self.words).masked_fill(padding, 0)
@@ -114,11 +120,15 @@ class BiLSTM(SequenceEncoder):
     def states(self, words: Tensor, lengths: Tensor) -> Tensor:
         states = words
         time = torch.arange(words.shape[1], device=words.device)
-        mirror = ((lengths[:, None] - 1 - time) % len(time))[..., None]
+        places = ((lengths[:, None] - 1 - time) % len(time))[..., None]
+
+        def mirror(rows: Tensor) -> Tensor:
+            return rows.gather(1, places.expand_as(rows))
+
         # Autocast runs cuDNN's LSTM in float16, in which small gradients vanish without a scaler
         with torch.autocast(words.device.type, enabled=False):
             for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
-                behind = backwards(states.take_along_dim(mirror, 1))[0].take_along_dim(mirror, 1)
+                behind = mirror(backwards(mirror(states))[0])
                 states = torch.cat([forwards(states)[0], behind], dim=2)
         return states
 

@@ -5,6 +5,7 @@
 # %% ../../nbs/3_method/313_end_to_end.ipynb #2d84f9bd
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -16,17 +17,18 @@ import torch
 
 from ..core.arrays import Indices, Vectors
 from .bag import learn_words
-from .batches import pair_batches
+from .batches import only_sentences, pair_batches, sentence_sampler
 from .encoders import CNN, BiLSTM, SequenceEncoder, seeded
 from .pairs import PairSampler
+from .restarts import UntilFlat, forecast, restart_softmax, spread_logits
 from .siamese import Loss, Siamese, all_pairs_loss, pair_loss, ranking_loss
 from .training import Callback, Callbacks, Training, train
-from .word_files import read_word_vectors, to_width
+from .word_files import read_word_vectors, to_width, weigh_words
 from ..text.corpus import Corpus, Pieces, pieces_between, tokens_at
 
 # %% auto #0
-__all__ = ['BATCH_TOKENS', 'Recipe', 'choose_recipe', 'build_network', 'learn_inputs', 'train_network', 'fit_network',
-           'apply_network']
+__all__ = ['MAX_SENTENCES', 'BATCH_TOKENS', 'Recipe', 'choose_recipe', 'build_network', 'learn_inputs', 'train_network',
+           'fit_network', 'apply_network']
 
 # %% ../../nbs/3_method/313_end_to_end.ipynb #60e019a9
 @dataclass(frozen=True)
@@ -47,6 +49,16 @@ class Recipe:
     decay: bool = True  # Whether the learning rate falls in a straight line to 0
     l2: float = 0.0
     steps: int = 300
+    # Only the paper's preset changes these
+    patience: int = 0  # If any, the run ends once so many steps gain little on those before
+    starts: int = 1  # Of the softmax layer
+    weighted_words: int = (
+        0  # If any, so many of the commonest words are weighted, and no others read
+    )
+    skipped: float = 0.0  # Nor are the commonest of all, up to this share of the tokens
+    shortest: float = 0.0  # Pairs are made of sentences between these two quantiles of length
+    longest: float = 1.0
+    max_odds: int = 1  # A text is drawn in proportion to its sentences, up to so many
 
 # %% ../../nbs/3_method/313_end_to_end.ipynb #311bdc77
 def choose_recipe(encoder: str, preset: str | None, n_clusters: int, corpus: Corpus) -> Recipe:
@@ -57,23 +69,27 @@ def choose_recipe(encoder: str, preset: str | None, n_clusters: int, corpus: Cor
         raise ValueError(f"preset must be None or 'paper', not {preset!r}.")
     sentences = np.diff(np.searchsorted(corpus.sentence_starts, corpus.text_starts))
     rule = "document" if (sentences > 1).sum() > max(1, len(corpus) / 2) else "subsequence"
+    size = int(np.clip(sentences.sum() / 16, 16, Recipe.batch_size))
     if preset == "paper":
-        return Recipe(
-            encoder,
+        patience = int(np.clip(sentences.sum() / 500, 20, 200))
+        ours = Recipe(encoder, max_length=32, rule=rule, batch_size=size, patience=patience)
+        if n_clusters <= 2:
+            ours = replace(ours, weighted_words=3000, longest=0.4)
+        else:
+            ours = replace(ours, weighted_words=len(corpus.vocabulary), skipped=0.45)
+            ours = replace(ours, starts=64, shortest=0.5, max_odds=20)
+        return replace(
+            ours,
+            steps=10 * patience,
             word_width=300,
             units=256,
             layers=1 if n_clusters <= 2 else 2,
             standardise=False,
-            rule=rule,
-            loss="pair",
             positive=0.5 if n_clusters <= 2 else 0.2,
-            batch_size=32,
             learning_rate=1e-3 if n_clusters < 12 else 1e-4,
             decay=False,
             l2=1e-4,
-            steps=int(np.clip(sentences.sum() / 32, 40, 10_000)),
         )
-    size = int(np.clip(sentences.sum() / 16, 16, Recipe.batch_size))
     steps = int(np.clip(2 * sentences.sum() / size, 60, Recipe.steps))
     return Recipe(encoder, rule=rule, batch_size=size, steps=steps)
 
@@ -85,6 +101,10 @@ def build_network(recipe: Recipe, n_words: int, n_clusters: int, seed: int = 0) 
         kind = {"bilstm": BiLSTM, "cnn": CNN}[recipe.encoder]
         encoder = kind(words, recipe.units, recipe.layers, recipe.max_length)
         encoder.words.requires_grad_(False)
+        encoder.skips = recipe.weighted_words > 0
+        if isinstance(encoder, BiLSTM) and not recipe.standardise:
+            for lstm in [*encoder.forwards[1:], *encoder.backwards[1:]]:
+                lstm.get_parameter("weight_ih_l0").data *= 4  # Or the signal fades
         return Siamese(encoder, encoder.width, n_clusters, recipe.standardise).eval()
 
 # %% ../../nbs/3_method/313_end_to_end.ipynb #822ec4c8
@@ -101,7 +121,7 @@ def learn_inputs(
     size = np.sqrt(np.average(np.square(words).mean(axis=1), weights=uses))
     return np.asarray(words * (0.4 / size), np.float32)
 
-# %% ../../nbs/3_method/313_end_to_end.ipynb #b5d02f1a
+# %% ../../nbs/3_method/313_end_to_end.ipynb #e77f7ab8
 class _WeighBatches(Callback):
     """Make a normalisation's statistics the plain mean of the first ten batches."""
 
@@ -127,18 +147,62 @@ def train_network(
         "ranking": ranking_loss,
     }
     positive = recipe.positive if recipe.loss == "pair" else 1.0
-
+    encoder = cast(SequenceEncoder, network.encoder)
+    draw = pair_batches(encoder, sampler, recipe.batch_size, positive)
+    adam = torch.optim.Adam(network.parameters(), recipe.learning_rate, weight_decay=recipe.l2)
+    callbacks = [_WeighBatches(), *callbacks]
+    if recipe.patience:
+        callbacks.append(UntilFlat(adam, recipe.patience))
     return train(
         network,
-        pair_batches(cast(SequenceEncoder, network.encoder), sampler, recipe.batch_size, positive),
+        draw,
         losses[recipe.loss],
-        torch.optim.Adam(network.parameters(), recipe.learning_rate, weight_decay=recipe.l2),
+        adam,
         recipe.steps,
         seed=seed,
         decay=recipe.decay,
-        callbacks=[_WeighBatches(), *callbacks],
+        callbacks=callbacks,
         progress="Training the network" if verbose else None,
     )
+
+
+def _sampler(corpus: Corpus, rule: str, recipe: Recipe) -> PairSampler:
+    sampler = PairSampler(corpus, rule)
+    sampler(np.random.default_rng(0), 2, 0.5)  # Complains now if there are too few pairs
+    if rule != "document":
+        return sampler
+    return sentence_sampler(corpus, recipe.shortest, recipe.longest, recipe.max_odds)
+
+
+MAX_SENTENCES = 250_000  # For the restarts, which keep a vector for each
+
+
+def _start(
+    network: Siamese,
+    corpus: Corpus,
+    sampler: PairSampler,
+    recipe: Recipe,
+    seed: int,
+    say: Callable[[str], None] | None,
+) -> None:
+    """Say how long the training will take, and set the softmax layer that it starts from."""
+    encoder = cast(SequenceEncoder, network.encoder)
+    device = encoder.words.device
+    batch = pair_batches(encoder, sampler, recipe.batch_size)(np.random.default_rng(seed))
+    restarts = recipe.starts > 1 and sampler.rule in ("document", "paragraph", "stream")
+    if say:  # To read a sentence for the restarts costs about half as much as to train on it
+        reading = restarts * min(MAX_SENTENCES, len(sampler.corpus.sentence_starts)) / 2
+        span = forecast(network, batch, recipe.steps + reading / (2 * recipe.batch_size))
+        say(f"The network will train for up to {span}, and stops sooner if its loss is flat.")
+    if restarts:
+        first = np.arange(len(corpus.sentence_starts) - 1) < MAX_SENTENCES
+        some = _sampler(only_sentences(corpus, first), sampler.rule, recipe)
+        vectors = torch.tensor(apply_network(network, some.corpus, "sentence")[1], device=device)
+        steps = 4 * recipe.patience
+        restart_softmax(network.linear, vectors, some, recipe.positive, recipe.starts, steps, seed)
+    if not recipe.standardise:
+        with torch.no_grad():
+            spread_logits(network.linear, encoder(*(each.to(device) for each in batch.inputs)))
 
 
 def fit_network(
@@ -147,22 +211,25 @@ def fit_network(
     recipe: Recipe,
     rule: str,  # The pair rule; `recipe.rule` is a good one
     *,
-    word_vectors: str | Path | None = None,  # "glove.840B.300d" or a file; None learns them
+    word_vectors: str | Path | None = None,  # For `read_word_vectors`; None learns them
     seed: int = 0,
     device: torch.device | str = "cpu",
     callbacks: Callbacks = (),
     verbose: bool = False,
     word_callbacks: Callbacks = (),  # For the training of the words, which comes first
+    say: Callable[[str], None] | None = None,  # Is told how long the training will take
 ) -> tuple[Siamese, pd.DataFrame]:  # The network, on `device`, and the history
     """Return a network that was trained end to end on pairs from `corpus`."""
-    sampler = PairSampler(corpus, rule)
-    sampler(np.random.default_rng(seed), 2, 0.5)  # Complains now if there are too few pairs
+    sampler = _sampler(corpus, rule, recipe)
     if word_vectors is None:
         words = learn_inputs(corpus, rule, recipe.word_width, seed, word_callbacks)
     else:
         words = to_width(read_word_vectors(word_vectors, corpus.vocabulary), recipe.word_width)
+    if recipe.weighted_words:
+        words = weigh_words(words, corpus, recipe.skipped, recipe.weighted_words)
     network = build_network(recipe, len(words), n_clusters, seed).to(device)
     network.get_parameter("encoder.words").copy_(torch.from_numpy(words))
+    _start(network, corpus, sampler, recipe, seed, say)
     history = train_network(
         network, sampler, recipe, seed=seed, callbacks=callbacks, verbose=verbose
     )

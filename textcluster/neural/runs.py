@@ -82,6 +82,10 @@ class DataParallel(Callback):
 
     def after_backward(self, training: Training) -> None:
         self.group.average_gradients(training.network.parameters())
+        if self.group.size > 1:  # With one loss, all decide alike when to stop
+            row = training.history[next(reversed(training.history))]
+            share = next(training.network.parameters()).new_tensor(row["loss"] / self.group.size)
+            row["loss"] = self.group.all_reduce(share).item()
 
     def after_training(self, training: Training) -> None:
         self._synchronise(training)  # Each process has kept batch statistics of its own

@@ -108,12 +108,12 @@ def train(
             value = loss(a, b, same.to(device))
             optimiser.zero_grad()
             value.backward()  # type: ignore[no-untyped-call]
+        training.history[step + 1] = {"loss": value.item()}
         for hook in hooks:
             hook.after_backward(training)
         optimiser.step()
         network.eval()
 
-        training.history[step + 1] = {"loss": value.item()}
         try:
             for hook in hooks:
                 hook.after_step(training, step + 1)

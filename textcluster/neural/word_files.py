@@ -9,6 +9,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import IO
 from zipfile import BadZipFile, ZipFile, is_zipfile
@@ -17,12 +18,17 @@ import numpy as np
 
 from ..core.arrays import Vectors
 from ..core.extras import require
+from ..text.corpus import Corpus
 from ..text.datasets import DataUnavailableError, download
 
 # %% auto #0
-__all__ = ['GLOVE', 'parse_word_vectors', 'read_word_vectors', 'to_width']
+__all__ = ['GLOVE', 'parse_word_vectors', 'spacy_vectors', 'read_word_vectors', 'to_width', 'weigh_words']
 
-# %% ../../nbs/3_method/312_word_files.ipynb #d3cb7bdc
+# %% ../../nbs/3_method/312_word_files.ipynb #b4c8129d
+def _as_token(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).casefold()
+
+
 def parse_word_vectors(lines: Iterable[str], vocabulary: dict[str, int]) -> Vectors:
     """Return a row for each word of `vocabulary`, from the lines of a file of word vectors."""
     found: dict[int, Vectors] = {}
@@ -37,7 +43,7 @@ def parse_word_vectors(lines: Iterable[str], vocabulary: dict[str, int]) -> Vect
                 width = int(fields[1])
                 continue
             width = len(fields) - 1
-        token = unicodedata.normalize("NFKC", first[0]).casefold()
+        token = _as_token(first[0])
         row = vocabulary.get(token)
         if row is None or (row in found and token != first[0]):
             continue
@@ -51,6 +57,26 @@ def parse_word_vectors(lines: Iterable[str], vocabulary: dict[str, int]) -> Vect
         raise ValueError("it has a vector for none of the texts' words")
     vectors = np.zeros((len(vocabulary), width), np.float32)
     vectors[list(found)] = list(found.values())
+    return vectors
+
+# %% ../../nbs/3_method/312_word_files.ipynb #0bb4b94d
+def spacy_vectors(
+    model: str | Path,  # The name of an installed model, or a model's folder
+    vocabulary: dict[str, int],
+) -> Vectors:
+    """Return a row for each word of `vocabulary`, from the vectors of a spaCy model."""
+    spacy = require("spacy")
+    try:
+        known = spacy.load(model).vocab
+    except (OSError, ValueError, AttributeError) as error:  # The last, for some other package
+        raise ValueError(f"Could not read {model} as a spaCy model: {error}") from error
+    variants: dict[str, str] = {}
+    for key in known.vectors:
+        variants.setdefault(_as_token(known.strings[key]), known.strings[key])
+    words = [word if known.has_vector(word) else variants.get(word, word) for word in vocabulary]
+    vectors = np.array([known.get_vector(word) for word in words], np.float32)
+    if not vectors.any():
+        raise ValueError(f"The spaCy model {model} has a vector for none of the texts' words.")
     return vectors
 
 # %% ../../nbs/3_method/312_word_files.ipynb #a21bce44
@@ -81,17 +107,24 @@ def _open_member(archive: Path, wanted: str | None) -> IO[str]:
 
 
 def read_word_vectors(
-    source: str | Path,  # "glove.840B.300d", or a UTF-8 text file, which may be compressed
+    source: str | Path,  # "glove.840B.300d", a UTF-8 text file, or a spaCy model's name or folder
     vocabulary: dict[str, int],
 ) -> Vectors:  # A row for each word
-    """Return the vectors that a GloVe or word2vec text file has for the words of `vocabulary`."""
+    """Return the vectors that `source` has for the words of `vocabulary`."""
     path = _download_glove() if source == GLOVE else Path(source).expanduser()
     member = None
     if path.parent.is_file():  # As in "glove.6B.zip/glove.6B.100d.txt"
         member = path.name
         path = path.parent
     if not path.is_file():
-        raise FileNotFoundError(f"word_vectors must be {GLOVE!r} or a file, not {str(source)!r}.")
+        if str(source).isidentifier() and any(distributions(name=str(source))):
+            return spacy_vectors(str(source), vocabulary)
+        if path.is_dir():
+            return spacy_vectors(path, vocabulary)
+        raise FileNotFoundError(
+            f"word_vectors must be {GLOVE!r}, a file, or a spaCy model's folder or installed name, "
+            f"not {str(source)!r}."
+        )
     fsspec = require("fsspec")
     try:
         if member or path.suffix.lower() == ".zip":
@@ -112,3 +145,21 @@ def to_width(vectors: Vectors, width: int) -> Vectors:
         return np.pad(vectors, [(0, 0), (0, width - vectors.shape[1])])
     _, axes = np.linalg.eigh(vectors.T @ vectors)  # The strongest come last
     return np.asarray(vectors @ axes[:, -width:], np.float32)
+
+# %% ../../nbs/3_method/312_word_files.ipynb #35a35584
+def weigh_words(
+    vectors: Vectors,
+    corpus: Corpus,  # Its words are numbered from the commonest
+    skipped: float,  # The commonest words get zeros, up to this share of the tokens
+    kept: int,  # So do the words from this number on
+) -> Vectors:
+    """Return the vectors centred and weighted, with entries of about the size of GloVe's."""
+    shares = np.bincount(corpus.tokens, minlength=len(vectors)) / len(corpus.tokens)
+    weights = vectors.any(axis=1) * 1e-3 / (1e-3 + shares)
+    weights[shares.cumsum() < skipped] = 0
+    weights[kept:] = 0
+    if len(np.unique(vectors[weights > 0][:100], axis=0)) < 2:
+        raise ValueError("Too few of the texts' words have a vector for the network to learn from.")
+    vectors = (vectors - np.average(vectors, axis=0, weights=shares * weights)) * weights[:, None]
+    size = np.sqrt(shares @ np.square(vectors).mean(axis=1))
+    return np.asarray(vectors * 0.4 / size, np.float32)
