@@ -263,7 +263,8 @@ def test_training_under_torchrun():
     shared, alone = (
         TextClusterer.load(f"{name}/model").history_["loss"] for name in ("result", "alone")
     )
-    assert shared[1] == pytest.approx(alone[1]) and not np.allclose(shared, alone)
+    # The first loss is at the same weights, but is the mean over both processes' batches
+    assert shared[1] == pytest.approx(alone[1], rel=0.01) and not np.allclose(shared, alone)
 
 
 def test_prediction_with_dask():

@@ -92,7 +92,8 @@ class SequenceEncoder(nn.Module):
             lengths = kept.sum(dim=1).clamp(min=1)
         order = lengths.argsort(stable=True)
         pooled = []
-        for group in order.chunk(1 if tokens.is_cuda else 6):
+        groups = 6 if self.skips else 4  # Skipping makes the lengths more uneven
+        for group in order.chunk(1 if tokens.is_cuda else groups):
             time = torch.arange(int(lengths[group].max()), device=tokens.device)
             padding = (time >= lengths[group, None])[..., None]
             words = F.embedding(tokens[group, : len(time)], self.words).masked_fill(padding, 0)
