@@ -81,7 +81,7 @@ class Tuning:
     # --- The first clusters ---
     # Each of ten views gets so many runs of k-means, whose accidents then cancel.
     kmeans_repeats: int = 4
-    # In silhouette, average linkage trails Ward's on even classes, and leads by 0.01 on uneven ones.
+    # Average linkage must lead Ward's by this much silhouette. On even classes it seldom does.
     average_lead: float = 0.005
     # Near-twins have centres of this cosine, and this many links across for each one inside.
     twin_cosine: float = 0.65
