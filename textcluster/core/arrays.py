@@ -61,7 +61,7 @@ def centres_of(vectors: Vectors, labels: Indices) -> Vectors:
 def renumbered(labels: NDArray[np.integer]) -> Indices:
     """Return the labels numbered from 0 with no gaps, in the same order."""
     above = labels - labels.min(initial=0)
-    return np.cumsum(np.bincount(above) > 0)[above] - 1
+    return np.asarray(np.cumsum(np.bincount(above) > 0)[above] - 1)
 
 
 def evenly_spaced(n: int, size: int) -> Indices:

@@ -48,18 +48,19 @@ def recut(fitted: FittedWithTexts, n_clusters: int, settings: Settings) -> Fitte
     k = n_clusters - len(apart)
     vectors = encoded.vectors[answers.first]
     seed = settings.seed
-    how = settings.tuning, settings.device
+    tuning = settings.tuning
     if encoding.is_continuum:
-        grouping = find_points(encoding, answers.distinct.plain, vectors, k, seed, False, *how)
+        texts = answers.distinct.plain
+        grouping = find_points(encoding, texts, vectors, k, seed, False, tuning, settings.device)
     else:
-        grouping = find_groups(vectors, k, seed, False, *how)
+        grouping = find_groups(vectors, k, seed, tuning=tuning)
 
     rule = make_rule(encoding, grouping.head, apart, distinct, encoded, settings.device)
     fitted = summarise(
         rule,
         label_texts(rule, distinct, encoded, settings.device),
         grouping._replace(sample=answers.first[grouping.sample]),
-        settings.tuning,
+        tuning,
         history=fitted.history,
         reason=fitted.reason,
         k_reason=f"The model was cut again, into {n_clusters} clusters.",

@@ -134,4 +134,4 @@ def find_points(
         grouping = _group_clauses(clauses, vectors, n_clusters, seed, merge, tuning)
         if merge or len(np.unique(grouping.head.logits(vectors).argmax(axis=1))) == n_clusters:
             return grouping
-    return find_groups(vectors, n_clusters, seed, True, tuning, merge)
+    return find_groups(vectors, n_clusters, seed, True, tuning, merge=merge)

@@ -160,6 +160,6 @@ def weigh_words(
     weights[kept:] = 0
     if len(np.unique(vectors[weights > 0][:100], axis=0)) < 2:
         raise ValueError("Too few of the texts' words have a vector for the network to learn from.")
-    vectors = (vectors - np.average(vectors, axis=0, weights=shares * weights)) * weights[:, None]
-    size = np.sqrt(shares @ np.square(vectors).mean(axis=1))
-    return np.asarray(vectors * 0.4 / size, np.float32)
+    scaled = (vectors - np.average(vectors, axis=0, weights=shares * weights)) * weights[:, None]
+    size = np.sqrt(shares @ np.square(scaled).mean(axis=1))
+    return np.asarray(scaled * 0.4 / size, np.float32)

@@ -116,6 +116,7 @@ def find_groups(
     seed: int = 0,
     continuum: bool = False,  # Whether the vectors are known to be one
     tuning: Tuning = TUNING,
+    *,
     merge: bool = False,  # Whether to merge near-twins though `n_clusters` is given
     searched: Selection | None = None,  # The outcome of the search, if it is at hand
 ) -> Grouping:
