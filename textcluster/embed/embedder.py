@@ -5,6 +5,7 @@
 # %% ../../nbs/5_embed/503_embedder.ipynb #c0edf89f
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -15,10 +16,11 @@ import numpy as np
 
 from ..core.arrays import Indices, Vectors, centres_of, evenly_spaced
 from ..text.passages import thinned
-from ..text.words import split_words, stop_words
+from ..text.words import is_negation, split_words, stop_words, with_plain_negations
 
 # %% auto #0
-__all__ = ['SHORT', 'ALLOWANCES', 'WIDEST_TOKEN', 'Embedder', 'cut_into_chunks', 'embed', 'choose_allowance', 'within_allowance']
+__all__ = ['SHORT', 'ALLOWANCES', 'WIDEST_TOKEN', 'PAUSES', 'Embedder', 'cut_into_chunks', 'embed', 'choose_allowance',
+           'within_allowance']
 
 # %% ../../nbs/5_embed/503_embedder.ipynb #bd454527
 class Embedder(Protocol):
@@ -97,17 +99,38 @@ def choose_allowance(model: Embedder, texts: Sequence[str], budget: int) -> int 
     share = budget * len(lengths) / len(texts)
     return max((n for n in ALLOWANCES if long.clip(max=n).sum() <= share), default=ALLOWANCES[0])
 
-# %% ../../nbs/5_embed/503_embedder.ipynb #2fd0f589
+# %% ../../nbs/5_embed/503_embedder.ipynb #89d3b7f0
+PAUSES = frozenset(".,;:!?()\u3002\u3001\uff0c\uff01\uff1f\u060c\u0964")
+# This reads a letter for each word: n for a negation, w for a content word, and p for a pause
+_TERM = re.compile(r"w?n(?:w{0,2}n)*(?:ww|w?p?)|w")
+
+
+def _terms(words: list[str], content: set[str]) -> dict[str, str]:
+    """Return, for each content word in order, the term in which it first occurs."""
+    kinds = dict.fromkeys(content, "w")
+    kinds |= dict.fromkeys(filter(is_negation, set(words)), "n")
+    kinds |= {word: "p" for word in set(words) if not PAUSES.isdisjoint(word)}
+    words = [word for word in words if word in kinds]
+    terms: dict[str, str] = {}
+    for found in _TERM.finditer("".join(kinds[word] for word in words)):
+        own = words[found.start() : found.end()]
+        for word in filter(content.__contains__, own):
+            terms.setdefault(word, " ".join(own))
+    return terms
+
+
 def _digest(model: Embedder, text: str, allowance: int) -> str:
-    uses = Counter(filter(lambda word: word[0].isalnum(), split_words(thinned(text).lower())))
-    stops = stop_words(uses)
-    words = [w for w in uses if w not in stops and (len(w) > 1 or not w.isascii())]
-    depth = {word: min(place, len(words) - 1 - place) for place, word in enumerate(words)}
-    ranked = sorted(words, key=lambda word: (-uses[word], depth[word]))[:allowance]
-    line = " ".join(ranked)[: WIDEST_TOKEN * allowance]
+    words = split_words(with_plain_negations(thinned(text).lower()))
+    uses = Counter(word for word in words if word[0].isalnum())
+    terms = _terms(
+        words, {w for w in uses.keys() - stop_words(uses) if len(w) > 1 or not w.isascii()}
+    )
+    depth = {word: min(place, len(terms) - 1 - place) for place, word in enumerate(terms)}
+    best = sorted(terms, key=lambda word: (-uses[word], depth[word]))[:allowance]
+    line = "\n".join(dict.fromkeys(terms[word] for word in best))[: WIDEST_TOKEN * allowance]
     [starts] = model.token_starts([line])
-    kept = set(line[: [*starts, len(line)][min(allowance, len(starts))]].split())
-    return " ".join(w for w in words if w in kept) or text[: 4 * allowance]
+    kept = set(line[: [*starts, len(line)][min(allowance, len(starts))]].splitlines())
+    return " ".join(t for t in dict.fromkeys(terms.values()) if t in kept) or text[: 4 * allowance]
 
 
 def within_allowance(model: Embedder, texts: Sequence[str], allowance: int | None) -> list[str]:

@@ -18,7 +18,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from .tokens import SIGNED, UNSPACED
 
 # %% auto #0
-__all__ = ['ENGLISH_STOPS', 'MIN_COVER', 'split_words', 'stop_words']
+__all__ = ['ENGLISH_STOPS', 'MIN_COVER', 'split_words', 'stop_words', 'is_negation', 'with_plain_negations']
 
 # %% ../../nbs/4_text/409_words.ipynb #6fb3727d
 _WORD = regex.compile(rf"{SIGNED.pattern}|\w+(?:-\w+)*|[^\w\s]+|\n")
@@ -71,3 +71,26 @@ def stop_words(
         found |= _stop_lists()[int(np.argmax(cover))]
     # The dictionary joins some pairs of Chinese stop words, such as "I" and "of" into "my"
     return found | {w for w in uses if len(w) == 2 and set(w) <= found and UNSPACED.match(w)}
+
+# %% ../../nbs/4_text/409_words.ipynb #efbb2d45
+_NEGATIONS = frozenset(
+    "not no never nor neither none nothing nobody without hardly barely rarely "
+    "nicht nichts nie niemals kein keine keinen keinem keiner ohne niet geen nooit zonder "
+    "inte ingen ikke aldrig aldri pas jamais aucun aucune rien sans non mai niente nessun senza "
+    "nunca nada ni sin ningún ninguna não nem sem nu ei nie bez değil yok tidak bukan không "
+    "не нет ни никогда без δεν όχι لا لم لن ليس לא אין नहीं ไม่ 안 못 ない なか せん".split()
+)
+_HAN_NEGATIONS = frozenset("不没沒无無未")  # The dictionary joins these to the words beside them
+_CONTRACTION = re.compile(
+    r"\b(?:[a-z]+n['\u2019`\u00b4]t|cannot|(?:do|does|did|is|was|are|were|ca|wo|ha[sd]|have|[cw]ould)nt)\b"
+)
+
+
+def is_negation(word: str) -> bool:
+    """Return whether a lower-case word negates those around it."""
+    return word in _NEGATIONS or not _HAN_NEGATIONS.isdisjoint(word)
+
+
+def with_plain_negations(text: str) -> str:
+    """Return a lower-case text with "not" in place of "don't", "dont" and their like."""
+    return _CONTRACTION.sub("not", text)
