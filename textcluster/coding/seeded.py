@@ -42,9 +42,10 @@ from ..text.non_answers import NON_ANSWERS
 from ..text.streaming import LargeSource
 
 # %% auto #0
-__all__ = ['Seeds', 'Anchors', 'ANCHOR_WEIGHT', 'MIN_SEED_COSINE', 'MIN_SEED_USE', 'MIN_HELD', 'N_TYPICAL', 'read_seeds',
-           'read_known', 'read_phrases', 'find_anchors', 'guided_grouping', 'rare_seeds', 'warn_of_rare', 'hold_known',
-           'unclaimed', 'typical_vectors', 'steer', 'names_of_non_answers', 'fit_seeded', 'check_room']
+__all__ = ['Seeds', 'Anchors', 'ANCHOR_WEIGHT', 'NEIGHBOURS_SAY', 'SPREADING_ROUNDS', 'MIN_SEED_COSINE', 'MIN_SEED_USE',
+           'MIN_HELD', 'N_TYPICAL', 'read_seeds', 'read_known', 'read_phrases', 'find_anchors', 'guided_grouping',
+           'rare_seeds', 'warn_of_rare', 'hold_known', 'unclaimed', 'typical_vectors', 'steer', 'names_of_non_answers',
+           'fit_seeded', 'check_room']
 
 # %% ../../nbs/7_steering/708_seeded.ipynb #06ab5c46
 Seeds = Mapping[str, Iterable[str]]
@@ -116,18 +117,28 @@ def find_anchors(
 
 # %% ../../nbs/7_steering/708_seeded.ipynb #a15658d0
 ANCHOR_WEIGHT = 10  # Against 1 for a label that the learner gave
+NEIGHBOURS_SAY = 0.8  # Their share in a text's scores
+SPREADING_ROUNDS = 15  # By which the scores have settled
 
 
-def _spread(points: Vectors, anchors: Indices, owners: Indices, n_named: int) -> Indices:
+def _spread(
+    points: Vectors, graph: csr_array, anchors: Indices, owners: Indices, n_named: int
+) -> Indices:
     """Return a label for each point, given the `owners` of those at the positions `anchors`."""
     sizes = np.bincount(owners)
     usual = np.median(sizes[:n_named]) if n_named else sizes.max()
     weights = np.where(owners < n_named, 1, np.minimum(1, max(usual, 1) / sizes[owners]))
     targets = pd.crosstab(anchors, owners).clip(upper=1)  # An anchor may bear several names
     weights = pd.Series(weights).groupby([anchors, owners]).sum().groupby(level=0).max().to_numpy()
-    features = Features(points, csr_array((len(points), 0), dtype=np.float32))
+    vectors = unit(points + unit(graph @ points))
+    features = Features(vectors, csr_array((len(points), 0), dtype=np.float32))
     linear, _ = fit_ridge(features.take(targets.index), targets.to_numpy(), weights)
-    scores = linear.scores(features)
+    own = linear.scores(features)
+    scores = own.copy()
+    for _ in range(SPREADING_ROUNDS):
+        scores[targets.index] = targets.to_numpy()
+        around = graph @ scores / graph.sum(axis=1)[:, None]
+        scores = NEIGHBOURS_SAY * around + (1 - NEIGHBOURS_SAY) * own
     scores[targets.index] += 100 * targets.to_numpy()
     return np.asarray(targets.columns[scores.argmax(axis=1)])
 
@@ -167,7 +178,7 @@ def guided_grouping(
     if len(points) > 1:
         graph = neighbour_graph(points, len(anchors))
         k = min(len(set(owners)), len(points))
-        labels = _spread(unit(points + unit(graph @ points)), place[: len(owners)], owners, n_named)
+        labels = _spread(points, graph, place[: len(owners)], owners, n_named)
         others = kmeans_runs([(smooth(points, graph, 3), k)] * 6, seed)  # To judge stability by
         runs = [run[place[len(owners) :]] for run in others]
     weights = np.ones(len(points) + sum(map(len, extra)), np.float32)
