@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.utils.extmath import randomized_svd
 
 from .state import Coding
-from ..core.arrays import by_row, evenly_spaced, one_hot, unit
+from ..core.arrays import by_row, centres_of, evenly_spaced, unit
 from ..naming.names import MIXED, describe_clusters
 from ..partition.consensus import consensus, kmeans_runs
 from ..partition.continuum import useful_count
@@ -42,9 +42,9 @@ def proposals(coding: Coding) -> pd.DataFrame:
     some = uncoded[evenly_spaced(len(uncoded), MAX_TEXTS)]
     k = min(useful_count(len(some)), max(1, len(some) // (3 * MIN_TEXTS)))
     found = consensus(kmeans_runs([(vectors[some], k)] * N_RUNS, coding.seed), k)
-    centres = unit(one_hot(found).T @ vectors[some])
+    centres = centres_of(vectors[some], found)
     found = connected_components(centres @ centres.T > SAME_SUBJECT)[1][found]
-    cosines = vectors @ unit(one_hot(found).T @ vectors[some]).T
+    cosines = vectors @ centres_of(vectors[some], found).T
     labels = np.full(len(vectors), -1)
     labels[uncoded] = cosines[uncoded].argmax(axis=1)
     for cluster, to_centre in enumerate(cosines.T):

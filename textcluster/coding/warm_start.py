@@ -26,7 +26,7 @@ from textcluster.coding.seeded import (
     steer,
     unclaimed,
 )
-from ..core.arrays import Indices, Vectors, one_hot, unit
+from ..core.arrays import Indices, Vectors, centres_of, unit
 from ..core.validation import MAX_CLUSTERS
 from ..edits.clusters import next_id
 from ..edits.corrections import with_steps
@@ -125,7 +125,7 @@ def _grown(subjects: list[Indices], vectors: Vectors, old_labels: Indices) -> In
     if not subjects:
         return found
     rest = ~np.isin(np.arange(len(vectors)), np.concatenate(subjects))
-    old_centres = unit(one_hot(old_labels).T @ (vectors * rest[:, None]))
+    old_centres = centres_of(vectors * rest[:, None], old_labels)
     to_old = (vectors @ old_centres.T).max(axis=1)
     to_new = vectors @ unit(np.array([vectors[own].sum(axis=0) for own in subjects])).T
     found = np.where(to_new.max(axis=1) > to_old, to_new.argmax(axis=1), found)

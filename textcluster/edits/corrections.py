@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..core.arrays import Indices, Vectors, one_hot, unit
+from ..core.arrays import Indices, Vectors, centres_of, unit
 from .clusters import after_leaving, check_ids, next_id, tidy_name, with_table
 from .hierarchy import theme_table
 from ..model.labelling import recounted, relabel
@@ -124,10 +124,10 @@ def _followed(fitted: FittedWithTexts, texts: list[str], cluster: int, device: s
     if not len(vectors):
         raise ValueError("Other texts can follow only a text of the fit.")
     rest = ~_among(fitted, texts) & (training.labels != cluster)
-    sums = one_hot(training.labels).T @ (training.vectors * rest[:, None])
+    rivals = centres_of(training.vectors * rest[:, None], training.labels)
     reach = 1 + EXTRA_REACH * (1 - 1 / len(vectors))
     centre = reach * unit(vectors.sum(axis=0, keepdims=True))
-    return Move(frozenset(map(fingerprint, texts)), cluster, centre, rivals=unit(sums))
+    return Move(frozenset(map(fingerprint, texts)), cluster, centre, rivals=rivals)
 
 
 def move(

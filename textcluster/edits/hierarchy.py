@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
-from ..core.arrays import Floats, Indices, Vectors, one_hot, unit
+from ..core.arrays import Floats, Indices, Vectors, sums_of, unit
 from ..core.validation import check_n_clusters
 from .clusters import merge, next_id, split
 from ..model.state import AnyFitted, Fitted, FittedWithTexts
@@ -29,7 +29,7 @@ __all__ = ['centres', 'cluster_linkage', 'cluster_tree', 'coarsen', 'with_n_clus
 def centres(fitted: Fitted) -> Vectors:
     """Return the direction of each cluster, by rising id."""
     vectors, labels = fitted.sample
-    return unit((one_hot(labels, next_id(fitted.rule)).T @ vectors)[fitted.clusters["cluster"]])
+    return unit(sums_of(vectors, labels, next_id(fitted.rule))[fitted.clusters["cluster"]])
 
 
 def cluster_linkage(fitted: Fitted) -> Floats:

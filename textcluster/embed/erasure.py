@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Indices, Vectors, one_hot
+from ..core.arrays import Indices, Vectors, sums_of
 from ..core.validation import as_texts
 
 # %% auto #0
@@ -25,7 +25,7 @@ SHRINKAGE = 0.3  # Of the mean variance, added in every direction so that noise 
 
 def _between(points: Vectors, groups: Indices) -> tuple[Vectors, Vectors]:
     """Return the singular values and the axes of the groups' means, each weighted by its size."""
-    weighted = one_hot(groups).T @ points / np.sqrt(np.bincount(groups).clip(1))[:, None]
+    weighted = sums_of(points, groups) / np.sqrt(np.bincount(groups).clip(1))[:, None]
     _, singular_values, axes = np.linalg.svd(weighted, full_matrices=False)
     return singular_values.astype(np.float32), axes.astype(np.float32)
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import xlogy
 
-from ..core.arrays import Indices, Vectors, by_row, evenly_spaced, one_hot, unit
+from ..core.arrays import Indices, Vectors, by_row, centres_of, evenly_spaced, unit
 from .novelty import MIN_TEXTS, N_NEAREST, SAME_SUBJECT
 from ..model.state import Fitted, TrainingTexts
 from ..model.summary import describe_members, phrase_encoder
@@ -113,7 +113,7 @@ def discover(fitted: Fitted, new: TrainingTexts, device: str = "cpu") -> Discove
         return Discovery(by_row(labels, new.rows, -1), empty)
     sizes = np.bincount(labels[members], new.copies[members]).astype(int)
     labels[members] = np.argsort(-sizes, kind="stable").argsort()[labels[members]]
-    directions = unit(one_hot(labels + 1).T @ new.vectors)  # The rest go first, to be told from
+    directions = centres_of(new.vectors, labels + 1)  # The rest go first, to be told from
     typicality = np.einsum("ij,ij->i", new.vectors, directions[labels + 1], dtype=np.float64)
     table = describe_members(
         new._replace(labels=labels, typicality=typicality),

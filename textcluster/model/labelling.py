@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..core.arrays import Indices, one_hot, unit
+from ..core.arrays import Indices, centres_of
 from ..embed.encoding import Encoded, Encoding
 from .assignment import Assigned, assign
 from textcluster.model.state import (
@@ -56,7 +56,7 @@ def label_texts(
 def as_training(distinct: DistinctTexts, encoded: Encoded, assigned: Assigned) -> TrainingTexts:
     """Return assigned texts with their confidence and typicality."""
     labels = assigned.labels
-    centres = unit(one_hot(labels).T @ assigned.vectors)
+    centres = centres_of(assigned.vectors, labels)
     typicality = np.einsum("ij,ij->i", assigned.vectors, centres[labels], dtype=np.float64)
     return TrainingTexts(distinct, encoded, labels, assigned.probabilities.max(axis=1), typicality)
 

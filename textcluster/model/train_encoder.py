@@ -48,7 +48,8 @@ from ..text.distinct import DistinctTexts
 from ..text.streaming import LargeSource
 
 # %% auto #0
-__all__ = ['SMALL_CORPUS', 'LARGE_CORPUS', 'encoder_for', 'TrainedEncoder', 'train_bag', 'train_end_to_end', 'encode_all']
+__all__ = ['SMALL_CORPUS', 'LARGE_CORPUS', 'TEXTS_TO_TRAIN', 'TOKENS_TO_TRAIN', 'encoder_for', 'TrainedEncoder', 'train_bag',
+           'train_end_to_end', 'encode_all']
 
 # %% ../../nbs/6_model/608_train_encoder.ipynb #29d84e8c
 def encoder_for(
@@ -158,8 +159,13 @@ def _learn_words(
     )
 
 # %% ../../nbs/6_model/608_train_encoder.ipynb #e0e59bcb
+# With fewer texts and fewer tokens, a bag beside a pretrained model stays as LSA starts it
+TEXTS_TO_TRAIN = 500
+TOKENS_TO_TRAIN = 15_000
+
+
 def _is_worth_training(corpus: Corpus) -> bool:
-    return len(corpus) >= 500 or corpus.size >= 15_000
+    return len(corpus) >= TEXTS_TO_TRAIN or corpus.size >= TOKENS_TO_TRAIN
 
 
 def _embed(

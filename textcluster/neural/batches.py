@@ -72,10 +72,7 @@ def pair_batches(
 # %% ../../nbs/1_pairs/105_batches.ipynb #9e8f114d
 def only_sentences(corpus: Corpus, marked: NDArray[np.bool_]) -> Corpus:
     """Return the corpus with only the marked sentences."""
-    kept = np.repeat(marked, np.diff(corpus.sentence_starts))
-    before = np.append(0, kept.cumsum())
-    starts = (np.unique(before[each]) for each in (corpus.paragraph_starts, corpus.sentence_starts))
-    return Corpus(corpus.vocabulary, corpus.tokens[kept], before[corpus.text_starts], *starts)
+    return corpus.keeping(np.repeat(marked, np.diff(corpus.sentence_starts)))
 
 
 def sentence_sampler(

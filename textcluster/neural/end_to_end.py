@@ -52,9 +52,7 @@ class Recipe:
     # Only the paper's preset changes these
     patience: int = 0  # If any, the run ends once so many steps gain little on those before
     starts: int = 1  # Of the softmax layer
-    weighted_words: int = (
-        0  # If any, so many of the commonest words are weighted, and no others read
-    )
+    weighted_words: int = 0  # If any, only so many of the commonest are read, each weighted
     skipped: float = 0.0  # Nor are the commonest of all, up to this share of the tokens
     shortest: float = 0.0  # Pairs are made of sentences between these two quantiles of length
     longest: float = 1.0

@@ -5,8 +5,6 @@
 # %% ../../nbs/0_basics/011_lsa.ipynb #222aac8e
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
@@ -66,14 +64,5 @@ def subsample(
     """Return the corpus with many of the tokens of its commonest words removed."""
     shares = word_shares(corpus) if shares is None else shares
     chance = np.sqrt(threshold / np.maximum(shares, threshold), dtype=np.float32)
-    kept = (
-        np.random.default_rng(seed).random(len(corpus.tokens), np.float32) < chance[corpus.tokens]
-    )
-    before = np.flatnonzero(kept).searchsorted
-    return replace(
-        corpus,
-        tokens=corpus.tokens[kept],
-        text_starts=before(corpus.text_starts),
-        paragraph_starts=np.unique(before(corpus.paragraph_starts)),
-        sentence_starts=np.unique(before(corpus.sentence_starts)),
-    )
+    draws = np.random.default_rng(seed).random(len(corpus.tokens), np.float32)
+    return corpus.keeping(draws < chance[corpus.tokens])

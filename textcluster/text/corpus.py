@@ -62,6 +62,12 @@ class Corpus:
         """The number of texts that use each word."""
         return np.bincount(self.counts.indices, minlength=len(self.vocabulary))
 
+    def keeping(self, kept: NDArray[np.bool_]) -> Corpus:
+        """Return the corpus with only the marked tokens. Every text stays, even if it is empty."""
+        before = np.flatnonzero(kept).searchsorted
+        starts = (np.unique(before(each)) for each in (self.paragraph_starts, self.sentence_starts))
+        return Corpus(self.vocabulary, self.tokens[kept], before(self.text_starts), *starts)
+
 # %% ../../nbs/0_basics/010_corpus.ipynb #68e2c6e3
 def _read(
     texts: Iterable[str], numbers: dict[str, int], sentences: bool
