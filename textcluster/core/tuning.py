@@ -82,7 +82,7 @@ class Tuning:
     # Each of ten views gets so many runs of k-means, whose accidents then cancel.
     kmeans_repeats: int = 4
     # Average linkage must lead Ward's by this much silhouette. On even classes it seldom does.
-    average_lead: float = 0.02
+    average_lead: float = 0.005
     # Near-twins have centres of this cosine, and this many links across for each one inside.
     twin_cosine: float = 0.65
     twin_links: float = 0.14

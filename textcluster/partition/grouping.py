@@ -84,7 +84,7 @@ def first_clusters(
     if continuum:
         return consensus(light, k, "average"), light
     heavy = [run for rounds in tuning.heavy_smoothing for run in runs[rounds]]
-    return best_consensus(views[max(tuning.light_smoothing)], light, heavy, k, tuning)
+    return best_consensus(vectors, light, heavy, k, tuning)
 
 
 def merge_twins(

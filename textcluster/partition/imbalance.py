@@ -15,7 +15,7 @@ __all__ = ['best_consensus']
 
 # %% ../../nbs/3_method/309_imbalance.ipynb #b37ef37a
 def best_consensus(
-    vectors: Vectors,  # Lightly smoothed
+    vectors: Vectors,
     light: list[Indices],  # Runs on lightly smoothed vectors
     heavy: list[Indices],  # And on heavily smoothed ones
     n_clusters: int,
