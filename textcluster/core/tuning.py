@@ -99,7 +99,7 @@ TUNING = Tuning()
 EFFORTS = {
     "fast": Tuning(imitation_tokens=40_000, bag_max_steps=200, n_resamples=3, kmeans_repeats=2),
     "balanced": TUNING,
-    # Three times the steps gain the bag 4 points on long texts, and nine times hardly more
+    # Three times the steps gain the bag up to 2 points on long texts, and nine times hardly more
     "best": Tuning(
         large_encoder=True,
         token_budget=500_000,
