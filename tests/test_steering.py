@@ -278,3 +278,15 @@ def test_texts_that_read_alike_cannot_be_split():
     model = TextClusterer(2, encoder="bag").fit(["lost card", "card lost", "high fee"])
     with pytest.raises(ValueError, match="only 1 group"):
         model.split(0)
+
+
+def test_a_split_keeps_a_text_whose_scores_are_tied(models):
+    model = copy(models["network"])
+    [cluster] = model.predict(["Zzyzx"])
+    assert np.ptp(model.predict_proba(["Zzyzx"])) < 1e-6
+    for n in (2, 3):
+        before = set(model.clusters_)
+        model.split(cluster, n)
+        parts = {cluster} | set(model.clusters_) - before
+        [cluster] = model.predict(["Zzyzx"])
+        assert cluster in parts

@@ -23,12 +23,13 @@ from ..text.passages import cut_passages
 from ..text.streaming import TextSource
 
 # %% auto #0
-__all__ = ['FLATTEN', 'CERTAIN', 'ALIKE', 'NEAR_COPY', 'FOLLOW_SLOPE', 'MAX_BATCH_ROWS', 'MAX_BATCH_SCORES', 'scores', 'Assigned',
-           'assign', 'in_batches', 'probabilities_by_part']
+__all__ = ['FLATTEN', 'CERTAIN', 'TIE_BREAK', 'ALIKE', 'NEAR_COPY', 'FOLLOW_SLOPE', 'MAX_BATCH_ROWS', 'MAX_BATCH_SCORES',
+           'scores', 'Assigned', 'assign', 'in_batches', 'probabilities_by_part']
 
 # %% ../../nbs/6_model/610_assignment.ipynb #a13923f8
 FLATTEN = 0.03  # Scales the scores of a text that says nothing, to leave them nearly equal
 CERTAIN = 10_000  # A lead that leaves no doubt, even when flattened
+TIE_BREAK = 1e-9  # The lower id wins a tie before the edits, so that no edit decides it anew
 
 
 ALIKE = 0.5  # The least cosine with the centre of some moved texts at which another follows
@@ -81,6 +82,7 @@ def scores(
     if rule.apart:
         lead = _non_answer_leads(rule, encoded)
         logits = np.column_stack([logits, logits.max(axis=1, keepdims=True) + lead])
+    logits = logits - TIE_BREAK * rule.ids
     columns = {int(i): column for i, column in zip(rule.ids, logits.T, strict=True) if i >= 0}
     has_moves = texts is not None and any(isinstance(edit, Move) for edit in rule.edits)
     prints = pd.Index(map(fingerprint, texts or []) if has_moves else [""] * len(logits), object)
