@@ -46,7 +46,8 @@ Grid = list[list[str]]
 def _sheets(path: Path) -> Iterator[tuple[str, Grid]]:
     with CalamineWorkbook.from_path(path) as book:
         for name in (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible):
-            sheet = book.get_sheet_by_name(name)
+            # The library cannot read the merged cells of OpenDocument
+            sheet = book.get_sheet_by_name(name, load_merged_cells=path.suffix.lower() != ".ods")
             grid = list(map(as_texts, sheet.to_python(skip_empty_area=False)))
             for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:  # As a theme often is
                 for row in grid[top + 1 : bottom + 1]:

@@ -270,7 +270,9 @@ def read_beside(path: Path, kind: str, prefix: str = "Cluster") -> pd.DataFrame 
         with CalamineWorkbook.from_path(path) as book:
             named = filter(re.compile(rf"{prefix} {kind}( \d+)?").fullmatch, book.sheet_names)
             ours = [name for name in named if is_our_sheet(book, name)]
-            rows = book.get_sheet_by_name(ours[0]).to_python() if ours else []
+            rows = (
+                book.get_sheet_by_name(ours[0], load_merged_cells=False).to_python() if ours else []
+            )
     else:
         text = read_text(file) if is_our_file(file) else ""
         delimiter = find_delimiter(text.partition("\n")[0])

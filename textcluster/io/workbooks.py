@@ -39,7 +39,7 @@ __all__ = ['LAST_COLUMN', 'is_our_sheet', 'add_child', 'fill_cell', 'read_part',
 def is_our_sheet(book: CalamineWorkbook, name: str) -> bool:
     """Return whether a sheet is a summary, or a table of tags, that we wrote."""
     top = (
-        book.get_sheet_by_name(name).to_python(nrows=1)
+        book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=1)
         if name.startswith(("Cluster ", "Code "))
         else []
     )
@@ -57,7 +57,9 @@ def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> str:
     names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     names = [name for name in names if not is_our_sheet(book, name)] or names
     if len(names) > 1:
-        grids = (book.get_sheet_by_name(name).to_python() for name in names)
+        grids = (
+            book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in names
+        )
         words = [sum(map(count_words, zip(*grid, strict=True))) for grid in grids]
         names = [name for name, n in zip(names, words, strict=True) if 3 * n >= max(words)]
     if len(names) != 1:
@@ -255,7 +257,9 @@ def read_workbook(data: bytes, hints: Hints, suffix: str = ".xlsx") -> Table:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         name = _choose_sheet(book, hints.sheet)
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
         archive = ZipFile(io.BytesIO(data))
         part = sheet_part(archive, name)
         sheet = archive.read(part)
